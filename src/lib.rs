@@ -1,0 +1,3 @@
+pub mod board;
+pub mod pattern;
+pub mod rules;

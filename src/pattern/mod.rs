@@ -1,0 +1,14 @@
+//! The fast, incremental form of the rules: what a stone would make on each empty point.
+
+mod cell;
+mod position;
+mod shape;
+mod tactics;
+#[cfg(test)]
+pub(crate) mod tests;
+mod window;
+
+pub use cell::{Cell, CellSet};
+pub use position::{Change, Lane, Position, Threat, Turn};
+pub use shape::{Shape, ShapeTable};
+pub use window::Window;

@@ -1,0 +1,127 @@
+//! Questions about a position that need no search: fouls, forced replies and defences.
+
+use super::{Cell, CellSet, Position, Shape, Threat};
+use crate::board::{Color, Direction};
+
+impl Position {
+    /// Whether the empty `cell` is forbidden to `color`. The position is left as it was.
+    #[inline]
+    pub fn is_foul(&mut self, cell: Cell, color: Color) -> bool {
+        self.rule().has_fouls(color) && self.is_black_foul(cell)
+    }
+
+    /// Whether the side to move may play `cell`.
+    #[inline]
+    pub fn is_legal(&mut self, cell: Cell) -> bool {
+        self.free().contains(cell) && !self.is_foul(cell, self.to_move())
+    }
+
+    fn is_black_foul(&mut self, cell: Cell) -> bool {
+        let shapes = self.shapes(cell, Color::Black);
+        let count = |wanted: Shape| shapes.iter().filter(|&&shape| shape == wanted).count();
+        if count(Shape::Five) > 0 {
+            return false;
+        }
+        if count(Shape::Foul) > 0 || count(Shape::Four) + count(Shape::OpenFour) >= 2 {
+            return true;
+        }
+        if count(Shape::OpenThree) < 2 {
+            return false;
+        }
+        let depth = self.turns().len();
+        if self.to_move() == Color::White {
+            self.pass();
+        }
+        self.play(cell);
+        let candidates = Direction::ALL.into_iter().filter(|&direction| shapes[direction as usize] == Shape::OpenThree);
+        let threes = candidates.filter(|&direction| self.is_true_three(cell, direction)).take(2).count();
+        self.rewind(depth);
+        threes == 2
+    }
+
+    /// Whether the three that Black just made on `cell` can legally become a straight four.
+    fn is_true_three(&mut self, cell: Cell, direction: Direction) -> bool {
+        let window = self.window(cell, Color::Black, direction);
+        let [ahead, behind] = window.runs();
+        window.empty_steps().filter(|&steps| steps == ahead + 1 || steps == -behind - 1).any(|steps| {
+            let end = cell.step(direction, steps);
+            self.shape_of(window.with_own(steps), Color::Black) == Shape::OpenFour
+                && self.threat(end, Color::Black) != Threat::Five
+                && !self.is_black_foul(end)
+        })
+    }
+
+    /// A cell where `color` may legally make an open or double four.
+    #[inline]
+    pub fn winning_four(&mut self, color: Color) -> Option<Cell> {
+        let first = self.open_fours(color).first()?;
+        if !self.rule().has_fouls(color) {
+            return Some(first);
+        }
+        self.open_fours(color).clone().iter().find(|&cell| !self.is_black_foul(cell))
+    }
+
+    /// The cells where the side to move stops every five of the opponent's, fouls included.
+    ///
+    /// Outside caro that is the five point, if there is only one. Caro can also close the far end.
+    #[inline]
+    pub fn blocks(&self) -> [Option<Cell>; 3] {
+        let enemy = !self.to_move();
+        let mut fives = self.fives(enemy).iter();
+        let Some(first) = fives.next() else { return [None; 3] };
+        if !self.rule().is_caro() {
+            return [fives.next().is_none().then_some(first), None, None];
+        }
+        let stoppers = self.spoilers(self.fives(enemy).iter(), Threat::Five);
+        let mut stoppers = stoppers.iter();
+        [stoppers.next(), stoppers.next(), stoppers.next()]
+    }
+
+    /// The cells where the side to move leaves the opponent no open four to make, fouls included.
+    pub fn three_defences(&mut self) -> CellSet {
+        let enemy = !self.to_move();
+        if !self.rule().has_fouls(enemy) {
+            return self.spoilers(self.open_fours(enemy).iter(), Threat::OpenFour);
+        }
+        let legal: CellSet = self.open_fours(enemy).clone().iter().filter(|&cell| !self.is_black_foul(cell)).collect();
+        let mut defences = self.spoilers(legal.iter(), Threat::OpenFour);
+        // White may also leave Black only the forbidden end of a three.
+        defences.add_all(&legal);
+        defences
+    }
+
+    /// The cells that bring every one of the opponent's `targets` below `threat`.
+    fn spoilers(&self, mut targets: impl Iterator<Item = Cell>, threat: Threat) -> CellSet {
+        let Some(first) = targets.next() else { return CellSet::default() };
+        let mut common = self.spoilers_of(first, threat);
+        for target in targets {
+            let more = self.spoilers_of(target, threat);
+            common = common.iter().filter(|&cell| more.contains(cell)).collect();
+        }
+        common
+    }
+
+    fn spoilers_of(&self, target: Cell, threat: Threat) -> CellSet {
+        let enemy = !self.to_move();
+        let shapes = self.shapes(target, enemy);
+        let mut spoilers = CellSet::default();
+        spoilers.insert(target);
+        for direction in Direction::ALL.into_iter().filter(|&direction| shapes[direction as usize] >= Shape::Four) {
+            let window = self.window(target, enemy, direction);
+            for steps in window.empty_steps() {
+                let mut after = shapes;
+                after[direction as usize] = self.shape_of(window.with_enemy(steps), enemy);
+                if self.threat_of(after, enemy) < threat {
+                    spoilers.insert(target.step(direction, steps));
+                }
+            }
+        }
+        spoilers
+    }
+
+    /// Whether neither colour can ever make five.
+    pub fn is_dead(&self) -> bool {
+        let dead = |cell: Cell| Color::BOTH.iter().all(|&color| self.shapes(cell, color) == [Shape::Dead; 4]);
+        self.free().iter().all(dead)
+    }
+}

@@ -1,0 +1,99 @@
+//! Holds the incremental tables equal to the plain rules over seeded random play and undo.
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::{Cell, CellSet, Position, Threat};
+use crate::board::{Color, Direction, Move, Point, Size};
+use crate::rules::{Board, Rule, five_through, foul_at};
+
+/// A legal move that does not end the game. White often passes, which crowds Black's shapes.
+pub fn quiet_move(board: &Board, rng: &mut ChaCha8Rng, white_passes: f64) -> Option<Move> {
+    if board.to_move() == Color::White && !board.just_passed() && rng.random_bool(white_passes) {
+        return Some(Move::Pass);
+    }
+    let goes_on = |&point: &Point| five_through(board.grid(), board.rule(), point, board.to_move()).is_none();
+    let points: Vec<Point> = board.legal_points().filter(goes_on).collect();
+    points.choose(rng).filter(|_| points.len() > 1).map(|&point| point.into())
+}
+
+pub fn walk(rule: Rule, seed: u64, mut visit: impl FnMut(&Board, &mut Position)) {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let size = Size::new([5, 7, 9, 11, 15, 22][seed as usize % 6]).unwrap();
+    let mut boards = vec![Board::new(size, rule)];
+    let mut position = Position::new(&boards[0]);
+    for _ in 0..size.area().min(260) + 20 {
+        let mut board = boards.last().unwrap().clone();
+        match quiet_move(&board, &mut rng, (seed % 4) as f64 * 0.25) {
+            Some(turn) if boards.len() == 1 || rng.random_bool(0.85) => {
+                board.play(turn).unwrap();
+                match turn {
+                    Move::Place(point) => position.play(Cell::of(point)),
+                    Move::Pass => position.pass(),
+                }
+                boards.push(board);
+            }
+            _ => {
+                boards.pop();
+                position.undo();
+            }
+        }
+        visit(boards.last().unwrap(), &mut position);
+    }
+}
+
+#[test]
+fn incremental_state_equals_recomputed_state() {
+    for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..12).map(move |seed| (rule, seed))) {
+        walk(rule, seed, |board, position| {
+            let fresh = Position::new(board);
+            assert_eq!((position.hash(), position.free()), (fresh.hash(), fresh.free()));
+            for color in Color::BOTH {
+                assert_eq!(position.fours(color), fresh.fours(color));
+                assert_eq!(position.open_fours(color), fresh.open_fours(color));
+                for (cell, direction) in fresh.free().iter().flat_map(|cell| Direction::ALL.map(|way| (cell, way))) {
+                    assert_eq!(position.window(cell, color, direction), fresh.window(cell, color, direction));
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn fives_and_blocks_match_the_plain_rules() {
+    for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..24).map(move |seed| (rule, seed))) {
+        walk(rule, seed, |board, position| {
+            let (grid, mover) = (board.grid(), board.to_move());
+            for (point, color) in grid.free_points().flat_map(|point| Color::BOTH.map(|color| (point, color))) {
+                let five = five_through(grid, rule, point, color).is_some();
+                assert_eq!(position.threat(Cell::of(point), color) == Threat::Five, five, "{rule} {point}");
+            }
+            let fives: Vec<Point> = position.fives(!mover).iter().map(Cell::point).collect();
+            let stops_all = |&point: &Point| {
+                let mut after = grid.clone();
+                after.set(point, Some(mover));
+                fives.iter().all(|&five| five == point || five_through(&after, rule, five, !mover).is_none())
+            };
+            if !fives.is_empty() {
+                let wanted: CellSet = grid.free_points().filter(stops_all).map(Cell::of).collect();
+                assert_eq!(position.blocks().into_iter().flatten().collect::<CellSet>(), wanted, "{rule}");
+            }
+        });
+    }
+}
+
+#[test]
+fn fouls_match_the_plain_rules() {
+    let mut fouls = 0;
+    for seed in 0..96 {
+        walk(Rule::Renju, seed, |board, position| {
+            for point in board.grid().free_points() {
+                let foul = foul_at(board.grid(), point).is_some();
+                assert_eq!(position.is_foul(Cell::of(point), Color::Black), foul, "{point} {}", board.grid().text());
+                fouls += usize::from(foul);
+            }
+        });
+    }
+    assert!(fouls > 10_000, "only {fouls} fouls were tried");
+}

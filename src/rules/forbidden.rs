@@ -1,0 +1,213 @@
+//! The points that Renju forbids to Black.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::board::{Color, Direction, Grid, Point};
+
+/// Why Renju forbids a point to Black.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Foul {
+    /// Six or more in a row.
+    Overline,
+    /// Two fours at once.
+    DoubleFour,
+    /// Two open threes at once.
+    DoubleThree,
+}
+
+impl fmt::Display for Foul {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Foul::Overline => "overline",
+            Foul::DoubleFour => "double-four",
+            Foul::DoubleThree => "double-three",
+        })
+    }
+}
+
+impl Serialize for Foul {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The foul that Black would commit on the empty `point`.
+pub fn foul_at(grid: &Grid, point: Point) -> Option<Foul> {
+    // Every foul needs two lines with two more black stones in reach, or one line with four.
+    let company = Direction::ALL
+        .map(|direction| (-4..=4).filter(|&steps| grid.at(point.step(direction, steps)) == Some(Color::Black)).count());
+    if company.iter().map(|stones| stones / 2).sum::<usize>() < 2 {
+        return None;
+    }
+    foul(&mut grid.clone(), point)
+}
+
+fn foul(grid: &mut Grid, point: Point) -> Option<Foul> {
+    let lengths = Direction::ALL.map(|direction| length(grid, point, direction));
+    if lengths.contains(&5) {
+        return None;
+    }
+    if lengths.iter().any(|&length| length > 5) {
+        return Some(Foul::Overline);
+    }
+    with_stone(grid, point, |grid| {
+        if Direction::ALL.iter().map(|&direction| fours(grid, point, direction)).sum::<usize>() >= 2 {
+            return Some(Foul::DoubleFour);
+        }
+        let extensions = Direction::ALL.map(|direction| straight_four_points(grid, point, direction));
+        if extensions.iter().filter(|points| points.iter().any(Option::is_some)).count() < 2 {
+            return None;
+        }
+        let mut playable = |end: Point| !makes_five(grid, end) && foul(grid, end).is_none();
+        let threes = extensions.iter().filter(|points| points.iter().flatten().any(|&end| playable(end)));
+        (threes.take(2).count() == 2).then_some(Foul::DoubleThree)
+    })
+}
+
+fn with_stone<T>(grid: &mut Grid, point: Point, look: impl FnOnce(&mut Grid) -> T) -> T {
+    grid.set(point, Some(Color::Black));
+    let seen = look(grid);
+    grid.set(point, None);
+    seen
+}
+
+/// The length of the black run through `point`, counting `point` itself.
+fn length(grid: &Grid, point: Point, direction: Direction) -> i32 {
+    1 + grid.run(point, Color::Black, direction, -1) + grid.run(point, Color::Black, direction, 1)
+}
+
+fn makes_five(grid: &Grid, point: Point) -> bool {
+    Direction::ALL.iter().any(|&direction| length(grid, point, direction) == 5)
+}
+
+/// The empty points at the two ends of the run through `point`: the only ones that lengthen it.
+fn ends(grid: &Grid, point: Point, direction: Direction) -> [Option<Point>; 2] {
+    [-1, 1].map(|sign| {
+        let end = point.step(direction, sign * (grid.run(point, Color::Black, direction, sign) + 1));
+        grid.is_free(end).then_some(end)
+    })
+}
+
+fn five_points(grid: &Grid, point: Point, direction: Direction) -> usize {
+    ends(grid, point, direction).into_iter().flatten().filter(|&end| length(grid, end, direction) == 5).count()
+}
+
+fn is_straight_four(grid: &Grid, point: Point, direction: Direction) -> bool {
+    length(grid, point, direction) == 4 && five_points(grid, point, direction) == 2
+}
+
+/// A straight four is one four, though it has two points that make five.
+fn fours(grid: &Grid, point: Point, direction: Direction) -> usize {
+    let points = five_points(grid, point, direction);
+    if points == 2 && length(grid, point, direction) == 4 { 1 } else { points }
+}
+
+fn straight_four_points(grid: &mut Grid, point: Point, direction: Direction) -> [Option<Point>; 2] {
+    ends(grid, point, direction)
+        .map(|end| end.filter(|&end| with_stone(grid, end, |grid| is_straight_four(grid, point, direction))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The foul on the point marked `*`.
+    fn foul_in(diagram: &str) -> Option<Foul> {
+        let grid = Grid::from_text(&diagram.replace('*', ".")).unwrap();
+        let index = diagram.split_whitespace().collect::<String>().find('*').unwrap();
+        foul_at(&grid, grid.size().point_at(index))
+    }
+
+    #[test]
+    fn two_open_threes_are_a_foul() {
+        let diagram = "
+            .......
+            ...X...
+            ...X...
+            .XX*...
+            .......
+            .......
+            .......";
+        assert_eq!(foul_in(diagram), Some(Foul::DoubleThree));
+    }
+
+    #[test]
+    fn a_three_with_no_room_for_a_straight_four_does_not_count() {
+        let diagram = "
+            .......
+            ...X...
+            ...X...
+            .XX*.O.
+            .......
+            .......
+            .......";
+        assert_eq!(foul_in(diagram), None);
+    }
+
+    #[test]
+    fn two_fours_on_one_line_are_a_foul() {
+        let diagram = "
+            .......
+            .......
+            .......
+            X.X*X.X
+            .......
+            .......
+            .......";
+        assert_eq!(foul_in(diagram), Some(Foul::DoubleFour));
+    }
+
+    #[test]
+    fn a_five_excuses_an_overline() {
+        let overline = "
+            .......
+            .......
+            ...X...
+            XXX*XX.
+            ...X...
+            ...X...
+            .......";
+        assert_eq!(foul_in(overline), Some(Foul::Overline));
+        let five = "
+            .......
+            ...X...
+            ...X...
+            XXX*XX.
+            ...X...
+            ...X...
+            .......";
+        assert_eq!(foul_in(five), None);
+    }
+
+    #[test]
+    fn a_three_whose_only_extension_is_forbidden_does_not_count() {
+        let diagram = "
+            .....X...
+            ...X.X...
+            ...X.X...
+            ...*X.X..
+            .....X...
+            .....X...
+            .........
+            .........
+            .........";
+        assert_eq!(foul_in(diagram), None);
+    }
+
+    #[test]
+    fn a_three_whose_only_extension_makes_five_does_not_count() {
+        let diagram = "
+            .........
+            ...X.X...
+            ...X.X...
+            ...*X.X..
+            .....X...
+            .....X...
+            .........
+            .........
+            .........";
+        assert_eq!(foul_in(diagram), None);
+    }
+}

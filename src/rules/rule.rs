@@ -1,0 +1,96 @@
+//! The five rules, and what each calls a five.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Serialize;
+
+use crate::board::Color;
+
+/// What wins a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Rule {
+    /// Five or more in a row.
+    #[default]
+    Freestyle,
+    /// Exactly five.
+    Standard,
+    /// Black needs exactly five and may not make an overline, a double-four or a double-three.
+    Renju,
+    /// Exactly five, not closed at both ends by enemy stones.
+    Caro,
+    /// Five or more, not closed at both ends by enemy stones.
+    CaroOverline,
+}
+
+/// A name that is not one of the rules.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a rule; use freestyle, standard, renju, caro or caro-overline")]
+pub struct BadRule(String);
+
+impl Rule {
+    #[doc(hidden)]
+    pub const ALL: [Rule; 5] = [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroOverline];
+
+    /// The name used in files, flags and reports.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Rule::Freestyle => "freestyle",
+            Rule::Standard => "standard",
+            Rule::Renju => "renju",
+            Rule::Caro => "caro",
+            Rule::CaroOverline => "caro-overline",
+        }
+    }
+
+    pub(crate) const fn gomocup_code(self) -> u8 {
+        match self {
+            Rule::Freestyle => 0,
+            Rule::Standard => 1,
+            Rule::Renju => 4,
+            Rule::Caro => 9,
+            Rule::CaroOverline => 8,
+        }
+    }
+
+    pub(crate) fn from_gomocup_code(code: u8) -> Option<Rule> {
+        Rule::ALL.into_iter().find(|rule| rule.gomocup_code() == code)
+    }
+
+    /// Whether an unbroken run wins. `closed` means an enemy stone at each end.
+    pub(crate) fn run_wins(self, color: Color, length: i32, closed: bool) -> bool {
+        let exact = matches!(self, Rule::Standard | Rule::Caro) || self.has_fouls(color);
+        (length == 5 || (length > 5 && !exact)) && !(closed && self.is_caro())
+    }
+
+    #[inline]
+    pub(crate) fn has_fouls(self, color: Color) -> bool {
+        self == Rule::Renju && color == Color::Black
+    }
+
+    #[inline]
+    pub(crate) fn is_caro(self) -> bool {
+        matches!(self, Rule::Caro | Rule::CaroOverline)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = BadRule;
+
+    /// Reads a rule's name, in any case, or its Gomocup code.
+    fn from_str(text: &str) -> Result<Rule, BadRule> {
+        let name = text.trim();
+        let named = Rule::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(name));
+        named
+            .or_else(|| Rule::from_gomocup_code(name.parse().ok()?))
+            .ok_or_else(|| BadRule(text.chars().take(24).collect()))
+    }
+}
