@@ -1,3 +1,5 @@
 pub mod board;
+pub mod engine;
+pub mod eval;
 pub mod pattern;
 pub mod rules;

@@ -50,12 +50,15 @@ pub struct Turn {
     /// Tells this turn from any other that was played at the same depth.
     pub serial: u64,
     pub cell: Option<Cell>,
-    changes: ByColor<[Change; 40]>,
+    changes: ByColor<[Change; Turn::MOST_CHANGES]>,
     change_counts: ByColor<usize>,
     threat_log_length: usize,
 }
 
 impl Turn {
+    /// For one colour: five points each way on four lines.
+    pub const MOST_CHANGES: usize = 40;
+
     #[inline]
     pub fn changes(&self, color: Color) -> &[Change] {
         &self.changes[color][..self.change_counts[color]]
@@ -304,7 +307,7 @@ impl Position {
     #[inline]
     fn begin_turn(&mut self, cell: Option<Cell>) {
         if self.depth == self.turns.len() {
-            let changes = ByColor::from_fn(|_| [Change::default(); 40]);
+            let changes = ByColor::from_fn(|_| [Change::default(); Turn::MOST_CHANGES]);
             self.turns.push(Turn { serial: 0, cell, changes, change_counts: ByColor::default(), threat_log_length: 0 });
         }
         self.turns_played += 1;

@@ -136,8 +136,11 @@ impl Window {
         Window::from_halves(ahead, behind)
     }
 
-    /// How many numbers [`Window::pattern`] gives.
-    pub const PATTERNS: usize = 63 * 64 / 2;
+    /// How many numbers [`Window::pattern`] gives under `rule`.
+    pub fn pattern_count(rule: Rule) -> usize {
+        let halves = (2 << Window::reach(rule)) - 1;
+        halves * (halves + 1) / 2
+    }
 
     /// A number shared with the mirror image, and 0 for every window without stones.
     #[inline]

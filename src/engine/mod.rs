@@ -1,0 +1,17 @@
+//! The search: alpha-beta, guided and pruned by the network. It finds good moves but proves nothing.
+
+mod driver;
+mod leaf;
+mod node;
+mod order;
+mod request;
+mod root;
+mod score;
+mod table;
+mod tuning;
+mod worker;
+
+pub use driver::Engine;
+pub use request::{Analysis, Candidate, Limits, Request};
+pub use score::Score;
+pub use tuning::Tuning;

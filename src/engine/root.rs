@@ -1,0 +1,218 @@
+//! Iterative deepening over the root's moves, for one best move or several.
+
+use std::cmp::Reverse;
+
+use super::node::{Attempt, Node};
+use super::score::{DECISIVE, INFINITE, Score, Value, win_at};
+use super::tuning::PLY;
+use super::worker::Worker;
+use super::Candidate;
+use crate::board::Move;
+use crate::pattern::{Cell, CellSet, Threat};
+
+const DEEPEST: u32 = 60;
+/// Iterations spent looking for a faster win or a longer defence.
+const ITERATIONS_AFTER_DECISION: u32 = 4;
+/// Added to the surprise of a move that ignores a five, a four or an open three.
+const IGNORES_THREAT: i32 = 400;
+/// The root sees this much further down its list than other nodes.
+const ROOT_WIDENING: i32 = 16;
+
+#[derive(Clone, Copy, Debug)]
+struct RootMove {
+    cell: Cell,
+    surprise: i32,
+    value: Value,
+}
+
+/// The best moves so far, and the depth that they were searched to.
+pub(super) struct Ranking {
+    moves: Vec<RootMove>,
+    top: usize,
+    pub depth: u32,
+}
+
+impl Ranking {
+    /// Whether this thread's answer should replace another's: a faster win, or else a deeper search.
+    pub fn outranks(&self, other: &Ranking) -> bool {
+        let merit = |ranking: &Ranking| {
+            let value = ranking.moves.first().map_or(0, |best| best.value);
+            (value.max(DECISIVE), value.abs() >= DECISIVE, ranking.depth)
+        };
+        merit(self) > merit(other)
+    }
+}
+
+impl Worker<'_> {
+    /// `stagger` makes a helper thread skip depths, so that threads do not all search one tree.
+    pub fn deepen(&mut self, stagger: u32) -> Ranking {
+        let moves = self.root_moves();
+        let limits = self.shared.request.limits;
+        let mut ranking = Ranking { top: self.shared.request.top.clamp(1, moves.len().max(1)), moves, depth: 0 };
+        let is_forced = ranking.moves.iter().filter(|root| root.surprise < IGNORES_THREAT).count() == 1;
+        let (mut decided, mut steady) = (0, 0);
+        let depths = 1..=limits.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST);
+        for depth in depths.filter(|depth| stagger == 0 || (depth + stagger) % 2 == 0) {
+            let Some(before) = ranking.moves.first().copied() else { break };
+            self.iterate(&mut ranking, depth);
+            if self.stopped {
+                break;
+            }
+            ranking.depth = depth;
+            let best = ranking.moves[0];
+            decided = if best.value.abs() >= DECISIVE { decided + 1 } else { 0 };
+            steady = if best.cell == before.cell && best.value > before.value - 30 { steady + 1 } else { 0 };
+            let patience = [1.4, 1.1, 0.9, 0.7, 0.55][steady.min(4)];
+            let is_late = |usual: std::time::Duration| is_forced || self.shared.started.elapsed() > usual.mul_f64(patience);
+            let is_immediate = ranking.top == 1 && best.value >= win_at(3);
+            if decided > ITERATIONS_AFTER_DECISION || is_immediate || limits.usual_time.is_some_and(is_late) {
+                break;
+            }
+        }
+        self.check_limits();
+        ranking
+    }
+
+    fn root_moves(&mut self) -> Vec<RootMove> {
+        let mover = self.position.to_move();
+        let urgent = self.urgent_moves();
+        let mut cells = self.position.surroundings();
+        cells.add_all(&urgent.clone().unwrap_or_default());
+        if !self.shared.request.only.is_empty() {
+            cells = self.shared.request.only.iter().map(|&point| Cell::of(point)).collect();
+        } else if *self.position.free() == CellSet::whole(self.position.size()) {
+            cells.insert(Cell::of(self.position.size().centre()));
+        } else if !cells.iter().any(|cell| self.position.is_legal(cell)) {
+            cells = self.position.free().clone();
+        }
+        let legal: CellSet = cells.iter().filter(|&cell| self.position.is_legal(cell)).collect();
+        let value = self.estimate();
+        let (pressing, idle): (Vec<Cell>, Vec<Cell>) =
+            legal.iter().partition(|&cell| urgent.as_ref().is_none_or(|urgent| urgent.contains(cell)));
+        let mut moves = Vec::new();
+        for (cells, penalty) in [(pressing, 0), (idle, IGNORES_THREAT)] {
+            self.push_moves(&cells.into_iter().collect());
+            self.sort_within(0, i32::MAX);
+            moves.extend(self.moves.drain(..).map(|(cell, surprise)| {
+                let is_five = self.position.threat(cell, mover) == Threat::Five;
+                RootMove { cell, surprise: surprise + penalty, value: if is_five { win_at(1) } else { value } }
+            }));
+        }
+        moves
+    }
+
+    /// The moves that deal with the threats on the board, if there are any.
+    fn urgent_moves(&mut self) -> Option<CellSet> {
+        let mover = self.position.to_move();
+        if !self.position.fives(mover).is_empty() {
+            return Some(self.position.fives(mover).clone());
+        }
+        if !self.position.fives(!mover).is_empty() {
+            let blocks: CellSet = self.position.blocks().into_iter().flatten().collect();
+            return Some(if blocks.is_empty() { self.position.fives(!mover).clone() } else { blocks });
+        }
+        if let Some(cell) = self.position.winning_four(mover) {
+            return Some([cell].into_iter().collect());
+        }
+        self.position.winning_four(!mover)?;
+        let answers = self.sensible_moves(true);
+        Some(if answers.is_empty() { self.position.open_fours(!mover).clone() } else { answers })
+    }
+
+    fn iterate(&mut self, ranking: &mut Ranking, depth: u32) {
+        let (highest, lowest) = (ranking.moves[0].value, ranking.moves[ranking.top - 1].value);
+        let mut node = Node { alpha: -INFINITE, beta: INFINITE, depth: depth.cast_signed() * PLY, ply: 0, expects_cut: false };
+        let mut width = if depth < 3 { INFINITE } else { self.tuning.aspiration.max(1) };
+        let around = |value: Value, offset: Value| match offset.abs() < 800 && value.abs() < DECISIVE {
+            true => value + offset,
+            false => INFINITE * offset.signum(),
+        };
+        (node.alpha, node.beta) = (around(lowest, -width), around(highest, width));
+        loop {
+            let (found, best) = self.sweep(ranking, node);
+            width *= 3;
+            match found {
+                _ if self.stopped => return,
+                _ if best >= node.beta => node.beta = around(best, width),
+                _ if found < ranking.top => node.alpha = around(best.min(node.alpha), -width),
+                _ => return,
+            }
+        }
+    }
+
+    /// Moves those that beat alpha to the front. Returns how many did, and the best value.
+    fn sweep(&mut self, ranking: &mut Ranking, mut node: Node) -> (usize, Value) {
+        let mover = self.position.to_move();
+        let threatened = self.position.winning_four(!mover).is_some();
+        let limit = self.surprise_limit(node) + ROOT_WIDENING;
+        let (mut leaders, mut best) = (Vec::<RootMove>::new(), -INFINITE);
+        for (index, &root) in ranking.moves.iter().enumerate() {
+            if index >= ranking.top && root.surprise > limit && best > -DECISIVE {
+                continue;
+            }
+            let rank = if index < ranking.top { 0 } else { index as i32 };
+            let value = match self.position.threat(root.cell, mover) {
+                Threat::Five => win_at(1),
+                _ => self.attempt(node, Attempt { cell: root.cell, surprise: root.surprise, rank, threatened }),
+            };
+            if self.stopped {
+                break;
+            }
+            best = best.max(value);
+            if value > node.alpha {
+                leaders.push(RootMove { value, ..root });
+                leaders.sort_by_key(|leader| Reverse(leader.value));
+                leaders.truncate(ranking.top);
+                if value >= node.beta {
+                    break;
+                }
+                node.alpha = leaders.get(ranking.top - 1).map_or(node.alpha, |last| last.value);
+            }
+        }
+        let found = leaders.len();
+        // Scores of different depths do not compare, so a list of several is replaced only whole.
+        if found == ranking.top {
+            ranking.moves.retain(|root| leaders.iter().all(|leader| leader.cell != root.cell));
+            ranking.moves.splice(..0, leaders);
+        }
+        (found, best)
+    }
+
+    pub fn candidates(&mut self, ranking: &Ranking) -> Vec<Candidate> {
+        if ranking.moves.is_empty() {
+            return vec![Candidate { turn: Move::Pass, score: Score(0), line: Vec::new() }];
+        }
+        let candidate = |root: &RootMove| {
+            let plies = Score(root.value).win_in().map_or(ranking.depth + 4, i32::unsigned_abs);
+            let line = self.expected_line(root.cell, plies as usize).into_iter().map(Cell::point).collect();
+            Candidate { turn: root.cell.point().into(), score: Score(root.value), line }
+        };
+        ranking.moves[..ranking.top].iter().map(candidate).collect()
+    }
+
+    /// Follows forced moves and the table from `first`.
+    fn expected_line(&mut self, first: Cell, plies: usize) -> Vec<Cell> {
+        let (mut line, mut next) = (Vec::new(), Some(first));
+        while let Some(cell) = next.filter(|&cell| line.len() < plies && self.position.is_legal(cell)) {
+            line.push(cell);
+            if self.position.threat(cell, self.position.to_move()) == Threat::Five {
+                break;
+            }
+            self.position.play(cell);
+            let mover = self.position.to_move();
+            let has_fives = !self.position.fives(mover).is_empty() || !self.position.fives(!mover).is_empty();
+            let stored = self.table.probe(self.position.hash(), 0).and_then(|entry| entry.best);
+            next = match stored {
+                _ if has_fives || self.position.winning_four(mover).is_some() => self.urgent_moves().and_then(|cells| cells.first()),
+                None => self.quiet_win_by_fours().or_else(|| self.urgent_moves()?.first()),
+                stored => stored,
+            };
+        }
+        self.position.rewind(0);
+        line
+    }
+
+    fn quiet_win_by_fours(&mut self) -> Option<Cell> {
+        self.uncounted(|worker| worker.win_by_fours(0)).map(|(cell, _)| cell)
+    }
+}

@@ -1,0 +1,146 @@
+//! The transposition table. An entry is one atomic word, so threads share it without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::score::{DECISIVE, Value};
+use crate::pattern::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    AtLeast = 1,
+    AtMost = 2,
+    Exact = 3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub best: Option<Cell>,
+    pub value: Value,
+    pub depth: i32,
+    pub bound: Bound,
+}
+
+impl Entry {
+    /// Whether the true value is known to lie on the same side of `threshold` as this one.
+    #[inline]
+    pub fn settles(self, threshold: Value) -> bool {
+        self.bound != if self.value >= threshold { Bound::AtMost } else { Bound::AtLeast }
+    }
+}
+
+// From the low bits: value 16, move 10, depth 9, bound 2, age 4, key 23.
+const MOVE_SHIFT: u32 = 16;
+const DEPTH_SHIFT: u32 = 26;
+const BOUND_SHIFT: u32 = 35;
+const AGE_SHIFT: u32 = 37;
+const KEY_SHIFT: u32 = 41;
+const DEEPEST: i32 = 511;
+
+#[derive(Debug, Default)]
+#[repr(align(32))]
+struct Bucket([AtomicU64; 4]);
+
+#[derive(Debug)]
+pub struct Table {
+    buckets: Vec<Bucket>,
+    age: u64,
+}
+
+/// Wins are stored by their distance from the node, not from the root.
+#[inline]
+fn shifted(value: Value, plies: Value) -> Value {
+    if value.abs() >= DECISIVE { value + value.signum() * plies } else { value }
+}
+
+#[inline]
+fn holds(word: u64, hash: u64) -> bool {
+    (word ^ hash << KEY_SHIFT) >> KEY_SHIFT == 0 && word != 0
+}
+
+#[inline]
+fn depth_of(word: u64) -> i32 {
+    (word >> DEPTH_SHIFT) as i32 & DEEPEST
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> Table {
+        Table { buckets: (0..(bytes / size_of::<Bucket>()).max(1)).map(|_| Bucket::default()).collect(), age: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.buckets.fill_with(Bucket::default);
+        self.age = 0;
+    }
+
+    pub fn begin_search(&mut self) {
+        self.age = (self.age + 1) % 16;
+    }
+
+    #[inline]
+    fn bucket(&self, hash: u64) -> &[AtomicU64; 4] {
+        &self.buckets[(((hash >> 32) * self.buckets.len() as u64) >> 32) as usize].0
+    }
+
+    /// Starts the load that a probe will need.
+    #[inline]
+    pub fn warm(&self, hash: u64) {
+        std::hint::black_box(self.bucket(hash)[0].load(Relaxed));
+    }
+
+    #[inline]
+    pub fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
+        let word = self.bucket(hash).iter().map(|slot| slot.load(Relaxed)).find(|&word| holds(word, hash))?;
+        let cell = (word >> MOVE_SHIFT) as usize % Cell::COUNT;
+        Some(Entry {
+            best: (cell != 0).then(|| Cell::at(cell)),
+            value: shifted(Value::from(word as i16), -(ply as Value)),
+            depth: depth_of(word),
+            bound: [Bound::Exact, Bound::AtLeast, Bound::AtMost, Bound::Exact][(word >> BOUND_SHIFT) as usize % 4],
+        })
+    }
+
+    #[inline]
+    pub fn store(&self, hash: u64, ply: usize, entry: Entry) {
+        let bucket = self.bucket(hash);
+        let (mut victim, mut least) = (0, i32::MAX);
+        let mut cell = entry.best.map_or(0, |cell| cell.index() as u64);
+        for (index, word) in bucket.iter().map(|slot| slot.load(Relaxed)).enumerate() {
+            let staleness = (self.age.wrapping_sub(word >> AGE_SHIFT) % 16) as i32;
+            if holds(word, hash) {
+                let is_weaker = entry.depth + 16 < depth_of(word) && entry.value.abs() < DECISIVE;
+                if is_weaker && staleness == 0 {
+                    return;
+                }
+                cell = if cell == 0 { (word >> MOVE_SHIFT) % Cell::COUNT as u64 } else { cell };
+                victim = index;
+                break;
+            }
+            let worth = if word == 0 { i32::MIN } else { depth_of(word) - 24 * staleness };
+            if worth < least {
+                (victim, least) = (index, worth);
+            }
+        }
+        let word = u64::from(shifted(entry.value, ply as Value) as u16)
+            | cell << MOVE_SHIFT
+            | (entry.depth.clamp(0, DEEPEST) as u64) << DEPTH_SHIFT
+            | (entry.bound as u64) << BOUND_SHIFT
+            | self.age << AGE_SHIFT
+            | hash << KEY_SHIFT;
+        bucket[victim].store(word, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::score::win_at;
+
+    #[test]
+    fn a_win_keeps_its_distance_from_the_node() {
+        let table = Table::new(1024);
+        let entry = Entry { best: Some(Cell::at(77)), value: -win_at(10), depth: 40, bound: Bound::AtMost };
+        table.store(0x1234_5678_9abc_def0, 6, entry);
+        assert_eq!(table.probe(0x1234_5678_9abc_def0, 2), Some(Entry { value: -win_at(6), ..entry }));
+        assert_eq!(table.probe(0x1234_5678_9abc_def1, 2), None);
+    }
+}

@@ -1,0 +1,83 @@
+//! One search thread's state, and its count of nodes against the limits.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::order::History;
+use super::score::{LARGEST_ESTIMATE, Value};
+use super::table::Table;
+use super::{Request, Tuning};
+use crate::eval::Evaluator;
+use crate::pattern::{Cell, Position};
+
+pub(super) const MOST_PLIES: usize = 160;
+const NODES_BETWEEN_CHECKS: u64 = 512;
+
+/// What all threads of one search see.
+pub(super) struct Shared<'a> {
+    pub table: &'a Table,
+    pub request: &'a Request,
+    pub started: Instant,
+    pub finished: AtomicBool,
+    pub nodes: AtomicU64,
+}
+
+/// What a thread keeps from one search to the next.
+#[derive(Debug)]
+pub(super) struct Memory {
+    pub evaluator: Evaluator,
+    pub history: History,
+}
+
+pub(super) struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub table: &'a Table,
+    pub tuning: Tuning,
+    pub position: Position,
+    pub memory: &'a mut Memory,
+    /// The move lists of all open nodes, end to end.
+    pub moves: Vec<(Cell, i32)>,
+    pub stopped: bool,
+    uncounted: u64,
+    allowance: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>, tuning: Tuning, position: Position, memory: &'a mut Memory) -> Worker<'a> {
+        memory.evaluator.reset(&position);
+        let moves = Vec::with_capacity(1024);
+        Worker { shared, table: shared.table, tuning, position, memory, moves, stopped: false, uncounted: 0, allowance: 1 }
+    }
+
+    #[inline]
+    pub fn play(&mut self, cell: Cell) {
+        self.position.play(cell);
+        self.uncounted += 1;
+        if self.uncounted >= self.allowance {
+            self.check_limits();
+        }
+    }
+
+    #[inline]
+    pub fn estimate(&mut self) -> Value {
+        self.memory.evaluator.value(&self.position).clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE)
+    }
+
+    /// Runs a small search after the limits are spent, outside the count.
+    pub fn uncounted<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+        (self.stopped, self.allowance) = (false, u64::MAX);
+        search(self)
+    }
+
+    #[cold]
+    pub fn check_limits(&mut self) {
+        let Shared { request, started, finished, nodes, .. } = self.shared;
+        let total = nodes.fetch_add(self.uncounted, Relaxed) + self.uncounted;
+        let left = request.limits.nodes.map_or(u64::MAX, |most| most.saturating_sub(total));
+        (self.uncounted, self.allowance) = (0, left.min(NODES_BETWEEN_CHECKS));
+        self.stopped |= left == 0
+            || finished.load(Relaxed)
+            || request.stop.as_ref().is_some_and(|stop| stop.load(Relaxed))
+            || request.limits.time.is_some_and(|time| started.elapsed() >= time);
+    }
+}

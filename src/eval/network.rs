@@ -1,0 +1,142 @@
+//! The quantised network's parameters. `docs/engine.md` describes the design.
+
+use crate::board::Color;
+use crate::pattern::Window;
+use crate::rules::Rule;
+
+/// Channels for each point. The first half is about one colour and the second about the other.
+pub const WIDTH: usize = 64;
+pub const HALF: usize = WIDTH / 2;
+pub const HIDDEN: usize = 32;
+pub const ACTIVATION_MAX: i16 = 255;
+pub const POOLED_MAX: i16 = 16_383;
+
+/// The integer that stands for 1.0 in each kind of number.
+pub mod scale {
+    pub const ROW: i32 = 64;
+    /// The head's inputs and hidden units. A pooled sum therefore enters the head divided by 8.
+    pub const UNIT: i32 = 512;
+    pub const WEIGHT: i32 = 1024;
+    /// A score of this much is odds of e to 1.
+    pub const SCORE: i32 = 200;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Row(pub [i16; WIDTH]);
+
+impl Row {
+    pub const ZERO: Row = Row([0; WIDTH]);
+
+    /// The row as `color` sees it: White's halves are swapped.
+    #[inline(always)]
+    pub fn seen_by(&self, color: Color) -> Row {
+        let mut seen = *self;
+        if color == Color::White {
+            seen.0[..HALF].copy_from_slice(&self.0[HALF..]);
+            seen.0[HALF..].copy_from_slice(&self.0[..HALF]);
+        }
+        seen
+    }
+}
+
+/// A fully connected layer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dense<const INPUTS: usize, const OUTPUTS: usize> {
+    /// By pair of inputs, then by output: the order that a vector multiply-add wants.
+    pub(super) weights: Vec<[[i16; 2]; OUTPUTS]>,
+    pub bias: [i32; OUTPUTS],
+}
+
+impl<const INPUTS: usize, const OUTPUTS: usize> Default for Dense<INPUTS, OUTPUTS> {
+    fn default() -> Self {
+        Dense { weights: vec![[[0; 2]; OUTPUTS]; INPUTS / 2], bias: [0; OUTPUTS] }
+    }
+}
+
+impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
+    pub fn weight(&self, input: usize, output: usize) -> i16 {
+        self.weights[input / 2][output][input % 2]
+    }
+
+    pub fn set_weight(&mut self, input: usize, output: usize, weight: i16) {
+        self.weights[input / 2][output][input % 2] = weight;
+    }
+}
+
+/// Turns the pooled channels into a value, and into the weights that rank this position's points.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Head {
+    pub first: Dense<WIDTH, HIDDEN>,
+    pub second: Dense<HIDDEN, HIDDEN>,
+    pub value: Dense<HIDDEN, 1>,
+    pub policy: Dense<HIDDEN, WIDTH>,
+}
+
+/// What belongs to one colour: a row for each of its line patterns, and the head for its turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Side {
+    pub rows: Vec<Row>,
+    pub head: Head,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Network {
+    /// The rule that it was fitted to.
+    pub rule: Rule,
+    /// Never positive, so a point that sees no stone adds nothing and board size does not matter.
+    pub bias: [i16; HALF],
+    /// One for both colours, or Black's and White's for Renju.
+    pub sides: Vec<Side>,
+}
+
+impl Network {
+    pub fn zeroed(rule: Rule) -> Network {
+        let side = Side { rows: vec![Row::ZERO; Window::pattern_count(rule)], head: Head::default() };
+        Network { rule, bias: [0; HALF], sides: vec![side; Network::side_count(rule)] }
+    }
+
+    pub fn side_count(rule: Rule) -> usize {
+        if rule == Rule::Renju { 2 } else { 1 }
+    }
+
+    #[inline(always)]
+    pub fn side(&self, color: Color) -> &Side {
+        &self.sides[(color as usize).min(self.sides.len() - 1)]
+    }
+
+    /// This network laid out for another rule, whose windows may be longer or shorter.
+    pub fn adapted(&self, rule: Rule) -> Network {
+        let mut adapted = Network { bias: self.bias, ..Network::zeroed(rule) };
+        let shorten = Window::reach(self.rule) < Window::reach(rule);
+        for (side, color) in adapted.sides.iter_mut().zip(Color::BOTH) {
+            let source = self.side(color);
+            side.head = source.head.clone();
+            for window in Window::all(Window::reach(rule), false) {
+                side.rows[window.pattern()] = source.rows[if shorten { window.shortened() } else { window }.pattern()];
+            }
+        }
+        adapted
+    }
+}
+
+/// One line pattern of one point giving way to another.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Swap {
+    /// Where the point's sum is now. The new sum goes into the next free slot.
+    pub slot: u16,
+    pub old: u16,
+    pub new: u16,
+}
+
+/// The arithmetic of the network. Every implementation gives the same integers.
+pub trait Kernels: Copy {
+    /// Writes each swap's new sum to `sums[first_free..]` and keeps `pooled` in step.
+    fn swap_rows<const WHITE: bool>(self, rows: &[Row], swaps: &[Swap], sums: &mut [Row], first_free: usize, pooled: &mut Row);
+
+    /// A layer's outputs, before any activation.
+    fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O];
+
+    /// The dot product of a point's activations with `weights`.
+    fn activated_dot(self, sum: &Row, weights: &Row) -> i32;
+}

@@ -1,0 +1,54 @@
+//! Where a network comes from: built in, the plain tables, or a user's file.
+
+use std::sync::{Arc, OnceLock};
+
+use super::file::short_checksum;
+use super::{BadWeights, Network, tables};
+use crate::rules::Rule;
+
+#[derive(Clone, Debug, Default)]
+pub enum Weights {
+    #[default]
+    BuiltIn,
+    Tables,
+    Loaded { network: Arc<Network>, name: String },
+}
+
+fn built_in(rule: Rule) -> &'static [u8] {
+    match rule {
+        Rule::Freestyle => include_bytes!("weights/freestyle.net"),
+        Rule::Standard => include_bytes!("weights/standard.net"),
+        Rule::Renju => include_bytes!("weights/renju.net"),
+        Rule::Caro | Rule::CaroOverline => include_bytes!("weights/caro.net"),
+    }
+}
+
+impl Weights {
+    /// No weights file is larger.
+    pub const MOST_BYTES: u64 = 8 << 20;
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, BadWeights> {
+        Ok(Weights::Loaded { network: Arc::new(Network::from_bytes(bytes)?), name: short_checksum(bytes) })
+    }
+
+    /// The network for `rule`. Built-in ones are unpacked on first use.
+    pub fn network(&self, rule: Rule) -> Arc<Network> {
+        static UNPACKED: [OnceLock<Arc<Network>>; Rule::ALL.len()] = [const { OnceLock::new() }; Rule::ALL.len()];
+        let unpack = || Arc::new(Network::from_trusted_bytes(built_in(rule)).unwrap_or_else(|_| tables::network(rule)));
+        match self {
+            Weights::BuiltIn => UNPACKED[rule as usize].get_or_init(unpack).clone(),
+            Weights::Tables => Arc::new(tables::network(rule)),
+            Weights::Loaded { network, .. } if network.rule == rule => network.clone(),
+            Weights::Loaded { network, .. } => Arc::new(network.adapted(rule)),
+        }
+    }
+
+    /// How reports name the weights used under `rule`.
+    pub fn name(&self, rule: Rule) -> String {
+        match self {
+            Weights::BuiltIn => short_checksum(built_in(rule)),
+            Weights::Tables => "tables".to_owned(),
+            Weights::Loaded { name, .. } => name.clone(),
+        }
+    }
+}
