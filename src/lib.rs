@@ -1,5 +1,12 @@
 pub mod board;
+pub mod dataset;
 pub mod engine;
+pub mod error;
 pub mod eval;
+pub mod parallel;
 pub mod pattern;
+pub mod player;
 pub mod rules;
+pub mod selfplay;
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

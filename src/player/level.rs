@@ -1,0 +1,111 @@
+//! The levels of play, and what each asks of the engine.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use crate::engine::Limits;
+
+/// How well the computer plays, weakest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// Any legal point.
+    Random,
+    /// The point that touches the longest runs of stones.
+    Count,
+    /// The point that makes and denies the best shapes.
+    Pattern,
+    /// Looks one move ahead, and often takes a lesser one.
+    Easy,
+    /// Looks a few moves ahead.
+    Medium,
+    /// Sees most combinations.
+    Hard,
+    /// Full strength on a fixed number of nodes, so it always gives the same move.
+    #[default]
+    Full,
+    /// Full strength for three seconds.
+    Max,
+}
+
+/// A name that is not one of the levels.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a level; use random, count, pattern, easy, medium, hard, full or max")]
+pub struct BadLevel(String);
+
+/// How a level falls short of full strength.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    /// How many of the best moves it chooses among.
+    pub choices: usize,
+    /// A move that scores this many units less is chosen e times less often.
+    pub temperature: f64,
+    /// The most fours in a row that it sees beyond its depth.
+    pub fours: Option<i32>,
+}
+
+impl Level {
+    #[doc(hidden)]
+    pub const ALL: [Level; 8] =
+        [Level::Random, Level::Count, Level::Pattern, Level::Easy, Level::Medium, Level::Hard, Level::Full, Level::Max];
+
+    /// The name used in flags and reports.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Level::Random => "random",
+            Level::Count => "count",
+            Level::Pattern => "pattern",
+            Level::Easy => "easy",
+            Level::Medium => "medium",
+            Level::Hard => "hard",
+            Level::Full => "full",
+            Level::Max => "max",
+        }
+    }
+
+    /// The limits that hold when the caller sets none.
+    pub(crate) fn limits(self) -> Limits {
+        match self {
+            Level::Random | Level::Count | Level::Pattern | Level::Easy => Limits { depth: Some(1), ..Limits::nodes(2_000) },
+            Level::Medium => Limits { depth: Some(3), ..Limits::nodes(5_000) },
+            Level::Hard => Limits::nodes(40_000),
+            Level::Full => Limits::nodes(700_000),
+            Level::Max => Limits { time: Some(Duration::from_secs(3)), ..Limits::default() },
+        }
+    }
+
+    /// `None` for the levels that play as well as they can.
+    pub(super) fn style(self) -> Option<Style> {
+        match self {
+            Level::Easy => Some(Style { choices: 6, temperature: 140.0, fours: Some(0) }),
+            Level::Medium => Some(Style { choices: 4, temperature: 50.0, fours: Some(2) }),
+            Level::Hard => Some(Style { choices: 2, temperature: 10.0, fours: None }),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Level {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl FromStr for Level {
+    type Err = BadLevel;
+
+    fn from_str(text: &str) -> Result<Level, BadLevel> {
+        let name = text.trim().to_ascii_lowercase();
+        let named = Level::ALL.into_iter().find(|level| level.name() == name);
+        named.or((name == "default").then_some(Level::Full)).ok_or_else(|| BadLevel(text.chars().take(24).collect()))
+    }
+}
