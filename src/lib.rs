@@ -6,7 +6,9 @@ pub mod eval;
 pub mod parallel;
 pub mod pattern;
 pub mod player;
+mod resume;
 pub mod rules;
+pub mod train;
 pub mod selfplay;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,15 @@
+//! Fits the network to self-play rows, in floating point on the CPU.
+
+mod checkpoint;
+mod features;
+mod layout;
+mod load;
+mod model;
+mod quantize;
+mod samples;
+mod trainer;
+
+pub use load::Loader;
+pub use model::Loss;
+pub use samples::Corpus;
+pub use trainer::{Epoch, Plan, Trainer};
