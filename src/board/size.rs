@@ -63,6 +63,11 @@ impl Size {
         (point.column(), i32::from(self.0) - 1 - point.row())
     }
 
+    /// A point of the board as SGF writes it: `aa` at the top left.
+    pub(crate) fn letters(self, point: Point) -> [char; 2] {
+        <[i32; 2]>::from(self.to_top(point)).map(|offset| char::from(b'a' + offset as u8))
+    }
+
     /// The place of a point in reading order: top row first, left to right.
     pub(crate) fn index(self, point: Point) -> usize {
         let (x, y) = self.to_top(point);

@@ -1,0 +1,75 @@
+//! SGF's words for rules, results and facts about a game, as real writers use them.
+
+use crate::board::Color;
+use crate::rules::{Outcome, Reason, Rule};
+
+/// Root properties and their keys in `info`.
+pub const INFO: [(&str, &str); 12] = [
+    ("GN", "name"),
+    ("EV", "event"),
+    ("RO", "round"),
+    ("DT", "date"),
+    ("PC", "place"),
+    ("BR", "black_rank"),
+    ("WR", "white_rank"),
+    ("BT", "black_team"),
+    ("WT", "white_team"),
+    ("SO", "source"),
+    ("AN", "annotator"),
+    ("GC", "comment"),
+];
+
+/// Whether the text names one of Renju's opening rules, which implies Renju.
+pub fn names_renju_opening(text: &str) -> bool {
+    let text = text.to_lowercase();
+    ["soosyrv", "soosõrv", "taraguchi", "yamaguchi", "tarannikov", "sakata", "rif rule"].iter().any(|name| text.contains(name))
+}
+
+pub fn rule(text: &str) -> Option<Rule> {
+    let lower = text.trim().to_lowercase();
+    let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
+    match text.parse() {
+        Ok(rule) => Some(rule),
+        _ if has(&["freestyle", "free-style", "free style", "无禁"]) => Some(Rule::Freestyle),
+        _ if has(&["renju", "连珠", "連珠", "有禁"]) || lower == "rif" || names_renju_opening(text) => Some(Rule::Renju),
+        _ if has(&["standard"]) => Some(Rule::Standard),
+        _ => None,
+    }
+}
+
+/// Reads `RE`, and `TE`, where c-gomoku-cli gives the reason.
+pub fn outcome(result: &str, ending: &str) -> Option<Outcome> {
+    let (result, ending) = (result.trim().to_lowercase(), ending.to_lowercase());
+    let (side, margin) = result.split_once('+').unwrap_or((&result, ""));
+    let winner = match side.trim() {
+        "b" | "black" | "黑胜" => Some(Color::Black),
+        "w" | "white" | "白胜" => Some(Color::White),
+        "0" | "draw" | "jigo" | "和棋" => None,
+        _ => return None,
+    };
+    let endings = [
+        ("five", Reason::Five),
+        ("forbidden", Reason::Foul),
+        ("illegal", Reason::IllegalMove),
+        ("time", Reason::Time),
+        ("resign", Reason::Resign),
+        ("adjudication", Reason::Adjudicated),
+    ];
+    let reason = match margin.trim() {
+        "r" | "resign" => Reason::Resign,
+        "t" | "time" => Reason::Time,
+        "five" => Reason::Five,
+        _ => endings.into_iter().find(|(word, _)| ending.contains(word)).map_or(Reason::Unknown, |(_, reason)| reason),
+    };
+    Some(Outcome { winner, reason })
+}
+
+pub fn result_text(outcome: Outcome) -> String {
+    let margin = match outcome.reason {
+        Reason::Resign => "R",
+        Reason::Time => "T",
+        Reason::Foul | Reason::IllegalMove => "F",
+        _ => "",
+    };
+    outcome.winner.map_or("0".to_owned(), |winner| format!("{}+{margin}", if winner == Color::Black { 'B' } else { 'W' }))
+}

@@ -1,0 +1,107 @@
+//! The formats that are written, and what each cannot hold.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use super::{Hints, Reader, json, psq, sgf};
+use crate::board::{ByColor, Color, Move, Point, Size};
+use crate::error::{Error, ErrorCode};
+use crate::game::{Game, Record};
+use crate::rules::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[value(alias = "jsonl")]
+    Json,
+    Sgf,
+    Psq,
+    /// One game a line
+    Moves,
+}
+
+impl Format {
+    /// By the extension, looking past `.gz`.
+    pub fn of_path(path: &Path) -> Option<Format> {
+        match crate::store::extension(path).as_str() {
+            "json" | "jsonl" | "ndjson" => Some(Format::Json),
+            "sgf" => Some(Format::Sgf),
+            "psq" => Some(Format::Psq),
+            "txt" | "moves" => Some(Format::Moves),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JsonLayout {
+    OneLine,
+    KeyPerLine,
+}
+
+/// The set-up as alternating moves, and then the moves.
+fn as_moves(record: &Record) -> Result<Vec<Move>, Error> {
+    let Some(setup) = &record.setup else { return Ok(record.moves.clone()) };
+    let ByColor { black, white } = &setup.stones;
+    if black.len() != white.len() + usize::from(setup.to_move == Color::White) {
+        return Err(ErrorCode::Usage.because("this set-up cannot be written as moves that alternate from Black; use JSON or SGF"));
+    }
+    let placed = black.iter().enumerate().flat_map(|(index, stone)| [Some(stone), white.get(index)]).flatten();
+    Ok(placed.map(|&point| point.into()).chain(record.moves.iter().copied()).collect())
+}
+
+/// One game, with a line end after it.
+pub fn write_record(record: &Record, format: Format, layout: JsonLayout) -> Result<String, Error> {
+    let text = match format {
+        Format::Json if layout == JsonLayout::OneLine => json::to_object(record).to_string(),
+        Format::Json => json::pretty(&json::to_object(record)),
+        Format::Sgf => sgf::to_sgf(record),
+        Format::Psq => psq::write(record, &as_moves(record)?.into_iter().map_while(Move::point).collect::<Vec<Point>>()),
+        Format::Moves => as_moves(record)?.iter().map(Move::to_string).collect::<Vec<String>>().join(" "),
+    };
+    Ok(text + "\n")
+}
+
+/// What of the record is left out when it is written as `format`.
+pub fn losses(record: &Record, format: Format) -> Vec<&'static str> {
+    let (is_psq, is_list) = (format == Format::Psq, format == Format::Moves);
+    let parts = [
+        (record.setup.is_some(), "the set-up (its stones become moves)"),
+        (is_psq && record.moves.contains(&Move::Pass), "a pass (the game stops before it)"),
+        (is_list && record.moves.is_empty(), "a game without moves"),
+        (is_list && record.size != Size::default(), "the board size"),
+        (is_list && record.rule != Rule::default(), "the rule"),
+        (is_list && record.players != ByColor::default(), "the players' names"),
+        (record.result.is_some_and(|outcome| !outcome.reason.is_on_board()), "the result"),
+        (record.opening.is_some(), "the opening rule"),
+        (record.undo.is_some(), "the undo limit"),
+        (!record.info.is_empty(), "the game's info"),
+        (record.notes.values().any(|note| !note.is_empty()), "comments, marks and variations"),
+        (!record.unknown.is_empty(), "unknown keys"),
+    ];
+    parts.into_iter().filter_map(|(is_there, name)| (is_there && (is_psq || is_list)).then_some(name)).collect()
+}
+
+impl Game {
+    /// The game file, as one line of JSON.
+    pub fn to_json(&self) -> String {
+        json::to_object(self.record()).to_string()
+    }
+
+    /// The same game as SGF.
+    pub fn to_sgf(&self) -> String {
+        sgf::to_sgf(self.record())
+    }
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    /// Reads exactly one legal game, in any format that the command line reads.
+    fn from_str(text: &str) -> Result<Game, Error> {
+        let mut records = Reader::new(text.as_bytes(), Hints::default())?;
+        match (records.next().transpose()?, records.next()) {
+            (Some(record), None) => Game::from_record(record),
+            _ => Err(ErrorCode::Unreadable.because("the text holds more than one game; give one")),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! A game as a file tells it. Nothing here has been checked against the rules.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Note, Object, Opening, Problem};
+use crate::board::{ByColor, Color, Move, Point, Size};
+use crate::rules::{Outcome, Rule};
+
+/// The `info` key that says how many of the first moves were laid down and not chosen by the players.
+pub const OPENING_PLIES: &str = "opening_plies";
+
+/// Where a game's rule or size comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    #[default]
+    Record,
+    Flag,
+    Assumed,
+}
+
+/// Stones placed before the first move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Setup {
+    #[serde(flatten)]
+    pub stones: ByColor<Vec<Point>>,
+    pub to_move: Color,
+}
+
+impl Setup {
+    /// With no `to_move`, White moves if Black has more stones.
+    pub fn new(stones: ByColor<Vec<Point>>, to_move: Option<Color>) -> Setup {
+        let by_count = if stones.black.len() > stones.white.len() { Color::White } else { Color::Black };
+        Setup { stones, to_move: to_move.unwrap_or(by_count) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UndoAllowance {
+    pub limit: u32,
+    pub used: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    pub size: Size,
+    pub size_origin: Origin,
+    pub rule: Rule,
+    pub rule_origin: Origin,
+    pub setup: Option<Setup>,
+    pub moves: Vec<Move>,
+    pub result: Option<Outcome>,
+    /// Whether the record's writer is known to leave a losing foul out of the moves.
+    pub omits_foul: bool,
+    /// Something after the last of `moves` that no list of moves can hold, such as one colour twice.
+    pub defect: Option<Problem>,
+    pub players: ByColor<Option<String>>,
+    pub undo: Option<UndoAllowance>,
+    pub opening: Option<Opening>,
+    pub info: BTreeMap<String, String>,
+    /// By ply; 0 is the start of the game.
+    pub notes: BTreeMap<usize, Note>,
+    /// Keys that we do not know, by the top-level key that holds them; `""` is the top level itself.
+    pub unknown: BTreeMap<&'static str, Object>,
+}
+
+impl Record {
+    pub fn new(size: Size, rule: Rule) -> Record {
+        Record { size, rule, ..Record::default() }
+    }
+
+    /// The colour of the move that follows `ply` others.
+    pub fn color_after(&self, ply: usize) -> Color {
+        let first = self.setup.as_ref().map_or(Color::Black, |setup| setup.to_move);
+        if ply.is_multiple_of(2) { first } else { !first }
+    }
+
+    /// How many of the first moves were laid down as an opening, if the record says.
+    pub fn opening_plies(&self) -> Option<usize> {
+        let stated = self.info.get(OPENING_PLIES).and_then(|plies| plies.parse().ok());
+        stated.or(self.opening.as_ref().map(Opening::plies))
+    }
+
+    /// Adds to `info`, unless the text says nothing.
+    pub fn inform(&mut self, key: &str, text: &str) {
+        if !matches!(text.trim(), "" | "?" | "-") {
+            self.info.insert(key.to_owned(), text.trim().to_owned());
+        }
+    }
+}

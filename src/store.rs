@@ -1,0 +1,158 @@
+//! Files that are replaced whole or not at all, one writer at a time.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::write::GzEncoder;
+
+use crate::error::{Error, ErrorCode};
+
+const MOST_LINKS: usize = 40;
+
+fn lower_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+pub fn is_gzip(path: &Path) -> bool {
+    lower_name(path).ends_with(".gz")
+}
+
+/// In lower case, looking past `.gz`.
+pub fn extension(path: &Path) -> String {
+    let name = lower_name(path);
+    name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
+}
+
+/// `path` with `suffix` added to its name.
+pub fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+pub fn exists_error() -> Error {
+    ErrorCode::Exists.because("the file exists; choose another name, or replace it with --force")
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there.
+fn resolved(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+/// Whether `file` is still the one at `path`, which a writer that held the lock before us may have renamed.
+fn is_still_at(file: &File, path: &Path) -> bool {
+    let same = || Ok::<bool, io::Error>(same_file::Handle::from_file(file.try_clone()?)? == same_file::Handle::from_path(path)?);
+    same().unwrap_or(false)
+}
+
+enum Output {
+    Plain(BufWriter<File>),
+    Gzip(GzEncoder<BufWriter<File>>),
+}
+
+/// A file's next content. It takes the file's place on [`Draft::commit`], and vanishes if it is dropped.
+///
+/// The draft has one fixed name beside the file and is itself the lock. So a second writer waits for the
+/// first, and a draft that a killed writer left is taken over, not added to.
+pub struct Draft {
+    target: PathBuf,
+    /// `None` once committed, and for a device or pipe, which is written directly.
+    path: Option<PathBuf>,
+    output: Output,
+}
+
+impl Draft {
+    /// Waits for other writers of `path`. What is read from it afterwards stays current until the draft ends.
+    pub fn begin(path: &Path, may_replace: bool) -> Result<Draft, Error> {
+        let output = |file: File| match BufWriter::new(file) {
+            file if is_gzip(path) => Output::Gzip(GzEncoder::new(file, flate2::Compression::default())),
+            file => Output::Plain(file),
+        };
+        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            return Ok(Draft { target: path.to_owned(), path: None, output: output(OpenOptions::new().write(true).open(path)?) });
+        }
+        let target = resolved(path);
+        let name: String = target.file_name().unwrap_or_default().to_string_lossy().chars().take(60).collect();
+        let draft_path = target.with_file_name(format!(".{name}.gomoku-draft"));
+        let file = lock(&draft_path)?;
+        let permit = file.try_clone()?;
+        let draft = Draft { target, path: Some(draft_path), output: output(file) };
+        permit.set_len(0)?;
+        match fs::metadata(&draft.target) {
+            Ok(_) if !may_replace => return Err(exists_error()),
+            Ok(old) if old.permissions().readonly() => return Err(ErrorCode::Io.because("the file is read-only; make it writable, or write elsewhere with -o")),
+            Ok(old) => inherit(&permit, &old)?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(draft)
+    }
+
+    pub fn commit(mut self) -> Result<(), Error> {
+        let file = match &mut self.output {
+            Output::Plain(file) => file,
+            Output::Gzip(encoder) => encoder.try_finish().map(|()| encoder.get_mut())?,
+        };
+        file.flush()?;
+        let Some(path) = &self.path else { return Ok(()) };
+        file.get_ref().sync_all()?;
+        fs::rename(path, &self.target)?;
+        self.path = None;
+        // Not every system can sync a folder, and the file is in place either way.
+        let folder = self.target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+fn lock(path: &Path) -> io::Result<File> {
+    loop {
+        // A link under the draft's name would make us write through it.
+        if path.is_symlink() {
+            fs::remove_file(path)?;
+        }
+        let file = OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
+        match file.lock() {
+            Err(error) if error.kind() != io::ErrorKind::Unsupported => return Err(error),
+            _ if is_still_at(&file, path) => return Ok(file),
+            _ => {}
+        }
+    }
+}
+
+fn inherit(file: &File, old: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only the superuser may give a file away; anyone else keeps at least its group.
+        let _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    file.set_permissions(old.permissions())
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.output {
+            Output::Plain(file) => file.write(bytes),
+            Output::Gzip(encoder) => encoder.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let _ = self.path.as_ref().map(fs::remove_file);
+    }
+}
+
+/// Writes a whole file at once.
+pub fn save(path: &Path, bytes: &[u8], may_replace: bool) -> Result<(), Error> {
+    let write = |mut draft: Draft| draft.write_all(bytes).map_err(Error::from).and_then(|()| draft.commit());
+    Draft::begin(path, may_replace).and_then(write).map_err(|error| error.at(path.display()))
+}
