@@ -5,6 +5,8 @@ pub mod error;
 pub mod eval;
 pub mod formats;
 pub mod game;
+pub mod gomocup;
+pub mod solver;
 pub mod store;
 pub mod parallel;
 pub mod pattern;

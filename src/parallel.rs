@@ -7,6 +7,8 @@ use std::sync::{Mutex, mpsc};
 /// Jobs that may be under way or waiting for their turn, for each thread. It bounds memory.
 const BACKLOG: usize = 32;
 
+pub const MOST_THREADS: usize = 512;
+
 pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -4,11 +4,13 @@ mod balance;
 mod classic;
 mod level;
 mod mover;
+mod opener;
 
 pub use balance::{Scatter, balanced_stones, random_opening};
 pub use level::{BadLevel, Level};
 pub(crate) use mover::draw;
 pub use mover::{Decision, Player, Settings, forced_move};
+pub use opener::Act;
 
 /// The one source of chance. Its output is the same on every platform.
 pub type Chance = rand::rngs::ChaCha8Rng;

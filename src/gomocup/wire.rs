@@ -1,0 +1,33 @@
+//! Lines and coordinates as the protocol writes them: `x,y` from 0 at the top left.
+
+use std::io::{BufRead, Read};
+
+use crate::board::{Point, Size};
+
+const LONGEST_LINE: u64 = 16 << 10;
+
+/// The next line, trimmed and cut to a sane length. `None` at the end of the input.
+pub fn read_line(input: &mut impl BufRead) -> Option<String> {
+    let mut bytes = Vec::new();
+    input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok().filter(|&count| count > 0)?;
+    if !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n').ok()?;
+    }
+    Some(String::from_utf8_lossy(&bytes).trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').to_owned())
+}
+
+pub fn numbers(text: &str) -> Option<Vec<i32>> {
+    text.split([',', ' ', '\t']).filter(|part| !part.is_empty()).map(|part| part.parse::<i16>().ok().map(i32::from)).collect()
+}
+
+/// One or more points, which may lie off the board.
+pub fn points(text: &str, size: Size) -> Option<Vec<Point>> {
+    let numbers = numbers(text)?;
+    let (pairs, odd) = numbers.as_chunks::<2>();
+    (odd.is_empty() && !pairs.is_empty()).then(|| pairs.iter().map(|&[x, y]| size.from_top(x, y)).collect())
+}
+
+pub fn spell(points: &[Point], size: Size) -> String {
+    let spelled: Vec<String> = points.iter().map(|&point| size.to_top(point)).map(|(x, y)| format!("{x},{y}")).collect();
+    spelled.join(" ")
+}
