@@ -1,3 +1,4 @@
+pub mod arena;
 pub mod board;
 pub mod dataset;
 pub mod engine;

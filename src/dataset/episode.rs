@@ -11,7 +11,7 @@ use crate::rules::{Board, Outcome};
 pub struct GameId(pub u64);
 
 /// A hash of a position that is equal under all symmetries. It never changes between versions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct PositionId(pub u64);
 
 impl PositionId {

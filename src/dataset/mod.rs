@@ -2,6 +2,7 @@
 
 mod column;
 mod episode;
+mod recorded;
 mod rows;
 mod split;
 

@@ -1,10 +1,17 @@
 //! Where a network comes from: built in, the plain tables, or a user's file.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::file::short_checksum;
 use super::{BadWeights, Network, tables};
+use crate::error::{Error, ErrorCode};
 use crate::rules::Rule;
+
+/// No weights file is larger.
+const MOST_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub enum Weights {
@@ -24,8 +31,16 @@ fn built_in(rule: Rule) -> &'static [u8] {
 }
 
 impl Weights {
-    /// No weights file is larger.
-    pub const MOST_BYTES: u64 = 8 << 20;
+    /// Reads a weights file. The name `tables` stands for the plain shape tables.
+    pub fn load(path: &Path) -> Result<Weights, Error> {
+        if path == Path::new("tables") && !path.exists() {
+            return Ok(Weights::Tables);
+        }
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)).map_err(Error::from);
+        let weights = read.and_then(|_| Weights::from_bytes(&bytes).map_err(|bad| ErrorCode::Unreadable.because(bad.to_string())));
+        weights.map_err(|error| error.at(path.display()))
+    }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, BadWeights> {
         Ok(Weights::Loaded { network: Arc::new(Network::from_bytes(bytes)?), name: short_checksum(bytes) })

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::referee::first_board;
-use super::{Choice, Next, Opening, Record, Ruling, referee};
+use super::{Choice, Next, Opening, OpeningRule, Record, Ruling, UndoAllowance, referee};
 use crate::board::{ByColor, Color, Move, Point, Size, narrow, parse_moves};
 use crate::error::{Error, ErrorCode};
 use crate::rules::{Board, Illegal, Outcome, Reason, Rule};
@@ -121,6 +121,18 @@ impl Game {
 
 #[doc(hidden)]
 impl Game {
+    /// A new game. The names are Black's and White's, or under a swap opening the two seats'.
+    pub fn begin(size: Size, rule: Rule, opening: Option<OpeningRule>, names: [Option<String>; 2], undo_limit: Option<u32>) -> Result<Game, Error> {
+        let undo = undo_limit.map(|limit| UndoAllowance { limit, used: 0 });
+        let mut record = Record { opening: opening.map(Opening::new), undo, ..Record::new(size, rule) };
+        match record.opening.as_mut().filter(|opening| opening.rule.swaps()) {
+            Some(opening) => opening.seats = names.iter().any(Option::is_some).then(|| names.map(Option::unwrap_or_default)),
+            None => record.players = ByColor::from_fn(|color| names[color as usize].clone()),
+        }
+        opening.map_or(Ok(()), |opening| opening.check_size(size))?;
+        Game::from_record(record)
+    }
+
     pub fn from_record(record: Record) -> Result<Game, Error> {
         let ruling = referee(&record, false);
         match &ruling.problem {

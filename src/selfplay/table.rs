@@ -1,5 +1,8 @@
 //! Plays one game of a run. The game depends only on the recipe and its number.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -10,6 +13,7 @@ use crate::engine::{Analysis, Engine, Limits, Request};
 use crate::pattern::{Cell, Position};
 use crate::player::{Chance, Level, Player, Settings, chance, draw, forced_move, random_opening};
 use crate::rules::{Board, Outcome, Reason};
+use crate::solver::{Status, prove};
 
 /// In the policy, a move that scores this many units less is e times less likely.
 const POLICY_TEMPERATURE: f64 = 30.0;
@@ -18,22 +22,24 @@ const POLICY_TEMPERATURE: f64 = 30.0;
 #[derive(Debug)]
 pub struct Table<'a> {
     recipe: &'a Recipe,
+    stop: &'a AtomicBool,
     /// Lays the openings, and plays for each colour that is at full strength.
     strongest: Player,
     weaker: [Option<Player>; 2],
 }
 
-impl Table<'_> {
-    pub fn new(recipe: &Recipe) -> Table<'_> {
+impl<'a> Table<'a> {
+    pub fn new(recipe: &'a Recipe, stop: &'a Arc<AtomicBool>) -> Table<'a> {
         let player = |level: Level| {
             let (limits, weights) = (Limits::nodes(recipe.nodes), recipe.weights.clone());
-            Player::new(Settings { level, limits, threads: 1, top: recipe.top, weights })
+            Player { stop: Some(stop.clone()), ..Player::new(Settings { level, limits, threads: 1, top: recipe.top, weights }) }
         };
         let weaker = |level: Level| (!matches!(level, Level::Full | Level::Max)).then(|| player(level));
-        Table { recipe, strongest: player(Level::Full), weaker: [recipe.black, recipe.white].map(weaker) }
+        Table { recipe, stop, strongest: player(Level::Full), weaker: [recipe.black, recipe.white].map(weaker) }
     }
 
-    pub fn play(&mut self, id: GameId) -> Episode {
+    /// `None` if the run was stopped, since a search cut short would not repeat.
+    pub fn play(&mut self, id: GameId) -> Option<Episode> {
         let mut chance = chance(self.recipe.seed, id.0);
         self.weaker.iter_mut().flatten().chain([&mut self.strongest]).for_each(|player| player.engine.clear());
         let mut board = Board::new(self.recipe.size, self.recipe.rule);
@@ -41,7 +47,7 @@ impl Table<'_> {
         let opening: Vec<Move> = points.into_iter().map(Move::from).take_while(|&turn| board.play(turn).is_ok()).collect();
         let (start, mut position, mut steps) = (board.clone(), Position::new(&board), Vec::new());
         let mut outcome = board.outcome();
-        while outcome.is_none() {
+        while outcome.is_none() && !self.stop.load(Relaxed) {
             let step = self.step(&board, &mut position, &mut chance);
             match step.turn {
                 Move::Place(point) => position.play(Cell::of(point)),
@@ -55,7 +61,7 @@ impl Table<'_> {
                 .or_else(|| self.adjudicate(&board, &position, &steps))
                 .or(is_long.then_some(Outcome::draw(Reason::MoveLimit)));
         }
-        Episode { id, opening, opening_id: PositionId::of(&start), start, steps, outcome }
+        (!self.stop.load(Relaxed)).then(|| Episode { id, opening, opening_id: PositionId::of(&start), start, steps, outcome })
     }
 
     fn step(&mut self, board: &Board, position: &mut Position, chance: &mut Chance) -> Step {
@@ -86,8 +92,14 @@ impl Table<'_> {
         Step { turn, source, finding: was_searched.then(|| finding(analysis, recipe.top)), position: id }
     }
 
-    fn adjudicate(&self, _board: &Board, position: &Position, _steps: &[Step]) -> Option<Outcome> {
-        (self.recipe.adjudicate && position.is_dead()).then_some(Outcome::draw(Reason::Adjudicated))
+    fn adjudicate(&self, board: &Board, position: &Position, steps: &[Step]) -> Option<Outcome> {
+        let (recipe, mover) = (self.recipe, !board.to_move());
+        let last = steps.last().filter(|_| recipe.adjudicate)?;
+        let sees_win = last.finding.as_ref().is_some_and(|finding| finding.score.win_in().is_some_and(|plies| plies > 0));
+        if sees_win && prove(board, mover, Limits::nodes(2 * recipe.nodes), &recipe.weights).status == Status::Win {
+            return Some(Outcome::win(mover, Reason::Adjudicated));
+        }
+        position.is_dead().then_some(Outcome::draw(Reason::Adjudicated))
     }
 }
 

@@ -1,0 +1,184 @@
+//! Plays a run's games on many threads and writes them in order.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use flate2::write::GzEncoder;
+use serde_json::json;
+
+use super::manifest::Manifest;
+use super::sink::{Dataset, earlier_run};
+use super::table::Table;
+use super::tally::{Facts, Tally};
+use super::{Existing, Recipe, Shard, Sink};
+use crate::board::ByColor;
+use crate::dataset::{Episode, GameId, PositionId, RowWriter, Shares};
+use crate::error::Error;
+use crate::formats::{Format, JsonLayout, write_record};
+use crate::parallel::map_in_order;
+use crate::rules::Reason;
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Rows(RowWriter),
+    Games(Format),
+}
+
+/// What a run is to write.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub recipe: Recipe,
+    pub games: u64,
+    pub shard: Shard,
+    /// The one game to play, in place of the shard's.
+    pub only: Option<GameId>,
+    pub content: Content,
+    pub shares: Shares,
+    pub dedup: bool,
+    pub gzip: bool,
+}
+
+#[derive(Debug)]
+pub struct Run<'a> {
+    order: &'a Order,
+    manifest: Manifest,
+    tally: Tally,
+    /// The positions written so far, under `dedup`.
+    seen: HashSet<PositionId>,
+}
+
+impl Order {
+    pub fn numbers(&self) -> Range<u64> {
+        self.only.map_or(self.shard.games(self.games), |GameId(number)| number..number.saturating_add(1))
+    }
+
+    fn manifest(&self) -> Manifest {
+        let (recipe, mut options) = (&self.recipe, json!(self.recipe));
+        let output = match &self.content {
+            Content::Rows(rows) => json!({"format": "csv", "per": rows.per, "columns": rows.columns, "augment": rows.augment}),
+            Content::Games(format) => json!({"format": format!("{format:?}").to_lowercase()}),
+        };
+        let shape = json!({
+            "games": self.games, "shard": self.shard.to_string(), "game": self.only.map(|id| id.0), "split": self.shares, "dedup": self.dedup,
+        });
+        for (key, value) in [output, shape].iter().filter_map(|part| part.as_object()).flatten() {
+            options[key] = value.clone();
+        }
+        Manifest::new(recipe.weights.name(recipe.rule), recipe.run_id(), recipe.seed, options)
+    }
+
+    /// Each game is a gzip member of its own, so that the file is whole after any of them.
+    fn packed(&self, bytes: Vec<u8>) -> Vec<u8> {
+        if !self.gzip {
+            return bytes;
+        }
+        let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
+        // A vector cannot refuse a write.
+        encoder.write_all(&bytes).and_then(|()| encoder.finish()).unwrap_or_default()
+    }
+
+    fn render(&self, episode: &Episode, run_id: &str, keep: impl Fn(usize) -> bool) -> (Vec<u8>, Facts) {
+        let (bytes, rows) = match &self.content {
+            Content::Rows(writer) => writer.rows(episode, &keep),
+            Content::Games(format) => {
+                let mut record = episode.to_record();
+                record.players = ByColor { black: Some(self.recipe.black.to_string()), white: Some(self.recipe.white.to_string()) };
+                record.inform("run_id", run_id);
+                record.inform("split", self.shares.split(episode.opening_id).name());
+                (write_record(&record, *format, JsonLayout::OneLine).unwrap_or_default().into_bytes(), 1)
+            }
+        };
+        let kept = episode.steps.iter().enumerate().filter(|&(number, _)| keep(number));
+        let facts = Facts {
+            rows,
+            plies: episode.plies(),
+            winner: episode.outcome.and_then(|outcome| outcome.winner),
+            reason: episode.outcome.map_or(Reason::Unknown, |outcome| outcome.reason),
+            split: self.shares.split(episode.opening_id),
+            positions: kept.map(|(_, step)| step.position).collect(),
+        };
+        (self.packed(bytes), facts)
+    }
+
+    fn header(&self) -> Option<Vec<u8>> {
+        match &self.content {
+            Content::Rows(writer) => Some(self.packed(writer.header())),
+            Content::Games(_) => None,
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn new(order: &'a Order) -> Run<'a> {
+        Run { order, manifest: order.manifest(), tally: Tally::default(), seen: HashSet::new() }
+    }
+
+    /// Plays until the run is complete or `stop` is set. `progress` hears the games and rows written so far.
+    pub fn write(mut self, sink: Sink<'_>, threads: usize, stop: &Arc<AtomicBool>, progress: impl FnMut(u64, u64)) -> Result<Manifest, Error> {
+        match sink {
+            Sink::File(path, existing) => self.write_file(&path, existing, threads, stop, progress).map_err(|error| error.at(path.display()))?,
+            Sink::Stream(mut stream) => {
+                let mut write = |bytes: &[u8], _: Option<Facts>| Ok(stream.write_all(bytes).and_then(|()| stream.flush())?);
+                self.order.header().map_or(Ok(()), |header| write(&header, None))?;
+                self.play(threads, stop, progress, write)?;
+            }
+        }
+        Ok(self.manifest)
+    }
+
+    fn write_file(&mut self, path: &Path, existing: Existing, threads: usize, stop: &Arc<AtomicBool>, progress: impl FnMut(u64, u64)) -> Result<(), Error> {
+        let earlier = earlier_run(path, existing, &self.manifest)?;
+        let is_whole = |earlier: &Manifest| earlier.complete && path.metadata().is_ok_and(|found| found.len() == earlier.bytes);
+        if let Some(finished) = earlier.clone().filter(is_whole) {
+            self.manifest = finished;
+            return Ok(());
+        }
+        let mut dataset = Dataset::open(path, earlier.is_some(), &self.manifest.clone(), |facts| self.count(facts))?;
+        if let Some(header) = self.order.header().filter(|_| dataset.length == 0) {
+            dataset.append(&header, None)?;
+        }
+        self.play(threads, stop, progress, |bytes, facts| dataset.append(bytes, facts))?;
+        self.manifest.bytes = dataset.length;
+        dataset.close(&self.manifest)
+    }
+
+    fn count(&mut self, facts: &Facts) {
+        self.tally.add(facts);
+        if self.order.dedup {
+            self.seen.extend(&facts.positions);
+        }
+    }
+
+    fn play(
+        &mut self,
+        threads: usize,
+        stop: &Arc<AtomicBool>,
+        mut progress: impl FnMut(u64, u64),
+        mut write: impl FnMut(&[u8], Option<Facts>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (order, run_id, numbers) = (self.order, self.manifest.run_id.clone(), self.order.numbers());
+        progress(self.tally.games(), self.tally.rows());
+        let work = |table: &mut Table<'_>, number: u64| {
+            let episode = table.play(GameId(number))?;
+            // Which rows are duplicates is known only in order.
+            let rendered = (!order.dedup).then(|| order.render(&episode, &run_id, |_| true));
+            Some((episode, rendered))
+        };
+        let jobs = numbers.start + self.tally.games()..numbers.end;
+        let flow = map_in_order(threads, jobs, || Table::new(&order.recipe, stop), work, |played| {
+            let Some((episode, rendered)) = played.filter(|_| !stop.load(Relaxed)) else { return ControlFlow::Break(Ok(())) };
+            let is_new = |number: usize| !self.seen.contains(&episode.steps[number].position);
+            let (bytes, facts) = rendered.unwrap_or_else(|| order.render(&episode, &run_id, is_new));
+            self.count(&facts);
+            progress(self.tally.games(), self.tally.rows());
+            write(&bytes, Some(facts)).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
+        });
+        self.manifest.summary = self.tally.summary();
+        self.manifest.complete = self.tally.games() == numbers.end - numbers.start;
+        flow.break_value().unwrap_or(Ok(()))
+    }
+}
