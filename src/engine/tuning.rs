@@ -30,47 +30,47 @@ macro_rules! tuning {
 
 tuning! {
     /// The depth that a quiet move costs.
-    quiet_cost = 8,
+    quiet_cost = 7,
     /// The depth that an answer to an open three costs.
     defence_cost = 4,
     /// The depth that a four and its block cost.
-    four_cost = 7,
+    four_cost = 5,
     /// Depth taken from a later move for each four bits of surprise.
-    reduce_surprise = 16,
+    reduce_surprise = 17,
     /// Depth taken from a later move as its rank and the depth grow.
-    reduce_rank = 16,
+    reduce_rank = 28,
     /// Depth given back to every reduced move.
-    reduce_grace = 6,
+    reduce_grace = 11,
     /// Depth given back on the principal variation.
-    reduce_principal = 6,
+    reduce_principal = 7,
     /// Further depth taken where a cut-off is expected.
-    reduce_cut = 4,
+    reduce_cut = 9,
     /// Moves more surprising than this are not searched at the frontier.
-    prune_surprise = 56,
+    prune_surprise = 40,
     /// How much that limit grows for each ply of depth.
     prune_slope = 12,
     /// How much wider it is on the principal variation.
-    prune_principal = 24,
+    prune_principal = 27,
     /// A position this far above beta is not searched at the frontier.
-    futile_base = 20,
+    futile_base = 18,
     /// How much that margin grows for each ply of depth.
     futile_slope = 55,
     /// A position this far below alpha gets only a search of fours at the frontier.
-    razor_base = 120,
+    razor_base = 111,
     /// How much that margin grows for each ply of depth.
-    razor_slope = 110,
+    razor_slope = 90,
     /// The least depth at which a pass is tried.
     pass_depth = 1000,
     /// The depth that a pass costs.
     pass_cost = 28,
     /// Depth taken from a node that the table knows no move for.
-    unknown_cost = 4,
+    unknown_cost = 7,
     /// The most that earlier cut-offs move a logit.
-    history_weight = 24,
+    history_weight = 47,
     /// Half the width of the first aspiration window.
-    aspiration = 40,
+    aspiration = 35,
     /// The most fours in a row that a leaf tries.
-    leaf_fours = 12,
+    leaf_fours = 13,
     /// A leaf further than this below alpha tries no fours.
     leaf_margin = 3000,
 }
