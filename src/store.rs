@@ -3,12 +3,34 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::write::GzEncoder;
 
 use crate::error::{Error, ErrorCode};
 
 const MOST_LINKS: usize = 40;
+
+/// The drafts that this process holds.
+static OPEN_DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn open_drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    OPEN_DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes every open draft, for a program that is interrupted. None is committed while the guard lives.
+pub fn abandon_drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    let mut drafts = open_drafts();
+    drafts.drain(..).for_each(|path| drop(fs::remove_file(path)));
+    drafts
+}
+
+/// One gzip member. A file of several is still one gzip file.
+pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
+    // A vector cannot refuse a write.
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap_or_default()
+}
 
 fn lower_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
@@ -77,6 +99,7 @@ impl Draft {
         let name: String = target.file_name().unwrap_or_default().to_string_lossy().chars().take(60).collect();
         let draft_path = target.with_file_name(format!(".{name}.gomoku-draft"));
         let file = lock(&draft_path)?;
+        open_drafts().push(draft_path.clone());
         let permit = file.try_clone()?;
         let draft = Draft { target, path: Some(draft_path), output: output(file) };
         permit.set_len(0)?;
@@ -98,7 +121,10 @@ impl Draft {
         file.flush()?;
         let Some(path) = &self.path else { return Ok(()) };
         file.get_ref().sync_all()?;
+        let mut drafts = open_drafts();
         fs::rename(path, &self.target)?;
+        drafts.retain(|open| open != path);
+        drop(drafts);
         self.path = None;
         // Not every system can sync a folder, and the file is in place either way.
         let folder = self.target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -147,7 +173,11 @@ impl Write for Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        let _ = self.path.as_ref().map(fs::remove_file);
+        if let Some(path) = &self.path {
+            let mut drafts = open_drafts();
+            drafts.retain(|open| open != path);
+            let _ = fs::remove_file(path);
+        }
     }
 }
 

@@ -44,6 +44,13 @@ pub struct Played {
 }
 
 impl Match {
+    /// Fails now if a program cannot be started or the opening rule does not fit, before any file is made.
+    pub fn rehearse(&self, stop: &Arc<AtomicBool>) -> Result<(), Error> {
+        self.opening_rule.map_or(Ok(()), |rule| rule.check_size(self.size))?;
+        let mut programs = self.players.iter().filter(|player| !player.command.is_empty());
+        programs.try_for_each(|player| Seated::new(player, self.tolerance, stop).map(drop))
+    }
+
     /// Hands each game to `deliver` in order, until that breaks or `stop` is set.
     pub fn play(&self, threads: usize, stop: &Arc<AtomicBool>, mut deliver: impl FnMut(Played) -> ControlFlow<Result<(), Error>>) -> Result<(), Error> {
         let work = |(): &mut (), index: u64| self.game(index, stop);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::referee::first_board;
-use super::{Choice, Next, Opening, OpeningRule, Record, Ruling, UndoAllowance, referee};
+use super::{Choice, Next, OPENING_PLIES, Opening, OpeningRule, Record, Ruling, Setup, UndoAllowance, referee};
 use crate::board::{ByColor, Color, Move, Point, Size, narrow, parse_moves};
 use crate::error::{Error, ErrorCode};
 use crate::rules::{Board, Illegal, Outcome, Reason, Rule};
@@ -255,6 +255,18 @@ impl Game {
             game.settle();
         }
         game
+    }
+
+    /// The same game with its first `ply` moves turned into a set-up.
+    pub fn tail(&self, ply: usize) -> Game {
+        let Some(start) = self.boards().nth(ply).filter(|_| ply > 0) else { return self.clone() };
+        let stones = ByColor::from_fn(|color| start.grid().stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect());
+        let mut record = Record { setup: Some(Setup::new(stones, Some(start.to_move()))), opening: None, ..self.record.clone() };
+        record.moves.drain(..ply);
+        record.notes = record.notes.split_off(&ply).into_iter().map(|(number, note)| (number - ply, note)).collect();
+        record.info.remove(OPENING_PLIES);
+        let ruling = referee(&record, false);
+        Game::from_ruling(record, ruling)
     }
 
     fn has_result_off_board(&self) -> bool {

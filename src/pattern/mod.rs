@@ -9,6 +9,6 @@ pub(crate) mod tests;
 mod window;
 
 pub use cell::{Cell, CellSet};
-pub use position::{Change, Lane, Position, Threat, Turn};
+pub use position::{Position, Threat, Turn};
 pub use shape::{Shape, ShapeTable};
 pub use window::Window;

@@ -10,7 +10,7 @@ pub use balance::{Scatter, balanced_stones, random_opening};
 pub use level::{BadLevel, Level};
 pub(crate) use mover::draw;
 pub use mover::{Decision, Player, Settings, forced_move};
-pub use opener::Act;
+pub use opener::{Act, choose_move};
 
 /// The one source of chance. Its output is the same on every platform.
 pub type Chance = rand::rngs::ChaCha8Rng;

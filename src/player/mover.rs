@@ -67,6 +67,11 @@ impl Player {
         Player::with_table(settings, bytes)
     }
 
+    pub fn for_one_move(settings: Settings) -> Player {
+        let bytes = settings.limits_in_force().table_bytes(settings.threads);
+        Player::with_table(settings, bytes)
+    }
+
     pub fn with_table(settings: Settings, table_bytes: usize) -> Player {
         let mut engine = Engine::new(settings.weights.clone(), table_bytes);
         if let Some(fours) = settings.level.style().and_then(|style| style.fours) {

@@ -1,7 +1,8 @@
 //! A player's turn in a whole game, where an opening rule may ask for stones or a choice.
 
-use super::{Chance, Decision, Player, Scatter, balanced_stones};
-use crate::board::Point;
+use super::{Chance, Decision, Level, Player, Scatter, Settings, balanced_stones, chance};
+use crate::board::{Move, Point};
+use crate::error::{Error, ErrorCode};
 use crate::engine::{Limits, Request};
 use crate::game::{Action, Choice, Game, Opening, Word};
 use crate::rules::Board;
@@ -17,6 +18,18 @@ pub struct Act {
     pub words: Vec<Word>,
     /// The search behind a move or a choice.
     pub decision: Option<Decision>,
+}
+
+/// The computer's move at `level`, on one thread. Levels that use chance repeat under one `seed`.
+///
+/// # Errors
+/// If the game is over, or a swap opening is waiting for a choice of colour.
+pub fn choose_move(game: &Game, level: Level, seed: u64) -> Result<Move, Error> {
+    game.require_open()?;
+    match Player::for_one_move(Settings::new(level)).act(game, &mut chance(seed, 1)).words.first() {
+        Some(&Word::Move(turn)) => Ok(turn),
+        _ => Err(ErrorCode::OpeningRule.because("a colour must be chosen first; do so with `gomoku move`")),
+    }
 }
 
 impl Player {

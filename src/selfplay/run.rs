@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use flate2::write::GzEncoder;
 use serde_json::json;
 
 use super::manifest::Manifest;
@@ -73,12 +72,7 @@ impl Order {
 
     /// Each game is a gzip member of its own, so that the file is whole after any of them.
     fn packed(&self, bytes: Vec<u8>) -> Vec<u8> {
-        if !self.gzip {
-            return bytes;
-        }
-        let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
-        // A vector cannot refuse a write.
-        encoder.write_all(&bytes).and_then(|()| encoder.finish()).unwrap_or_default()
+        if self.gzip { crate::store::gzipped(&bytes) } else { bytes }
     }
 
     fn render(&self, episode: &Episode, run_id: &str, keep: impl Fn(usize) -> bool) -> (Vec<u8>, Facts) {

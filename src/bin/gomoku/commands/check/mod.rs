@@ -1,0 +1,105 @@
+//! `gomoku check`.
+
+mod product;
+pub mod text;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use gomoku::Error;
+use gomoku::dataset::Per;
+use gomoku::grade::{Checked, Standard, Thresholds, grade_all};
+
+use crate::console::Console;
+use crate::flags::{Browsing, Budget, Cores, Network, number_within, usage};
+use crate::input::{Entry, Input};
+use product::{Publisher, Publishing};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Game files, or folders to search [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Only referee the games
+    #[arg(long)]
+    no_grade: bool,
+    /// Let a Renju foul that nobody claimed lapse
+    #[arg(long)]
+    lenient: bool,
+    #[command(flatten)]
+    publishing: Publishing,
+    #[command(flatten)]
+    browsing: Browsing,
+    #[command(flatten)]
+    grading: Grading,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Grading (the limits hold for each search; the default is 15k nodes)")]
+struct Grading {
+    #[command(flatten)]
+    budget: Budget,
+    /// The points of winning chance, out of 100, that an inaccuracy loses
+    #[arg(long, value_name = "POINTS", default_value_t = Thresholds::USUAL.inaccuracy, value_parser = number_within(0.0, 100.0))]
+    inaccuracy: f64,
+    /// The points that a mistake loses
+    #[arg(long, value_name = "POINTS", default_value_t = Thresholds::USUAL.mistake, value_parser = number_within(0.0, 100.0))]
+    mistake: f64,
+    /// The points that a blunder loses
+    #[arg(long, value_name = "POINTS", default_value_t = Thresholds::USUAL.blunder, value_parser = number_within(0.0, 100.0))]
+    blunder: f64,
+    #[command(flatten)]
+    cores: Cores,
+    #[command(flatten)]
+    network: Network,
+}
+
+impl Grading {
+    fn standard(&self) -> Result<Standard, Error> {
+        let &Grading { inaccuracy, mistake, blunder, .. } = self;
+        if inaccuracy > mistake || mistake > blunder {
+            return Err(usage(format!("the thresholds are {inaccuracy}, {mistake} and {blunder}; make --inaccuracy, --mistake and --blunder rise")));
+        }
+        let limits = self.budget.limits_or(Standard::USUAL_NODES);
+        Ok(Standard { limits, thresholds: Thresholds { inaccuracy, mistake, blunder }, weights: self.network.load()? })
+    }
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<(), Error> {
+        if self.no_grade && self.publishing.per == Some(Per::Move) {
+            return Err(usage("--per move lists the grades; drop it or --no-grade"));
+        }
+        let (standard, input) = (self.grading.standard()?, Input::new(console, &self.files, &self.browsing)?);
+        let mut publisher = Publisher::begin(console, &self.publishing, &self.files)?;
+        let games = input.map(|Entry { place, record, .. }| Checked::new(place.file, place.game, record, self.lenient));
+        let mut done = 0_u64;
+        if self.no_grade {
+            let bar = console.progress(None, "games");
+            bar.wrap_iter(games).try_for_each(|checked| publisher.add(checked))?;
+            bar.finish_and_clear();
+            return publisher.finish();
+        }
+        let bar = console.progress(self.moves_to_grade(console), "moves");
+        let tick = || {
+            bar.inc(1);
+            ControlFlow::Continue(())
+        };
+        let flow = grade_all(games, &standard, self.grading.cores.count(), tick, |checked| {
+            done += 1;
+            bar.set_message(format!("{done} games, "));
+            publisher.add(checked).and_then(|()| console.flush()).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        bar.finish_and_clear();
+        flow.break_value().map_or_else(|| publisher.finish(), Err)
+    }
+
+    /// Reading costs little beside grading, so files are read once beforehand to give the bar its length.
+    fn moves_to_grade(&self, console: &Console) -> Option<u64> {
+        let can_reread = !self.files.is_empty() && self.files.iter().all(|path| path.is_file() || path.is_dir());
+        let silent = Console::new(crate::console::Global { quiet: true, ..Default::default() });
+        let is_wanted = can_reread && !console.quiet && std::io::IsTerminal::is_terminal(&std::io::stderr());
+        let input = Input::new(&silent, &self.files, &self.browsing).ok().filter(|_| is_wanted)?;
+        Some(input.filter_map(|entry| entry.record.ok()).map(|record| record.moves.len() as u64).sum())
+    }
+}

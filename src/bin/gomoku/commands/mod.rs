@@ -1,0 +1,16 @@
+//! A file for each subcommand: its flags, and how it turns them into calls on the library.
+
+pub mod ai_move;
+pub mod bench;
+pub mod check;
+pub mod convert;
+pub mod duel;
+pub mod manual;
+pub mod new;
+pub mod play_move;
+pub mod replay;
+pub mod selfplay;
+pub mod show;
+pub mod solve;
+pub mod train;
+pub mod undo;

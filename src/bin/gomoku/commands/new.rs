@@ -1,0 +1,51 @@
+//! `gomoku new`.
+
+use std::path::PathBuf;
+
+use gomoku::formats::Format;
+use gomoku::game::OpeningRule;
+use gomoku::{Error, Game};
+
+use crate::console::Console;
+use crate::flags::{Setting, Writing, usage};
+use crate::output::{Output, Records, file_of};
+use crate::step::{Change, is_lossless};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The game file to make, .json or .sgf [default: standard output]
+    #[arg(conflicts_with = "output")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    setting: Setting,
+    /// An opening rule, which takes away Black's advantage
+    #[arg(long, ignore_case = true)]
+    opening: Option<OpeningRule>,
+    /// Black's name; under a swap opening, the opener's
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    black: Option<String>,
+    /// White's name; under a swap opening, the other player's
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    white: Option<String>,
+    /// Allow only this many take-backs in the game
+    #[arg(long, value_name = "N")]
+    undo_limit: Option<u32>,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<(), Error> {
+        let (Setting { rule, size }, path) = (self.setting, file_of(self.file.as_ref().or(self.writing.output.as_ref())));
+        let game = Game::begin(size, rule, self.opening, [self.black, self.white], self.undo_limit).map_err(|error| usage(error.to_string()))?;
+        let format = self.writing.format.or(path.and_then(Format::of_path).filter(|&format| format != Format::Moves));
+        if format.is_some_and(|format| !is_lossless(&format)) {
+            return Err(usage("only JSON and SGF can hold a game in play; use .json or .sgf, and `gomoku convert` it later"));
+        }
+        let mut records = Records::new(Output::begin(console, path, self.writing.force)?, format);
+        records.add(game.record(), None)?;
+        records.finish("")?;
+        let message = Change::of(format!("New game: {rule} on {size}x{size}.")).message(&game, console);
+        if console.json || (path.is_some() && !console.quiet) { console.write(&message) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,188 @@
+//! Groups of flags that several subcommands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use gomoku::arena::{parse_duration, parse_nodes};
+use gomoku::dataset::{Per, RowWriter, Shares};
+use gomoku::engine::Limits;
+use gomoku::eval::Weights;
+use gomoku::formats::{Format, Hints, encoding_named};
+use gomoku::parallel::{MOST_THREADS, all_cores};
+use gomoku::player::Level;
+use gomoku::render::{Glyphs, View};
+use gomoku::{Error, ErrorCode, Rule, Size};
+
+pub fn usage(message: impl Into<String>) -> Error {
+    ErrorCode::Usage.because(message)
+}
+
+/// Listing the names lets help and shell completion offer them.
+pub fn rule_names() -> impl TypedValueParser<Value = Rule> {
+    let value = |rule: Rule| clap::builder::PossibleValue::new(rule.name()).alias(["0", "1", "4", "9", "8"][rule as usize]);
+    PossibleValuesParser::new(Rule::ALL.map(value)).try_map(|name| name.parse::<Rule>())
+}
+
+pub fn level_names() -> impl TypedValueParser<Value = Level> {
+    let value = |level: Level| clap::builder::PossibleValue::new(level.name()).aliases((level == Level::Full).then_some("default"));
+    PossibleValuesParser::new(Level::ALL.map(value)).try_map(|name| name.parse::<Level>())
+}
+
+pub fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+pub fn number_within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| text.trim().parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| format!("write a number from {least} to {most}"))
+}
+
+/// The board of a new game.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Setting {
+    /// What wins
+    #[arg(long, value_parser = rule_names(), ignore_case = true, default_value = "freestyle")]
+    pub rule: Rule,
+    /// The side of the board, from 5 to 22
+    #[arg(long, value_name = "N", default_value = "15")]
+    pub size: Size,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Reading {
+    /// The rule of a record that states none
+    #[arg(long, value_parser = rule_names(), ignore_case = true, help_heading = "Reading records")]
+    pub rule: Option<Rule>,
+    /// The board size of a record that states none
+    #[arg(long, value_name = "N", help_heading = "Reading records")]
+    pub size: Option<Size>,
+    /// The text's encoding, such as gbk or shift_jis, where the guess is wrong
+    #[arg(long, value_name = "NAME", value_parser = encoding_named, help_heading = "Reading records")]
+    pub encoding: Option<&'static encoding_rs::Encoding>,
+}
+
+impl Reading {
+    pub fn hints(&self) -> Hints {
+        Hints { rule: self.rule, size: self.size, encoding: self.encoding, ..Hints::default() }
+    }
+}
+
+/// Reading, for the subcommands that change no game.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Browsing {
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Use this rule even where the record states another
+    #[arg(long, value_name = "RULE", value_parser = rule_names(), ignore_case = true, hide_possible_values = true, help_heading = "Reading records")]
+    pub override_rule: Option<Rule>,
+    /// Read only the N-th game of each file
+    #[arg(long, value_name = "N", value_parser = count_up_to(usize::MAX), help_heading = "Reading records")]
+    pub game: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Writing {
+    /// Write here; - is standard output
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// The format to write [default: by the file's extension, else the input's, else json]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Replace a file that exists
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Budget {
+    /// Stop after this many nodes, such as 20000, 20k or 1.5M
+    #[arg(long, value_name = "N", value_parser = parse_nodes)]
+    pub nodes: Option<u64>,
+    /// Stop after this long, such as 500ms or 2s
+    #[arg(long, value_parser = parse_duration)]
+    pub time: Option<Duration>,
+}
+
+impl Budget {
+    pub fn limits(&self) -> Limits {
+        Limits { nodes: self.nodes, time: self.time, ..Limits::default() }
+    }
+
+    pub fn limits_or(&self, usual_nodes: u64) -> Limits {
+        if self.limits().is_unlimited() { Limits::nodes(usual_nodes) } else { self.limits() }
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Network {
+    /// A network from `gomoku train` in place of the built-in one, or `tables` for none
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+}
+
+impl Network {
+    pub fn load(&self) -> Result<Weights, Error> {
+        self.weights.as_deref().map_or(Ok(Weights::BuiltIn), Weights::load)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Cores {
+    /// How many threads to use; the results do not depend on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = count_up_to(MOST_THREADS))]
+    pub threads: Option<usize>,
+}
+
+impl Cores {
+    pub fn count(self) -> usize {
+        self.threads.unwrap_or_else(all_cores)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Drawing {
+    /// Draw with plain ASCII, as is done anyway outside a UTF-8 locale
+    #[arg(long)]
+    pub ascii: bool,
+    /// Number the stones
+    #[arg(long)]
+    pub numbers: bool,
+    /// Put row 1 on top
+    #[arg(long)]
+    pub flip: bool,
+    /// Mark both sides' fours and open threes
+    #[arg(long)]
+    pub hints: bool,
+}
+
+impl Drawing {
+    pub fn view(self) -> View {
+        View { numbers: self.numbers, flip: self.flip, hints: self.hints }
+    }
+
+    pub fn glyphs(self) -> Glyphs {
+        crate::console::glyphs(self.ascii)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Rows {
+    /// What one CSV row stands for
+    #[arg(long, default_value = "move", help_heading = "Dataset rows")]
+    pub per: Per,
+    /// Only these columns, in this order, such as board,move_index,result
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Dataset rows")]
+    pub columns: Vec<String>,
+    /// Percentages of the openings for training, validation and test
+    #[arg(long, value_name = "T/V/T", default_value = "90/5/5", help_heading = "Dataset rows")]
+    pub split: Shares,
+    /// Write each row under all 8 symmetries
+    #[arg(long, help_heading = "Dataset rows")]
+    pub augment: bool,
+}
+
+impl Rows {
+    pub fn writer(&self, run_id: String) -> Result<RowWriter, Error> {
+        Ok(RowWriter { run_id, per: self.per, columns: self.per.select(&self.columns)?, shares: self.split, augment: self.augment })
+    }
+}

@@ -1,0 +1,158 @@
+//! The games of files, folders and standard input, one after another.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use gomoku::formats::{Hints, Kind, Reader, has_record_extension, read_openings};
+use gomoku::game::{Origin, Record};
+use gomoku::{Error, ErrorCode, Game, Point};
+use walkdir::WalkDir;
+
+use crate::console::{Console, Place};
+use crate::flags::{Browsing, Setting, usage};
+
+pub fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
+    match is_dash(path) {
+        true => Ok(Box::new(io::stdin())),
+        false => Ok(Box::new(File::open(path)?)),
+    }
+}
+
+pub fn openings(path: Option<&Path>, setting: Setting) -> Result<Vec<Vec<Point>>, Error> {
+    let read = |path: &Path| open(path).and_then(|file| read_openings(file, setting.size, setting.rule)).map_err(|error| error.at(path.display()));
+    path.map_or(Ok(Vec::new()), read)
+}
+
+pub struct Entry {
+    pub place: Place,
+    /// `None` for a file that could not be opened.
+    pub kind: Option<Kind>,
+    pub record: Result<Record, Error>,
+}
+
+type Source = (PathBuf, Option<Error>);
+
+/// A folder stands for the records below it, in order of name.
+fn sources(path: PathBuf) -> Box<dyn Iterator<Item = Source>> {
+    if is_dash(&path) || !path.is_dir() {
+        return Box::new(std::iter::once((path, None)));
+    }
+    let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let source = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => {
+            let is_manifest = entry.file_name().as_encoded_bytes().ends_with(b".manifest.json");
+            (has_record_extension(entry.path()) && !is_manifest && entry.path().is_file()).then(|| (entry.into_path(), None))
+        }
+        Err(error) => Some((error.path()?.to_owned(), Some(error.into_io_error()?.into()))),
+    };
+    let mut found = WalkDir::new(&path).sort_by_file_name().into_iter().filter_entry(is_visible).filter_map(source).peekable();
+    let empty = || ErrorCode::Unreadable.because("no file in this folder has a record's extension, such as .sgf or .psq; name the files");
+    let complaint = found.peek().is_none().then(|| (path, Some(empty())));
+    Box::new(found.chain(complaint))
+}
+
+pub struct Input<'a> {
+    console: &'a Console,
+    browsing: Browsing,
+    sources: Box<dyn Iterator<Item = Source>>,
+    /// The file being read, or the last one.
+    pub reader: Option<Reader<'static>>,
+    place: Place,
+    is_reading: bool,
+    /// Each remark is made once, however many games it applies to.
+    remarks: HashSet<String>,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(console: &'a Console, paths: &[PathBuf], browsing: &Browsing) -> Result<Input<'a>, Error> {
+        if paths.is_empty() && io::stdin().is_terminal() {
+            return Err(usage("there is no game to read; name a file, or pipe a game in, as in `gomoku new | gomoku show`"));
+        }
+        let paths = if paths.is_empty() { vec![PathBuf::from("-")] } else { paths.to_vec() };
+        let (sources, place) = (Box::new(paths.into_iter().flat_map(sources)), Place { file: String::new(), game: 0 });
+        Ok(Input { console, browsing: browsing.clone(), sources, reader: None, place, is_reading: false, remarks: HashSet::new() })
+    }
+
+    /// Visits every legal game. One that is not, or that `visit` refuses, is reported and costs only itself.
+    pub fn each_game(self, mut visit: impl FnMut(&Place, Option<Kind>, Game) -> Result<(), Error>) -> Result<(), Error> {
+        let console = self.console;
+        for Entry { place, kind, record } in self {
+            match record.and_then(Game::from_record).map(|game| visit(&place, kind, game)) {
+                Ok(Err(error)) if error.code() == ErrorCode::Io => return Err(error),
+                Ok(Err(error)) | Err(error) => console.fail(&error, Some(&place))?,
+                Ok(Ok(())) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, (path, problem): Source) -> Result<(), Error> {
+        self.place = Place { file: path.to_string_lossy().into_owned(), game: 0 };
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let hints = Hints { file_name, override_rule: self.browsing.override_rule, ..self.browsing.reading.hints() };
+        self.reader = Some(Reader::new(problem.map_or_else(|| open(&path), Err)?, hints)?);
+        self.is_reading = true;
+        Ok(())
+    }
+
+    fn remark_on(&mut self, record: &Record, kind: Option<Kind>) {
+        let (flags, Record { rule, size, rule_origin, size_origin, .. }) = (self.browsing.reading.clone(), record);
+        let mut remark = |text: String| {
+            if self.remarks.insert(text.clone()) {
+                self.console.warn(&format!("{}: {text}", self.place));
+            }
+        };
+        if let Some(flag) = flags.rule.filter(|flag| flag != rule && *rule_origin == Origin::Record) {
+            remark(format!("the record says {rule}, which wins over --rule {flag}; `check`, `show` and `convert` take --override-rule"));
+        }
+        if let Some(flag) = flags.size.filter(|flag| flag != size) {
+            remark(format!("the record says {size}x{size}, which wins over --size {flag}"));
+        }
+        // In our own format a missing key simply means the default.
+        match (*rule_origin == Origin::Assumed, *size_origin == Origin::Assumed) {
+            _ if kind == Some(Kind::Json) => {}
+            (true, true) => remark(format!("no rule or size is stated, so {rule} on {size}x{size} is assumed; --rule and --size say otherwise")),
+            (true, false) => remark(format!("no rule is stated, so {rule} is assumed; --rule says otherwise")),
+            (false, true) => remark(format!("no size is stated, so {size}x{size} is assumed; --size says otherwise")),
+            (false, false) => {}
+        }
+    }
+
+    fn entry(&mut self, kind: Option<Kind>, record: Result<Record, Error>) -> Option<Entry> {
+        record.iter().for_each(|record| self.remark_on(record, kind));
+        Some(Entry { place: Place { game: self.place.game.max(1), ..self.place.clone() }, kind, record })
+    }
+}
+
+impl Iterator for Input<'_> {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        loop {
+            let Some(reader) = self.reader.as_mut().filter(|_| self.is_reading) else {
+                let source = self.sources.next()?;
+                match self.begin(source) {
+                    Ok(()) => continue,
+                    Err(error) => return self.entry(None, Err(error)),
+                }
+            };
+            let (kind, record, games) = (Some(reader.kind()), reader.next(), self.place.game);
+            self.place.game += 1;
+            self.is_reading = record.is_some() && self.browsing.game != Some(self.place.game);
+            match (record, self.browsing.game) {
+                (Some(record), wanted) if wanted.is_none_or(|wanted| wanted == self.place.game) => return self.entry(kind, record),
+                (None, Some(wanted)) => {
+                    self.place.game = wanted;
+                    return self.entry(kind, Err(usage(format!("the last game is number {games}; lower --game"))));
+                }
+                _ => {}
+            }
+        }
+    }
+}

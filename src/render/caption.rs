@@ -1,0 +1,37 @@
+//! A game's state in words.
+
+use crate::game::{Action, Game, Next, Opening, Seat};
+
+/// A user's text on one line, with nothing that a terminal or an XML reader would act on.
+pub fn printable(text: &str) -> String {
+    let is_active = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.chars().map(|letter| if !is_active(letter) { letter } else if letter.is_whitespace() { ' ' } else { '?' }).collect()
+}
+
+pub fn seat_label(opening: &Opening, seat: Seat) -> String {
+    let name = opening.seat_name(seat).map(|name| format!(" ({})", printable(name)));
+    format!("Player {}{}", seat.number(), name.unwrap_or_default())
+}
+
+/// Who must do what next, or who won and why.
+pub fn status(game: &Game) -> String {
+    match (game.outcome(), game.next().zip(game.record().opening.as_ref())) {
+        (Some(outcome), _) => outcome.to_string(),
+        (None, Some((Next { seat, action: Action::Choose }, opening))) => format!("{} to choose: {}", seat_label(opening, seat), opening.options()),
+        (None, Some((Next { seat, .. }, opening))) => {
+            let (number, color) = (game.moves().len() + 1, game.board().to_move().name());
+            format!("{} to place stone {number} of {} ({color})", seat_label(opening, seat), opening.plies())
+        }
+        (None, None) => format!("{} to move", game.board().to_move()),
+    }
+}
+
+/// The rule, the size, and how far the game has come.
+pub(super) fn setting(game: &Game) -> String {
+    let opening = game.record().opening.as_ref().map(|opening| format!(", {} opening", opening.rule));
+    let last = game.moves().last().map(|turn| format!(", move {}: {turn}", game.moves().len()));
+    let undos = game.undos_left().map(|left| format!(", take-backs left: {left}"));
+    format!("{0} {1}x{1}{2}", game.rule(), game.size(), [opening, last, undos].into_iter().flatten().collect::<String>())
+}

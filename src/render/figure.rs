@@ -1,0 +1,121 @@
+//! A book's diagram as plain shapes, which the SVG and the PNG both draw.
+
+use super::scene::{Mark, Scene};
+use crate::board::{Color, Point};
+
+const STEP: f32 = 36.0;
+const MARGIN: f32 = 48.0;
+const RADIUS: f32 = 17.0;
+const LINE_HEIGHT: f32 = 21.0;
+const CAPTION_SIZE: f32 = 14.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rgb(pub [u8; 3]);
+
+pub const PAPER: Rgb = Rgb([255, 255, 255]);
+const INK: Rgb = Rgb([20, 20, 20]);
+const ACCENT: Rgb = Rgb([214, 40, 40]);
+
+pub type Spot = (f32, f32);
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Line { from: Spot, to: Spot, width: f32, color: Rgb },
+    Disc { at: Spot, radius: f32, fill: Rgb, rim: Rgb, width: f32 },
+    /// Centred on the middle of its baseline.
+    Text { at: Spot, size: f32, color: Rgb, text: String },
+}
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub width: f32,
+    pub height: f32,
+    pub shapes: Vec<Shape>,
+}
+
+fn spot(scene: &Scene, point: Point) -> Spot {
+    (MARGIN + STEP * point.column() as f32, MARGIN + STEP * scene.row_at(point.row()) as f32)
+}
+
+fn fill_of(color: Color) -> Rgb {
+    if color == Color::Black { INK } else { PAPER }
+}
+
+impl Figure {
+    /// Names that `can_write` refuses are left out.
+    pub fn of(scene: &Scene, can_write: impl Fn(&str) -> bool) -> Figure {
+        let width = 2.0 * MARGIN + STEP * (scene.grid.size().side() - 1) as f32;
+        let mut figure = Figure { width, height: width, shapes: Vec::new() };
+        figure.grid(scene);
+        if let [first, .., last] = scene.winning_line[..] {
+            figure.shapes.push(Shape::Line { from: spot(scene, first), to: spot(scene, last), width: 7.0, color: ACCENT });
+        }
+        scene.grid.stones().for_each(|(point, color)| figure.stone(scene, point, color));
+        scene.marks.iter().for_each(|(&point, &mark)| figure.mark(spot(scene, point), mark));
+        let player = |color: Color| Some(format!("{color}: {}", scene.names[color].as_ref().filter(|name| can_write(name))?));
+        let players = Color::BOTH.into_iter().filter_map(player).collect::<Vec<String>>().join(", ");
+        for text in [&scene.status, &players, &scene.setting].into_iter().chain(scene.legend.iter().map(|(_, text)| text)) {
+            figure.caption(text);
+        }
+        figure
+    }
+
+    fn label(&mut self, (x, y): Spot, size: f32, color: Rgb, text: impl ToString) {
+        self.shapes.push(Shape::Text { at: (x, y + 0.36 * size), size, color, text: text.to_string() });
+    }
+
+    fn grid(&mut self, scene: &Scene) {
+        let (side, far) = (scene.grid.size().side() as i32, self.width - MARGIN);
+        for (index, letter) in (0..side).zip('a'..='z') {
+            let (x, y) = spot(scene, Point::new(index, index));
+            let width = if index == 0 || index == side - 1 { 2.0 } else { 1.0 };
+            self.shapes.push(Shape::Line { from: (x, MARGIN), to: (x, far), width, color: INK });
+            self.shapes.push(Shape::Line { from: (MARGIN, y), to: (far, y), width, color: INK });
+            for edge in [MARGIN - 31.0, far + 31.0] {
+                self.label((x, edge), 14.0, INK, letter);
+                self.label((edge, y), 14.0, INK, index + 1);
+            }
+        }
+        let stars = scene.grid.size().points().filter(|&point| scene.is_star(point));
+        self.shapes.extend(stars.map(|point| Shape::Disc { at: spot(scene, point), radius: 3.0, fill: INK, rim: INK, width: 1.0 }));
+    }
+
+    fn stone(&mut self, scene: &Scene, point: Point, color: Color) {
+        let (at, is_last) = (spot(scene, point), scene.last == Some(point));
+        let is_ringed = scene.winning_line.contains(&point) || (is_last && !scene.numbers.is_empty());
+        let (rim, width) = if is_ringed { (ACCENT, 3.0) } else { (INK, 1.3) };
+        self.shapes.push(Shape::Disc { at, radius: RADIUS - width / 2.0, fill: fill_of(color), rim, width });
+        match scene.numbers.get(&point) {
+            Some(&number) => self.label(at, if number < 100 { 17.0 } else { 14.0 }, fill_of(!color), number),
+            None if is_last => self.shapes.push(Shape::Disc { at, radius: 5.0, fill: ACCENT, rim: ACCENT, width: 1.0 }),
+            None => {}
+        }
+    }
+
+    fn mark(&mut self, (x, y): Spot, mark: Mark) {
+        match mark {
+            Mark::Forbidden => {
+                self.shapes.extend([-7.0, 7.0].map(|lean| Shape::Line { from: (x - 7.0, y - lean), to: (x + 7.0, y + lean), width: 3.0, color: ACCENT }));
+            }
+            Mark::Five(color) | Mark::OpenFour(color) => {
+                self.shapes.push(Shape::Disc { at: (x, y), radius: 9.0, fill: fill_of(color), rim: ACCENT, width: 1.5 });
+                self.label((x, y), 13.0, fill_of(!color), if mark == Mark::Five(color) { '!' } else { '?' });
+            }
+        }
+    }
+
+    /// Adds a line under the board, broken between words where it is too long.
+    fn caption(&mut self, text: &str) {
+        let (room, mut lines) = ((self.width / (0.6 * CAPTION_SIZE)) as usize, Vec::<String>::new());
+        for word in text.split_whitespace().map(|word| word.chars().take(room).collect::<String>()).take(400) {
+            match lines.last_mut() {
+                Some(line) if line.chars().count() + word.chars().count() < room => line.extend([" ", &word]),
+                _ => lines.push(word),
+            }
+        }
+        for line in lines {
+            self.label((self.width / 2.0, self.height + 6.0), CAPTION_SIZE, INK, line);
+            self.height += LINE_HEIGHT;
+        }
+    }
+}

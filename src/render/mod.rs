@@ -1,0 +1,16 @@
+//! A game drawn for people: as text, as a picture or as a page.
+
+mod caption;
+mod figure;
+mod page;
+mod png;
+mod scene;
+mod svg;
+mod text;
+
+pub use caption::{printable, seat_label, status};
+pub use page::{PAGE_END, page_game, page_start};
+pub use png::to_png;
+pub use scene::{Scene, View};
+pub use svg::to_svg;
+pub use text::{Glyphs, board_lines, to_text};
