@@ -7,8 +7,9 @@ use crate::error::{Error, ErrorCode};
 /// Compares two JSON objects of options, and names every one that differs.
 pub fn require_same(started: &Value, now: &Value) -> Result<(), Error> {
     let changed = now.as_object().into_iter().flatten().filter(|&(name, value)| started[name] != *value);
-    let differences: Vec<String> =
-        changed.map(|(name, value)| format!("{} was {} and is now {value}", name.replace('_', "-"), started[name])).collect();
+    let differences: Vec<String> = changed
+        .map(|(name, value)| format!("{} was {} and is now {value}", name.replace('_', "-"), started[name]))
+        .collect();
     if differences.is_empty() {
         return Ok(());
     }

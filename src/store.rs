@@ -65,7 +65,9 @@ fn resolved(path: &Path) -> PathBuf {
 
 /// Whether `file` is still the one at `path`, which a writer that held the lock before us may have renamed.
 fn is_still_at(file: &File, path: &Path) -> bool {
-    let same = || Ok::<bool, io::Error>(same_file::Handle::from_file(file.try_clone()?)? == same_file::Handle::from_path(path)?);
+    let same = || {
+        Ok::<bool, io::Error>(same_file::Handle::from_file(file.try_clone()?)? == same_file::Handle::from_path(path)?)
+    };
     same().unwrap_or(false)
 }
 
@@ -93,7 +95,11 @@ impl Draft {
             file => Output::Plain(file),
         };
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return Ok(Draft { target: path.to_owned(), path: None, output: output(OpenOptions::new().write(true).open(path)?) });
+            return Ok(Draft {
+                target: path.to_owned(),
+                path: None,
+                output: output(OpenOptions::new().write(true).open(path)?),
+            });
         }
         let target = resolved(path);
         let name: String = target.file_name().unwrap_or_default().to_string_lossy().chars().take(60).collect();
@@ -105,7 +111,9 @@ impl Draft {
         permit.set_len(0)?;
         match fs::metadata(&draft.target) {
             Ok(_) if !may_replace => return Err(exists_error()),
-            Ok(old) if old.permissions().readonly() => return Err(ErrorCode::Io.because("the file is read-only; make it writable, or write elsewhere with -o")),
+            Ok(old) if old.permissions().readonly() => {
+                return Err(ErrorCode::Io.because("the file is read-only; make it writable, or write elsewhere with -o"));
+            }
             Ok(old) => inherit(&permit, &old)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error.into()),

@@ -7,22 +7,26 @@ use crate::gomocup::Fault;
 use crate::player::Chance;
 use crate::rules::{Outcome, Reason};
 
-/// The seat that plays `color`. Without a swap, the first plays Black.
-pub fn seat_of(game: &Game, color: Color) -> Seat {
-    game.record().opening.as_ref().and_then(|opening| opening.seat_of(color)).unwrap_or(Seat::BOTH[color as usize])
-}
-
 /// Plays `game` to its end. Returns the seat that forfeited it and why, if one did.
-pub fn play(game: &mut Game, seats: &mut [Seated<'_>; 2], max_moves: Option<usize>, chance: &mut Chance, is_stopped: impl Fn() -> bool) -> Option<(Seat, Fault)> {
+pub fn play(
+    game: &mut Game,
+    seats: &mut [Seated<'_>; 2],
+    max_moves: Option<usize>,
+    chance: &mut Chance,
+    is_stopped: impl Fn() -> bool,
+) -> Option<(Seat, Fault)> {
     let mut forfeit = Seat::BOTH.into_iter().find_map(|seat| Some((seat, seats[seat as usize].start(game).err()?)));
-    while let Some(color) = game.to_move().filter(|_| forfeit.is_none() && !is_stopped()) {
+    while game.outcome().is_none() && forfeit.is_none() && !is_stopped() {
         if game.next().is_none() && max_moves.is_some_and(|most| game.moves().len() >= most) {
             game.end(Outcome::draw(Reason::MoveLimit));
             break;
         }
-        let seat = game.next().map_or(seat_of(game, color), |next| next.seat);
+        let seat = game.seat_to_act();
         let said = seats[seat as usize].act(game, chance).and_then(|words| {
-            words.into_iter().try_for_each(|word| game.say(word, true)).map_err(|error| Fault::Illegal(error.to_string()))
+            words
+                .into_iter()
+                .try_for_each(|word| game.say(word, true))
+                .map_err(|error| Fault::Illegal(error.to_string()))
         });
         forfeit = said.err().map(|fault| (seat, fault));
     }
@@ -42,5 +46,5 @@ fn award(game: &mut Game, winner: Seat, fault: &Fault) {
         Fault::Illegal(_) => Reason::IllegalMove,
         Fault::Crashed | Fault::Flooded | Fault::Refused(_) => Reason::Adjudicated,
     };
-    game.end(Outcome::win(if seat_of(game, Color::Black) == winner { Color::Black } else { Color::White }, reason));
+    game.end(Outcome::win(if game.seat_of(Color::Black) == winner { Color::Black } else { Color::White }, reason));
 }

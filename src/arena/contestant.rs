@@ -23,7 +23,9 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 pub fn parse_nodes(text: &str) -> Result<u64, String> {
     let plain = text.trim().replace(['_', ','], "").to_ascii_lowercase().replace('k', "e3").replace('m', "e6");
     let count = plain.parse::<f64>().ok().filter(|count| (1.0..=1e15).contains(count));
-    count.map(|count| count.round() as u64).ok_or_else(|| "write a number from 1 to 1e15, such as 20000, 20k or 1.5M".to_owned())
+    count
+        .map(|count| count.round() as u64)
+        .ok_or_else(|| "write a number from 1 to 1e15, such as 20000, 20k or 1.5M".to_owned())
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +58,9 @@ impl Contestant {
     pub fn parse(text: &str, limits: Limits, clock: Option<Duration>) -> Result<Contestant, Error> {
         let usage = |problem: String| ErrorCode::Usage.because(format!("player {text:?}: {problem}"));
         let (mut head, mut options) = (text.trim(), Vec::new());
-        while let Some((rest, (key, value))) = head.rsplit_once(',').and_then(|(rest, last)| Some((rest, last.split_once('=')?))) {
+        while let Some((rest, (key, value))) =
+            head.rsplit_once(',').and_then(|(rest, last)| Some((rest, last.split_once('=')?)))
+        {
             if !is_key(key.trim()) {
                 return Err(usage(format!("{key:?} is not an option; use {}", KEYS.join(", "))));
             }
@@ -65,11 +69,16 @@ impl Contestant {
         }
         let (level, command) = match head.parse::<Level>() {
             Ok(level) => (level, Vec::new()),
-            Err(_) => (Level::Full, command_words(head).ok_or_else(|| usage("give a level or a program's command".to_owned()))?),
+            Err(_) => (
+                Level::Full,
+                command_words(head).ok_or_else(|| usage("give a level or a program's command".to_owned()))?,
+            ),
         };
-        let stem = command.first().and_then(|program| Some(Path::new(program).file_stem()?.to_string_lossy().into_owned()));
+        let stem =
+            command.first().and_then(|program| Some(Path::new(program).file_stem()?.to_string_lossy().into_owned()));
         let (name, settings) = (stem.unwrap_or_else(|| text.trim().to_owned()), Settings::new(level));
-        let mut player = Contestant { name, command, settings, clock: None, tuning: Vec::new(), instructions: Instructions::Vector };
+        let mut player =
+            Contestant { name, command, settings, clock: None, tuning: Vec::new(), instructions: Instructions::Vector };
         for (key, value) in options.into_iter().rev() {
             match key {
                 "weights" => player.settings.weights = Weights::load(Path::new(value))?,
@@ -78,14 +87,19 @@ impl Contestant {
         }
         if player.settings.limits.is_unlimited() && player.clock.is_none() {
             let is_boundless = limits.is_unlimited() && clock.is_none() && !player.command.is_empty();
-            (player.settings.limits, player.clock) = (Limits { time: limits.time.or(is_boundless.then_some(PROGRAM_TIME)), ..limits }, clock);
+            (player.settings.limits, player.clock) =
+                (Limits { time: limits.time.or(is_boundless.then_some(PROGRAM_TIME)), ..limits }, clock);
         }
         Ok(player)
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let whole = |least: i32, most: i32| {
-            value.parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| format!("write a whole number from {least} to {most}"))
+            value
+                .parse()
+                .ok()
+                .filter(|number| (least..=most).contains(number))
+                .ok_or_else(|| format!("write a whole number from {least} to {most}"))
         };
         let limits = &mut self.settings.limits;
         match key {

@@ -52,20 +52,37 @@ impl Match {
     }
 
     /// Hands each game to `deliver` in order, until that breaks or `stop` is set.
-    pub fn play(&self, threads: usize, stop: &Arc<AtomicBool>, mut deliver: impl FnMut(Played) -> ControlFlow<Result<(), Error>>) -> Result<(), Error> {
+    pub fn play(
+        &self,
+        threads: usize,
+        stop: &Arc<AtomicBool>,
+        mut deliver: impl FnMut(Played) -> ControlFlow<Result<(), Error>>,
+    ) -> Result<(), Error> {
         let work = |(): &mut (), index: u64| self.game(index, stop);
-        let flow = map_in_order(threads, 0..self.games, || (), work, |played| match played {
-            _ if stop.load(Relaxed) => ControlFlow::Break(Ok(())),
-            Ok(played) => deliver(played),
-            Err(error) => ControlFlow::Break(Err(error)),
-        });
+        let flow = map_in_order(
+            threads,
+            0..self.games,
+            || (),
+            work,
+            |played| match played {
+                _ if stop.load(Relaxed) => ControlFlow::Break(Ok(())),
+                Ok(played) => deliver(played),
+                Err(error) => ControlFlow::Break(Err(error)),
+            },
+        );
         flow.break_value().unwrap_or(Ok(()))
     }
 
     fn game(&self, index: u64, stop: &Arc<AtomicBool>) -> Result<Played, Error> {
         let first_seat = Seat::BOTH[index as usize % 2];
         let players = [first_seat, first_seat.other()].map(|seat| &self.players[seat as usize]);
-        let mut game = Game::begin(self.size, self.rule, self.opening_rule, players.map(|player| Some(player.name.clone())), None)?;
+        let mut game = Game::begin(
+            self.size,
+            self.rule,
+            self.opening_rule,
+            players.map(|player| Some(player.name.clone())),
+            None,
+        )?;
         for point in self.opening(&game, index / 2, &mut chance(self.seed, index / 2 * 3)) {
             game.play(point.into())?;
         }
@@ -73,12 +90,13 @@ impl Match {
             game.inform(OPENING_PLIES, &game.moves().len().to_string());
         }
         game.inform("round", &(index + 1).to_string());
-        let mut seats = [Seated::new(players[0], self.tolerance, stop)?, Seated::new(players[1], self.tolerance, stop)?];
+        let mut seats =
+            [Seated::new(players[0], self.tolerance, stop)?, Seated::new(players[1], self.tolerance, stop)?];
         let mut chance = chance(self.seed, index / 2 * 3 + 1 + index % 2);
         let forfeit = bout::play(&mut game, &mut seats, self.max_moves, &mut chance, || stop.load(Relaxed));
         let forfeit = forfeit.map(|(seat, fault)| format!("{} {fault}", players[seat as usize].name));
         game.inform("forfeit", forfeit.as_deref().unwrap_or_default());
-        let winner = game.outcome().and_then(|outcome| outcome.winner).map(|color| bout::seat_of(&game, color));
+        let winner = game.outcome().and_then(|outcome| outcome.winner).map(|color| game.seat_of(color));
         Ok(Played { half_points: winner.map_or(1, |seat| if seat == first_seat { 2 } else { 0 }), game, forfeit })
     }
 
@@ -89,7 +107,13 @@ impl Match {
             (None, Some(_)) => restricted_stones(game.clone(), chance),
             (None, None) => {
                 let limits = Limits::nodes(OPENING_NODES);
-                random_opening(&mut Engine::new(Weights::default(), limits.table_bytes(1)), self.size, self.rule, Request::new(limits), chance)
+                random_opening(
+                    &mut Engine::new(Weights::default(), limits.table_bytes(1)),
+                    self.size,
+                    self.rule,
+                    Request::new(limits),
+                    chance,
+                )
             }
         }
     }

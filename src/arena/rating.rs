@@ -83,17 +83,30 @@ impl Tally {
         let score = if games == 0 { 0.5 } else { (wins as f64 + draws as f64 / 2.0) / games as f64 };
         // One imagined pair, spread over all results, keeps a short or one-sided match from looking certain.
         let count = self.pairs.iter().sum::<u64>() as f64;
-        let spread: f64 = (0..5).map(|points| (self.pairs[points] as f64 + 0.2) * (points as f64 / 4.0 - score).powi(2)).sum();
+        let spread: f64 =
+            (0..5).map(|points| (self.pairs[points] as f64 + 0.2) * (points as f64 / 4.0 - score).powi(2)).sum();
         let variance = spread / (count + 1.0);
         let margin = Z_95 * (variance / count).sqrt();
         let sprt = sprt.map(|test| {
             let [low, high] = [test.elo0, test.elo1].map(|elo| 1.0 / (1.0 + 10_f64.powf(-elo / 400.0)));
             let llr = count * (high - low) * (2.0 * score - low - high) / (2.0 * variance);
-            let accepted = (llr.abs() >= LLR_BOUND && self.unpaired.is_none()).then_some(if llr > 0.0 { "H1" } else { "H0" });
+            let accepted =
+                (llr.abs() >= LLR_BOUND && self.unpaired.is_none()).then_some(if llr > 0.0 { "H1" } else { "H0" });
             SprtResult { test, llr: rounded(llr, 100.0), bound: rounded(LLR_BOUND, 100.0), accepted }
         });
         let [elo, elo_low, elo_high] = [score, score - margin, score + margin].map(elo_of);
-        Standings { games, wins, draws, losses, score: rounded(score, 1e4), elo, elo_low, elo_high, pairs: self.pairs, sprt }
+        Standings {
+            games,
+            wins,
+            draws,
+            losses,
+            score: rounded(score, 1e4),
+            elo,
+            elo_low,
+            elo_high,
+            pairs: self.pairs,
+            sprt,
+        }
     }
 }
 

@@ -36,7 +36,9 @@ impl<'a> Seated<'a> {
         } else {
             let terms = Terms { limits: settings.limits, threads: settings.threads, whole_game: *clock, tolerance };
             let advice = "give a level such as hard, or the path of a Gomocup-protocol program";
-            let unstartable = |error: std::io::Error| ErrorCode::Io.because(format!("cannot start {:?}: {error}; {advice}", command[0]));
+            let unstartable = |error: std::io::Error| {
+                ErrorCode::Io.because(format!("cannot start {:?}: {error}; {advice}", command[0]))
+            };
             Mind::Program(Client::launch(command, terms, stop.clone()).map_err(unstartable)?)
         };
         Ok(Seated { contestant, mind, left: *clock })
@@ -53,7 +55,8 @@ impl<'a> Seated<'a> {
         let asked = Instant::now();
         let words = match &mut self.mind {
             Mind::Ours(player) => {
-                player.settings.limits = Clock { turn: None, left: self.left }.restrict(self.contestant.settings.limits);
+                player.settings.limits =
+                    Clock { turn: None, left: self.left }.restrict(self.contestant.settings.limits);
                 player.act(game, chance).words
             }
             Mind::Program(client) => client.act(game, self.left)?,

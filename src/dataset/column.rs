@@ -43,10 +43,12 @@ impl Per {
         use Column::*;
         match self {
             Per::Move => &[
-                RunId, GameId, Ply, Symmetry, Size, Rule, ToMove, Board, Move, MoveIndex, Source, BestMove, Score, WinProb,
-                Nodes, Policy, Result, PliesLeft, EndReason, OpeningId, PositionId, Split,
+                RunId, GameId, Ply, Symmetry, Size, Rule, ToMove, Board, Move, MoveIndex, Source, BestMove, Score,
+                WinProb, Nodes, Policy, Result, PliesLeft, EndReason, OpeningId, PositionId, Split,
             ],
-            Per::Game => &[RunId, GameId, Symmetry, Size, Rule, Plies, OpeningPlies, Moves, Winner, EndReason, OpeningId, Split],
+            Per::Game => {
+                &[RunId, GameId, Symmetry, Size, Rule, Plies, OpeningPlies, Moves, Winner, EndReason, OpeningId, Split]
+            }
         }
     }
 
@@ -54,7 +56,9 @@ impl Per {
     pub fn select(self, names: &[String]) -> Result<Vec<Column>, Error> {
         let all = self.columns();
         let find = |(index, name): (usize, &String)| match all.iter().find(|column| column.name() == name.trim()) {
-            _ if names[..index].contains(name) => Err(ErrorCode::Usage.because(format!("name the column {name:?} once only"))),
+            _ if names[..index].contains(name) => {
+                Err(ErrorCode::Usage.because(format!("name the column {name:?} once only")))
+            }
             Some(&column) => Ok(column),
             None => {
                 let known: Vec<&str> = all.iter().map(|column| column.name()).collect();

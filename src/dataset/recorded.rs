@@ -14,7 +14,12 @@ impl Episode {
         let stated = game.record().opening_plies();
         let skipped = first_ply.or(stated).unwrap_or(0).min(moves.len());
         let board_at = |ply: usize| boards.get(ply).unwrap_or(game.board());
-        let step = |ply: usize| Step { turn: moves[ply], source: Source::Record, finding: None, position: PositionId::of(board_at(ply)) };
+        let step = |ply: usize| Step {
+            turn: moves[ply],
+            source: Source::Record,
+            finding: None,
+            position: PositionId::of(board_at(ply)),
+        };
         Episode {
             id,
             opening: moves[..skipped].to_vec(),
@@ -27,7 +32,11 @@ impl Episode {
 
     /// For an episode that starts from the empty board.
     pub fn to_record(&self) -> Record {
-        let mut record = Record { moves: self.moves().collect(), result: self.outcome, ..Record::new(self.start.size(), self.start.rule()) };
+        let mut record = Record {
+            moves: self.moves().collect(),
+            result: self.outcome,
+            ..Record::new(self.start.size(), self.start.rule())
+        };
         record.inform("game_id", &self.id.0.to_string());
         record.inform(OPENING_PLIES, &self.opening.len().to_string());
         record

@@ -65,7 +65,8 @@ impl FromStr for Shares {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Shares, Self::Err> {
-        let parts: Option<Vec<u64>> = text.split('/').map(|part| part.trim().parse::<u8>().ok().map(u64::from)).collect();
+        let parts: Option<Vec<u64>> =
+            text.split('/').map(|part| part.trim().parse::<u8>().ok().map(u64::from)).collect();
         match parts.as_deref() {
             Some(&[train, val, test]) if train + val + test == 100 => Ok(Shares { train, val }),
             _ => Err("give three whole percentages that add up to 100, such as 90/5/5"),

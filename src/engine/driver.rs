@@ -49,7 +49,8 @@ impl Engine {
         let (started, threads) = (Instant::now(), request.threads.max(1));
         self.prepare(board.rule(), threads);
         self.table.begin_search();
-        let shared = Shared { table: &self.table, request, started, finished: AtomicBool::new(false), nodes: AtomicU64::new(0) };
+        let shared =
+            Shared { table: &self.table, request, started, finished: AtomicBool::new(false), nodes: AtomicU64::new(0) };
         let (main, helpers) = self.memories[..threads].split_at_mut(1);
         let (shared, tuning) = (&shared, self.tuning);
         let mut worker = Worker::new(shared, tuning, Position::new(board), &mut main[0]);

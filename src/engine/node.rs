@@ -210,7 +210,11 @@ impl Worker<'_> {
             _ => Bound::AtMost,
         };
         if !self.stopped {
-            self.table.store(self.position.hash(), node.ply, Entry { best: best_cell, value: best, depth: node.depth, bound });
+            self.table.store(
+                self.position.hash(),
+                node.ply,
+                Entry { best: best_cell, value: best, depth: node.depth, bound },
+            );
         }
         best
     }

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::Candidate;
 use super::node::{Attempt, Node};
 use super::score::{DECISIVE, INFINITE, Score, Value, win_at};
 use super::tuning::PLY;
 use super::worker::Worker;
-use super::Candidate;
 use crate::board::Move;
 use crate::pattern::{Cell, CellSet, Threat};
 
@@ -63,7 +63,8 @@ impl Worker<'_> {
             decided = if best.value.abs() >= DECISIVE { decided + 1 } else { 0 };
             steady = if best.cell == before.cell && best.value > before.value - 30 { steady + 1 } else { 0 };
             let patience = [1.4, 1.1, 0.9, 0.7, 0.55][steady.min(4)];
-            let is_late = |usual: std::time::Duration| is_forced || self.shared.started.elapsed() > usual.mul_f64(patience);
+            let is_late =
+                |usual: std::time::Duration| is_forced || self.shared.started.elapsed() > usual.mul_f64(patience);
             let is_immediate = ranking.top == 1 && best.value >= win_at(3);
             if decided > ITERATIONS_AFTER_DECISION || is_immediate || limits.usual_time.is_some_and(is_late) {
                 break;
@@ -121,7 +122,8 @@ impl Worker<'_> {
 
     fn iterate(&mut self, ranking: &mut Ranking, depth: u32) {
         let (highest, lowest) = (ranking.moves[0].value, ranking.moves[ranking.top - 1].value);
-        let mut node = Node { alpha: -INFINITE, beta: INFINITE, depth: depth.cast_signed() * PLY, ply: 0, expects_cut: false };
+        let mut node =
+            Node { alpha: -INFINITE, beta: INFINITE, depth: depth.cast_signed() * PLY, ply: 0, expects_cut: false };
         let mut width = if depth < 3 { INFINITE } else { self.tuning.aspiration.max(1) };
         let around = |value: Value, offset: Value| match offset.abs() < 800 && value.abs() < DECISIVE {
             true => value + offset,
@@ -203,7 +205,9 @@ impl Worker<'_> {
             let has_fives = !self.position.fives(mover).is_empty() || !self.position.fives(!mover).is_empty();
             let stored = self.table.probe(self.position.hash(), 0).and_then(|entry| entry.best);
             next = match stored {
-                _ if has_fives || self.position.winning_four(mover).is_some() => self.urgent_moves().and_then(|cells| cells.first()),
+                _ if has_fives || self.position.winning_four(mover).is_some() => {
+                    self.urgent_moves().and_then(|cells| cells.first())
+                }
                 None => self.quiet_win_by_fours().or_else(|| self.urgent_moves()?.first()),
                 stored => stored,
             };

@@ -46,7 +46,17 @@ impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared<'a>, tuning: Tuning, position: Position, memory: &'a mut Memory) -> Worker<'a> {
         memory.evaluator.reset(&position);
         let moves = Vec::with_capacity(1024);
-        Worker { shared, table: shared.table, tuning, position, memory, moves, stopped: false, uncounted: 0, allowance: 1 }
+        Worker {
+            shared,
+            table: shared.table,
+            tuning,
+            position,
+            memory,
+            moves,
+            stopped: false,
+            uncounted: 0,
+            allowance: 1,
+        }
     }
 
     #[inline]

@@ -160,7 +160,8 @@ impl Evaluator {
         // Most windows of the other colour hold no stone; they are skipped without a branch.
         for change in turn.changes(color) {
             let (cell, next) = (change.lane.cell_index(), frame.slots_used + count);
-            let swap = Swap { slot: self.slot_of[cell], old: change.old.pattern() as u16, new: change.new.pattern() as u16 };
+            let swap =
+                Swap { slot: self.slot_of[cell], old: change.old.pattern() as u16, new: change.new.pattern() as u16 };
             swaps[count] = swap;
             self.replaced[next] = (cell as u16, swap.slot);
             self.slot_of[cell] = std::hint::select_unpredictable(swap.old == swap.new, swap.slot, next as u16);
@@ -208,7 +209,8 @@ mod tests {
                 });
                 visits += 1;
                 if visits % 3 == 0 {
-                    let (fresh, mut scalar) = (Position::new(board), Evaluator::new(network.clone(), Instructions::Scalar));
+                    let (fresh, mut scalar) =
+                        (Position::new(board), Evaluator::new(network.clone(), Instructions::Scalar));
                     scalar.reset(&fresh);
                     assert_eq!(outputs(running, position), outputs(&mut scalar, &fresh), "{rule} {seed}");
                 }

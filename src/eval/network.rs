@@ -132,7 +132,14 @@ pub struct Swap {
 /// The arithmetic of the network. Every implementation gives the same integers.
 pub trait Kernels: Copy {
     /// Writes each swap's new sum to `sums[first_free..]` and keeps `pooled` in step.
-    fn swap_rows<const WHITE: bool>(self, rows: &[Row], swaps: &[Swap], sums: &mut [Row], first_free: usize, pooled: &mut Row);
+    fn swap_rows<const WHITE: bool>(
+        self,
+        rows: &[Row],
+        swaps: &[Swap],
+        sums: &mut [Row],
+        first_free: usize,
+        pooled: &mut Row,
+    );
 
     /// A layer's outputs, before any activation.
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O];

@@ -11,7 +11,14 @@ pub fn activation(sum: i16) -> i16 {
 }
 
 impl Kernels for Scalar {
-    fn swap_rows<const WHITE: bool>(self, rows: &[Row], swaps: &[Swap], sums: &mut [Row], first_free: usize, pooled: &mut Row) {
+    fn swap_rows<const WHITE: bool>(
+        self,
+        rows: &[Row],
+        swaps: &[Swap],
+        sums: &mut [Row],
+        first_free: usize,
+        pooled: &mut Row,
+    ) {
         for (slot, swap) in (first_free..).zip(swaps) {
             for channel in 0..WIDTH {
                 let source = if WHITE { (channel + HALF) % WIDTH } else { channel };

@@ -24,7 +24,14 @@ impl<S: Simd> Vectors<S> {
 
 impl<S: Simd> Kernels for Vectors<S> {
     #[inline(always)]
-    fn swap_rows<const WHITE: bool>(self, rows: &[Row], swaps: &[Swap], sums: &mut [Row], first_free: usize, pooled: &mut Row) {
+    fn swap_rows<const WHITE: bool>(
+        self,
+        rows: &[Row],
+        swaps: &[Swap],
+        sums: &mut [Row],
+        first_free: usize,
+        pooled: &mut Row,
+    ) {
         let mut totals = [self.0.splat_i16x16(0); VECTORS];
         for (vector, total) in totals.iter_mut().enumerate() {
             *total = self.load(&pooled.0, vector);

@@ -18,7 +18,10 @@ pub enum Weights {
     #[default]
     BuiltIn,
     Tables,
-    Loaded { network: Arc<Network>, name: String },
+    Loaded {
+        network: Arc<Network>,
+        name: String,
+    },
 }
 
 fn built_in(rule: Rule) -> &'static [u8] {
@@ -38,7 +41,8 @@ impl Weights {
         }
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)).map_err(Error::from);
-        let weights = read.and_then(|_| Weights::from_bytes(&bytes).map_err(|bad| ErrorCode::Unreadable.because(bad.to_string())));
+        let weights = read
+            .and_then(|_| Weights::from_bytes(&bytes).map_err(|bad| ErrorCode::Unreadable.because(bad.to_string())));
         weights.map_err(|error| error.at(path.display()))
     }
 

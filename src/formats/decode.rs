@@ -17,7 +17,8 @@ pub fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
         "latin-1" => "latin1",
         other => other,
     };
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| "try utf-8, utf-16, gbk, shift_jis or windows-1252".to_owned())
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or_else(|| "try utf-8, utf-16, gbk, shift_jis or windows-1252".to_owned())
 }
 
 pub struct Decoder<'a> {
@@ -39,7 +40,8 @@ pub struct Decoder<'a> {
 fn read_failure(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof => {
-            ErrorCode::Unreadable.because(format!("the gzip data is damaged or cut short ({error}); copy the file again"))
+            ErrorCode::Unreadable
+                .because(format!("the gzip data is damaged or cut short ({error}); copy the file again"))
         }
         _ => error.into(),
     }
@@ -51,7 +53,8 @@ impl<'a> Decoder<'a> {
         source.by_ref().take(2).read_to_end(&mut magic)?;
         let is_gzip = magic == [0x1f, 0x8b];
         let whole = Cursor::new(magic).chain(source);
-        let source: Box<dyn Read + 'a> = if is_gzip { Box::new(flate2::read::MultiGzDecoder::new(whole)) } else { Box::new(whole) };
+        let source: Box<dyn Read + 'a> =
+            if is_gzip { Box::new(flate2::read::MultiGzDecoder::new(whole)) } else { Box::new(whole) };
         let mut decoder = Decoder {
             source,
             pending: Vec::new(),
@@ -99,8 +102,11 @@ impl<'a> Decoder<'a> {
             let _ = decoder.decode_to_string(&std::mem::take(&mut self.pending), &mut piece, self.is_finished);
         } else {
             // No byte below `0` is ever part of a longer character in the encodings that we guess.
-            let after = |wanted: fn(u8) -> bool| self.pending.iter().rposition(|&byte| wanted(byte)).map(|index| index + 1);
-            let safe = after(|byte| byte == b'\n').or_else(|| after(|byte| byte < b'0')).or_else(|| whole_characters(&self.pending));
+            let after =
+                |wanted: fn(u8) -> bool| self.pending.iter().rposition(|&byte| wanted(byte)).map(|index| index + 1);
+            let safe = after(|byte| byte == b'\n')
+                .or_else(|| after(|byte| byte < b'0'))
+                .or_else(|| whole_characters(&self.pending));
             let rest = self.pending.split_off(safe.filter(|_| !self.is_finished).unwrap_or(self.pending.len()));
             let bytes = std::mem::replace(&mut self.pending, rest);
             piece = String::from_utf8(bytes).unwrap_or_else(|error| self.by_line(error.as_bytes()));
@@ -118,10 +124,13 @@ impl<'a> Decoder<'a> {
     fn by_line(&mut self, bytes: &[u8]) -> String {
         let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
         let foreign: Vec<u8> = lines().filter(|line| !is_mostly_utf8(line)).flatten().copied().collect();
-        let fitting = [self.guessed, self.declared].into_iter().flatten().find(|encoding| decoded(encoding, &foreign).is_some());
+        let fitting =
+            [self.guessed, self.declared].into_iter().flatten().find(|encoding| decoded(encoding, &foreign).is_some());
         let legacy = fitting.unwrap_or_else(|| guess(&foreign));
         self.guessed = if foreign.is_empty() { self.guessed } else { Some(legacy) };
-        lines().map(|line| if is_mostly_utf8(line) { UTF_8 } else { legacy }.decode_without_bom_handling(line).0).collect()
+        lines()
+            .map(|line| if is_mostly_utf8(line) { UTF_8 } else { legacy }.decode_without_bom_handling(line).0)
+            .collect()
     }
 }
 
@@ -148,7 +157,10 @@ fn decoded(encoding: &'static Encoding, bytes: &[u8]) -> Option<String> {
 /// True also for UTF-8 that an earlier program has damaged here and there.
 fn is_mostly_utf8(line: &[u8]) -> bool {
     let count = |(sound, broken): (usize, usize), chunk: std::str::Utf8Chunk<'_>| {
-        (sound + chunk.valid().chars().filter(|&letter| letter > '\u{7ff}').count(), broken + usize::from(!chunk.invalid().is_empty()))
+        (
+            sound + chunk.valid().chars().filter(|&letter| letter > '\u{7ff}').count(),
+            broken + usize::from(!chunk.invalid().is_empty()),
+        )
     };
     let (sound, broken) = line.utf8_chunks().fold((0, 0), count);
     sound >= 2 * broken
@@ -161,14 +173,17 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     let statistical = detector.guess(None, chardetng::Utf8Detection::Deny);
     let is_everyday = |encoding: &'static Encoding, is_common: fn(&[u8]) -> bool| {
         let encodes_commonly = |letter: char| is_common(&encoding.encode(letter.encode_utf8(&mut [0; 4])).0);
-        decoded(encoding, bytes).is_some_and(|text| text.chars().filter(|letter| !letter.is_ascii()).all(encodes_commonly))
+        decoded(encoding, bytes)
+            .is_some_and(|text| text.chars().filter(|letter| !letter.is_ascii()).all(encodes_commonly))
     };
     let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
     let has_runs = bytes.windows(2).any(|pair| !pair[0].is_ascii() && !pair[1].is_ascii());
     let is_unsure = high < 40 || !statistical.is_single_byte();
     match statistical {
         _ if is_unsure && is_everyday(GBK, |code| matches!(code, [0xa1..=0xa3 | 0xb0..=0xd7, 0xa1..=0xfe])) => GB18030,
-        _ if is_unsure && has_runs && is_everyday(SHIFT_JIS, |code| matches!(code, [0x81..=0x83 | 0x88..=0x98, _])) => SHIFT_JIS,
+        _ if is_unsure && has_runs && is_everyday(SHIFT_JIS, |code| matches!(code, [0x81..=0x83 | 0x88..=0x98, _])) => {
+            SHIFT_JIS
+        }
         other => other,
     }
 }
@@ -177,13 +192,18 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
 fn declared(head: &[u8]) -> Option<&'static Encoding> {
     let head = String::from_utf8_lossy(&head[..head.len().min(2048)]);
     let (_, rest) = ["CA[", "encoding=\"", "encoding='"].into_iter().find_map(|key| head.split_once(key))?;
-    encoding_named(rest.split([']', '"', '\'']).next()?).ok().filter(|&encoding| encoding != UTF_8 && encoding.is_ascii_compatible())
+    encoding_named(rest.split([']', '"', '\'']).next()?)
+        .ok()
+        .filter(|&encoding| encoding != UTF_8 && encoding.is_ascii_compatible())
 }
 
 fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
     let pairs = &head.as_chunks::<2>().0[..(head.len() / 2).min(512)];
     let is_ascii_at = |side: usize| {
-        let count = pairs.iter().filter(|pair| pair[1 - side] == 0 && matches!(pair[side], b'\n' | b'\r' | b' '..=b'~')).count();
+        let count = pairs
+            .iter()
+            .filter(|pair| pair[1 - side] == 0 && matches!(pair[side], b'\n' | b'\r' | b' '..=b'~'))
+            .count();
         head.len().is_multiple_of(2) && 2 * count > pairs.len()
     };
     [(0, UTF_16LE), (1, UTF_16BE)].into_iter().find(|&(side, _)| is_ascii_at(side)).map(|(_, encoding)| encoding)
@@ -192,14 +212,22 @@ fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
 fn refuse_binary(head: &[u8]) -> Result<(), Error> {
     let sample = &head[..head.len().min(4096)];
     let controls = sample.iter().filter(|&&byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)).count();
-    let is_counted = head.first().is_some_and(|&count| [1, 2].map(|width| 1 + width * usize::from(count)).contains(&head.len()));
+    let is_counted =
+        head.first().is_some_and(|&count| [1, 2].map(|width| 1 + width * usize::from(count)).contains(&head.len()));
     let is_text = controls == 0 && std::str::from_utf8(head).is_ok();
-    let starts_as_record = matches!(head.trim_ascii_start().first(), Some(b'(' | b'{' | b'[' | b'<')) && sample.iter().take(8).all(u8::is_ascii);
+    let starts_as_record = matches!(head.trim_ascii_start().first(), Some(b'(' | b'{' | b'[' | b'<'))
+        && sample.iter().take(8).all(u8::is_ascii);
     let what = match head {
-        [0xff, b'R', b'e', b'n', b'L', b'i', b'b', ..] => "a RenLib library (.lib), which gomoku does not read; export it from RenLib as SGF",
+        [0xff, b'R', b'e', b'n', b'L', b'i', b'b', ..] => {
+            "a RenLib library (.lib), which gomoku does not read; export it from RenLib as SGF"
+        }
         [b'P', b'K', 3, 4, ..] => "a zip archive; unpack it first",
-        [..b' ', ..] if is_counted && !is_text => "a binary .pos file, which gomoku does not read; save the game as SGF or as a move list",
-        _ if controls > sample.len() / 10 && !starts_as_record => "binary data, not a game record; see `gomoku help check` for the formats",
+        [..b' ', ..] if is_counted && !is_text => {
+            "a binary .pos file, which gomoku does not read; save the game as SGF or as a move list"
+        }
+        _ if controls > sample.len() / 10 && !starts_as_record => {
+            "binary data, not a game record; see `gomoku help check` for the formats"
+        }
         _ => return Ok(()),
     };
     Err(ErrorCode::Unreadable.because(format!("this is {what}")))

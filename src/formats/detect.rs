@@ -35,7 +35,12 @@ impl Kind {
 /// The first line that is unmistakable decides. Bare moves count only if there is none, since a title can look like one.
 pub(super) fn detect(head: &str) -> Option<Kind> {
     let starts = std::iter::once(0).chain(head.match_indices('\n').map(|(index, _)| index + 1));
-    let tails = || starts.clone().map(|start| head[start..].trim_start_matches([' ', '\t', '\u{feff}'])).filter(|tail| !tail.starts_with('\n'));
+    let tails = || {
+        starts
+            .clone()
+            .map(|start| head[start..].trim_start_matches([' ', '\t', '\u{feff}']))
+            .filter(|tail| !tail.starts_with('\n'))
+    };
     let line_of = |tail: &'_ str| tail.find('\n').unwrap_or(tail.len());
     let unmistakable = |tail: &str| match &tail[..line_of(tail)] {
         _ if json::starts_here(tail) => Some(Kind::Json),
@@ -59,6 +64,7 @@ pub(super) fn detect(head: &str) -> Option<Kind> {
 pub fn has_record_extension(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let extension = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension);
-    let known = ["json", "jsonl", "ndjson", "sgf", "psq", "txt", "pgn", "rif", "xml", "lws", "moves", "c5", "pos", "lib"];
+    let known =
+        ["json", "jsonl", "ndjson", "sgf", "psq", "txt", "pgn", "rif", "xml", "lws", "moves", "c5", "pos", "lib"];
     known.contains(&extension) && !name.ends_with(".manifest.json")
 }

@@ -15,8 +15,13 @@ fn plain(line: &str) -> String {
 }
 
 fn width(line: &str) -> Option<Size> {
-    let letters: Vec<char> = plain(line.get(..line.len().min(400))?).split_whitespace().map(|word| word.parse().unwrap_or('?')).collect();
-    letters.iter().zip('a'..).all(|(letter, wanted)| letter.eq_ignore_ascii_case(&wanted)).then(|| Size::new(letters.len()).ok())?
+    let letters: Vec<char> =
+        plain(line.get(..line.len().min(400))?).split_whitespace().map(|word| word.parse().unwrap_or('?')).collect();
+    letters
+        .iter()
+        .zip('a'..)
+        .all(|(letter, wanted)| letter.eq_ignore_ascii_case(&wanted))
+        .then(|| Size::new(letters.len()).ok())?
 }
 
 pub fn is_header(line: &str) -> bool {
@@ -46,7 +51,9 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>>
     }
     // The letters may be repeated under the last row; anywhere else they start the next board.
     let mut after_row = false;
-    let continues = |line: &str| line.trim().is_empty() || std::mem::replace(&mut after_row, row(line).is_some()) || !is_header(line);
+    let continues = |line: &str| {
+        line.trim().is_empty() || std::mem::replace(&mut after_row, row(line).is_some()) || !is_header(line)
+    };
     Some(text.take_lines(continues).and_then(|lines| parse(&lines, hints)))
 }
 
@@ -54,23 +61,37 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
     let (first_line, size) = lines.first().and_then(|(number, line)| Some((*number, width(line)?))).unwrap_or_default();
     let (mut stones, mut labels) = (Vec::<(Point, Stone)>::new(), Vec::new());
     for index in 1..=size.side() {
-        let (number, line) = lines.get(index).ok_or_else(|| unreadable(first_line, format_args!("the diagram has fewer than {size} rows; copy all of it")))?;
-        let is_sound = |(label, points): &(i32, Vec<_>)| points.len() == size.side() && (1..=size.side() as i32).contains(label) && !labels.contains(label);
-        let (label, points) = row(line).filter(is_sound).ok_or_else(|| unreadable(*number, format_args!("a row needs its own number and {size} points")))?;
+        let (number, line) = lines.get(index).ok_or_else(|| {
+            unreadable(first_line, format_args!("the diagram has fewer than {size} rows; copy all of it"))
+        })?;
+        let is_sound = |(label, points): &(i32, Vec<_>)| {
+            points.len() == size.side() && (1..=size.side() as i32).contains(label) && !labels.contains(label)
+        };
+        let (label, points) = row(line)
+            .filter(is_sound)
+            .ok_or_else(|| unreadable(*number, format_args!("a row needs its own number and {size} points")))?;
         stones.extend((0..).zip(points).filter_map(|(column, stone)| Some((Point::new(column, label - 1), stone?))));
         labels.push(label);
     }
-    let caption: Vec<String> = lines[size.side() + 1..].iter().take(6).map(|(_, line)| plain(line).to_lowercase()).collect();
-    let rule = caption.iter().find_map(|line| line.split_once(&format!(" {size}x{size}"))?.0.rsplit(' ').next()?.parse::<Rule>().ok());
-    let to_move = Color::BOTH.into_iter().find(|color| caption.iter().any(|line| line.contains(&format!("{} to move", color.name()))));
+    let caption: Vec<String> =
+        lines[size.side() + 1..].iter().take(6).map(|(_, line)| plain(line).to_lowercase()).collect();
+    let rule = caption
+        .iter()
+        .find_map(|line| line.split_once(&format!(" {size}x{size}"))?.0.rsplit(' ').next()?.parse::<Rule>().ok());
+    let to_move = Color::BOTH
+        .into_iter()
+        .find(|color| caption.iter().any(|line| line.contains(&format!("{} to move", color.name()))));
     let mut record = hints.record(Some(size), rule);
-    let mut numbered: Vec<(usize, Point, Color)> = stones.iter().filter_map(|&(point, (color, number))| Some((number?, point, color))).collect();
+    let mut numbered: Vec<(usize, Point, Color)> =
+        stones.iter().filter_map(|&(point, (color, number))| Some((number?, point, color))).collect();
     numbered.sort_by_key(|&(number, ..)| number);
     if !numbered.windows(2).all(|pair| pair[1].0 - pair[0].0 == 1 && pair[0].2 != pair[1].2) {
         numbered.clear();
     }
     let is_set_up = |point: Point| numbered.iter().all(|&(_, played, _)| played != point);
-    let placed = ByColor::from_fn(|color| stones.iter().filter(|&&(point, stone)| stone.0 == color && is_set_up(point)).map(|&(point, _)| point).collect());
+    let placed = ByColor::from_fn(|color| {
+        stones.iter().filter(|&&(point, stone)| stone.0 == color && is_set_up(point)).map(|&(point, _)| point).collect()
+    });
     let setup = Setup::new(placed, numbered.first().map(|&(_, _, color)| color).or(to_move));
     record.setup = Some(setup).filter(|setup| setup.stones != ByColor::default() || setup.to_move == Color::White);
     record.moves = numbered.into_iter().map(|(_, point, _)| point.into()).collect();

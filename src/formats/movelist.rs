@@ -17,7 +17,8 @@ pub fn is_game(line: &str) -> bool {
     for word in line.split_whitespace().take(100) {
         if !read_word(word, &mut tokens) {
             // A joined list with a fault in it is one strange word that starts with moves.
-            let start = (4..=6).rev().find_map(|end| parse_moves(word.get(..end)?).ok()).filter(|moves| moves.len() > 1);
+            let start =
+                (4..=6).rev().find_map(|end| parse_moves(word.get(..end)?).ok()).filter(|moves| moves.len() > 1);
             tokens.extend(start.into_iter().flatten().map(Token::Move));
             strangers += 1;
         }
@@ -39,7 +40,11 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>>
             [Token::Number(number), ..] => numbers > 0 && number > last_number && moves <= 2 * numbers,
             [Token::Score(_)] => true,
             [Token::Move(_)] if moves == lines => true,
-            _ => numbers > 1 && tokens.iter().find(|token| matches!(token, Token::Number(_))) == Some(&Token::Number(last_number + 1)),
+            _ => {
+                numbers > 1
+                    && tokens.iter().find(|token| matches!(token, Token::Number(_)))
+                        == Some(&Token::Number(last_number + 1))
+            }
         };
         for token in &tokens {
             if let Token::Number(number) = token {
@@ -52,7 +57,8 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>>
     Some(text.take_lines(continues).and_then(|lines| {
         let (mut record, mut tokens) = (hints.record(None, None), Vec::new());
         lines.iter().try_for_each(|(number, line)| read_line(*number, line, &mut tokens))?;
-        record.opening = tokens.iter().any(|token| matches!(token, Token::Pick(_))).then(|| Opening::new(OpeningRule::Swap2));
+        record.opening =
+            tokens.iter().any(|token| matches!(token, Token::Pick(_))).then(|| Opening::new(OpeningRule::Swap2));
         follow(&tokens, &mut record);
         Ok(record)
     }))

@@ -11,7 +11,8 @@ use crate::rules::{Board, Rule};
 const MOST_OPENINGS: usize = 1_000_000;
 
 fn offsets(line: &str, size: Size) -> Option<Vec<Point>> {
-    let numbers = line.split([',', ' ', '\t', ';']).filter(|number| !number.is_empty()).map(|number| number.parse::<i16>().ok());
+    let numbers =
+        line.split([',', ' ', '\t', ';']).filter(|number| !number.is_empty()).map(|number| number.parse::<i16>().ok());
     let numbers: Vec<i32> = numbers.map(|number| number.map(i32::from)).collect::<Option<_>>()?;
     let ((x, y), (pairs, odd)) = (size.to_top(size.centre()), numbers.as_chunks::<2>());
     odd.is_empty().then(|| pairs.iter().map(|[right, down]| size.from_top(x + right, y + down)).collect())
@@ -28,18 +29,25 @@ pub fn read_openings(source: impl Read, size: Size, rule: Rule) -> Result<Vec<Ve
             continue;
         }
         let advice = "write points such as h8i9j10, or offsets from the centre such as 0,0, 1,-1";
-        let points = points.ok_or_else(|| unreadable(number, format_args!("{} is not an opening; {advice}", excerpt(&line))))?;
+        let points =
+            points.ok_or_else(|| unreadable(number, format_args!("{} is not an opening; {advice}", excerpt(&line))))?;
         let mut board = Board::new(size, rule);
-        let played = points.iter().try_for_each(|&point| board.play(point.into())).and_then(|()| board.check(Move::Pass));
-        played.map_err(|illegal| unreadable(number, format_args!("the opening does not fit {rule} on {size}x{size}: {illegal}")))?;
+        let played =
+            points.iter().try_for_each(|&point| board.play(point.into())).and_then(|()| board.check(Move::Pass));
+        played.map_err(|illegal| {
+            unreadable(number, format_args!("the opening does not fit {rule} on {size}x{size}: {illegal}"))
+        })?;
         openings.push(points);
         if openings.len() > MOST_OPENINGS {
-            return Err(ErrorCode::TooLarge.because(format!("there are more than {MOST_OPENINGS} openings, which is the limit; split the file")));
+            return Err(ErrorCode::TooLarge
+                .because(format!("there are more than {MOST_OPENINGS} openings, which is the limit; split the file")));
         }
     }
     match text.failure {
         Some(failure) => Err(failure),
-        None if openings.is_empty() => Err(ErrorCode::Unreadable.because("there are no openings here; write one a line, such as h8i9j10")),
+        None if openings.is_empty() => {
+            Err(ErrorCode::Unreadable.because("there are no openings here; write one a line, such as h8i9j10"))
+        }
         None => Ok(openings),
     }
 }

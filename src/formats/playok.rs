@@ -8,11 +8,18 @@ use crate::game::{Choice, Chosen, Object, Opening, OpeningRule, Origin, Record, 
 use crate::rules::{Outcome, Reason, Rule};
 
 const SWAP2_GAME: &str = "61";
-const INFO: [(&str, &str); 6] =
-    [("Event", "event"), ("Site", "place"), ("Date", "date"), ("Round", "round"), ("Time", "time"), ("TimeControl", "time_control")];
+const INFO: [(&str, &str); 6] = [
+    ("Event", "event"),
+    ("Site", "place"),
+    ("Date", "date"),
+    ("Round", "round"),
+    ("Time", "time"),
+    ("TimeControl", "time_control"),
+];
 
 pub fn tag(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.trim().trim_start_matches('\u{feff}').strip_prefix('[')?.strip_suffix(']')?.split_once(' ')?;
+    let (name, value) =
+        line.trim().trim_start_matches('\u{feff}').strip_prefix('[')?.strip_suffix(']')?.split_once(' ')?;
     let value = value.trim().strip_prefix('"')?.strip_suffix('"')?;
     name.bytes().all(|byte| byte.is_ascii_alphanumeric()).then_some((name, value))
 }
@@ -40,7 +47,9 @@ fn score(word: &str) -> Option<Option<Seat>> {
 /// Reads one word of move text, such as `12.`, `12.h8` or `h8i9`. Returns false if it is none.
 pub fn read_word(word: &str, tokens: &mut Vec<Token>) -> bool {
     let word = word.trim_matches([',', ';']);
-    let numbered = word.split_once(['.', ')', ':']).and_then(|(number, rest)| Some((number.parse().ok()?, rest.trim_start_matches('.'))));
+    let numbered = word
+        .split_once(['.', ')', ':'])
+        .and_then(|(number, rest)| Some((number.parse().ok()?, rest.trim_start_matches('.'))));
     match (score(word), numbered.or(word.parse().ok().map(|number| (number, "")))) {
         (Some(winner), _) => tokens.push(Token::Score(winner)),
         (_, Some((number, rest))) => {
@@ -68,7 +77,8 @@ pub fn read_line(number: usize, line: &str, tokens: &mut Vec<Token>) -> Result<(
         tokens.extend(moves.into_iter().map(Token::Move));
         return Ok(());
     }
-    let damaged = |word: &str| unreadable(number, format_args!("{} is not a move; write points such as h8", excerpt(word)));
+    let damaged =
+        |word: &str| unreadable(number, format_args!("{} is not a move; write points such as h8", excerpt(word)));
     narrow(line).split_whitespace().find(|word| !read_word(word, tokens)).map_or(Ok(()), |word| Err(damaged(word)))
 }
 
@@ -93,7 +103,9 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>>
 }
 
 fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
-    let value = |wanted: &str| lines.iter().filter_map(|(_, line)| tag(line)).find(|&(name, _)| name == wanted).map(|(_, value)| value);
+    let value = |wanted: &str| {
+        lines.iter().filter_map(|(_, line)| tag(line)).find(|&(name, _)| name == wanted).map(|(_, value)| value)
+    };
     let mut tokens: Vec<Token> = value("Result").and_then(score).map(Token::Score).into_iter().collect();
     for (number, line) in lines.iter().filter(|(_, line)| tag(line).is_none()) {
         read_line(*number, line, &mut tokens)?;
@@ -102,14 +114,19 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
     let is_swap2 = game_type.next() == Some(SWAP2_GAME);
     let size = game_type.next().map(str::parse::<Size>).transpose().map_err(|error| unreadable(lines[0].0, error))?;
     let is_renju = !is_swap2 && strip_renju_opening(&mut tokens);
-    let mut record = hints.record(size, [(is_swap2, Rule::Standard), (is_renju, Rule::Renju)].into_iter().find_map(|(is, rule)| is.then_some(rule)));
+    let mut record = hints.record(
+        size,
+        [(is_swap2, Rule::Standard), (is_renju, Rule::Renju)].into_iter().find_map(|(is, rule)| is.then_some(rule)),
+    );
     if record.rule_origin == Origin::Assumed {
         record.rule = Rule::Standard;
     }
     INFO.into_iter().for_each(|(name, key)| record.inform(key, value(name).unwrap_or_default()));
     let seats = ["Black", "White"].map(|name| value(name).unwrap_or_default().replace("\\\"", "\""));
     let has_picks = tokens.iter().any(|token| matches!(token, Token::Pick(_)));
-    let rule = [(is_renju && has_picks, OpeningRule::Swap), (is_swap2 || has_picks, OpeningRule::Swap2)].into_iter().find_map(|(is, rule)| is.then_some(rule));
+    let rule = [(is_renju && has_picks, OpeningRule::Swap), (is_swap2 || has_picks, OpeningRule::Swap2)]
+        .into_iter()
+        .find_map(|(is, rule)| is.then_some(rule));
     record.opening = rule.map(|rule| Opening { seats: Some(seats.clone()), ..Opening::new(rule) });
     let colors = follow(&tokens, &mut record);
     for (seat, name) in Seat::BOTH.into_iter().zip(["BlackElo", "WhiteElo"]) {
@@ -122,14 +139,19 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
 
 /// Old Renju records have filler after the first two stones, and list both offered fifth moves before the chosen one.
 fn strip_renju_opening(tokens: &mut Vec<Token>) -> bool {
-    let mut said: Vec<Token> = tokens.iter().copied().filter(|token| !matches!(token, Token::Number(_) | Token::Score(_))).collect();
+    let mut said: Vec<Token> =
+        tokens.iter().copied().filter(|token| !matches!(token, Token::Number(_) | Token::Score(_))).collect();
     if !matches!(said[..], [Token::Move(_), Token::Dash, Token::Move(_), Token::Dash, ..]) {
         return false;
     }
     let stones: Vec<usize> = (0..said.len()).filter(|&index| matches!(said[index], Token::Move(_))).take(7).collect();
-    let offers = stones.get(4..6).filter(|offers| stones.get(6).is_some_and(|&chosen| offers.iter().any(|&offer| said[offer] == said[chosen])));
+    let offers = stones
+        .get(4..6)
+        .filter(|offers| stones.get(6).is_some_and(|&chosen| offers.iter().any(|&offer| said[offer] == said[chosen])));
     let end = stones.last().copied().unwrap_or(0).max(4);
-    let is_kept = |&(index, token): &(usize, Token)| !(index < end && token == Token::Dash) && offers.is_none_or(|offers| !offers.contains(&index));
+    let is_kept = |&(index, token): &(usize, Token)| {
+        !(index < end && token == Token::Dash) && offers.is_none_or(|offers| !offers.contains(&index))
+    };
     said = said.iter().copied().enumerate().filter(is_kept).map(|(_, token)| token).collect();
     tokens.retain(|token| matches!(token, Token::Score(_)));
     tokens.extend(said);
@@ -147,11 +169,15 @@ pub fn follow(tokens: &[Token], record: &mut Record) -> ByColor<Seat> {
         };
         match (token, record.opening.as_mut()) {
             (Token::Move(turn), opening) => {
-                opening.into_iter().filter(|opening| ply == 3 && opening.may_extend()).for_each(|opening| choose(opening, Choice::Extend));
+                opening
+                    .into_iter()
+                    .filter(|opening| ply == 3 && opening.may_extend())
+                    .for_each(|opening| choose(opening, Choice::Extend));
                 record.moves.push(turn);
             }
             (Token::Pick(color), Some(opening)) => choose(opening, Choice::of(color)),
-            (Token::Dash, Some(opening)) if opening.next(ply).is_some() || previous == Some(Token::Pick(Color::White)) => {}
+            (Token::Dash, Some(opening))
+                if opening.next(ply).is_some() || previous == Some(Token::Pick(Color::White)) => {}
             (Token::Dash, _) => record.moves.push(Move::Pass),
             (Token::Score(seat), _) => winner = winner.or(Some(seat)),
             (Token::Number(_) | Token::Pick(_), _) => {}

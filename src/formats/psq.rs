@@ -15,7 +15,8 @@ const RENJU_STONE_LIMIT: usize = 200;
 const LONGEST_OPENING: usize = 40;
 
 pub fn is_header(line: &str) -> bool {
-    line.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("piskvorky")) && line.contains(['x', 'X'])
+    line.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("piskvorky"))
+        && line.contains(['x', 'X'])
         && line.contains(|letter: char| letter.is_ascii_digit())
 }
 
@@ -56,26 +57,45 @@ fn judged_winner(file_name: &str) -> Option<Option<Color>> {
 
 pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>> {
     let is_start = |line: &str| is_header(line) || stone(line).is_some();
-    text.seek_line(|line| is_start(line.trim_start_matches('\u{feff}'))).then(|| parse(&text.take_lines(|line| !is_header(line))?, hints))
+    text.seek_line(|line| is_start(line.trim_start_matches('\u{feff}')))
+        .then(|| parse(&text.take_lines(|line| !is_header(line))?, hints))
 }
 
 fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
     let header = lines.first().filter(|(_, line)| is_header(line));
-    let size_of = |(number, line): &(usize, String)| line[9..].split(',').next().unwrap_or_default().trim().parse::<Size>().map_err(|error| unreadable(*number, error));
+    let size_of = |(number, line): &(usize, String)| {
+        line[9..]
+            .split(',')
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .parse::<Size>()
+            .map_err(|error| unreadable(*number, error))
+    };
     let body = &lines[usize::from(header.is_some())..];
     let stones: Vec<(i32, i32, Option<i64>)> = body.iter().map_while(|(_, line)| stone(line)).collect();
     let trailer = &body[stones.len()..];
-    let is_broken_stone = |line: &str| line.starts_with(|letter: char| letter.is_ascii_digit()) && line.contains(',') && tournament(line).is_none();
+    let is_broken_stone = |line: &str| {
+        line.starts_with(|letter: char| letter.is_ascii_digit()) && line.contains(',') && tournament(line).is_none()
+    };
     if let Some((number, line)) = trailer.first().filter(|_| trailer.iter().any(|(_, line)| is_broken_stone(line))) {
-        return Err(unreadable(*number, format_args!("{} is not a stone; write column,row,milliseconds", excerpt(line))));
+        return Err(unreadable(
+            *number,
+            format_args!("{} is not a stone; write column,row,milliseconds", excerpt(line)),
+        ));
     }
     let event = trailer.iter().find_map(|(_, line)| tournament(line));
     let mut record = hints.record(header.map(size_of).transpose()?, event.and_then(rule_of));
     record.moves = stones.iter().map(|&(x, y, _)| record.size.from_top(x - 1, y - 1).into()).collect();
-    let names: Vec<&str> = trailer.iter().map(|(_, line)| line.as_str()).take_while(|line| line.parse::<i32>().is_err() && tournament(line).is_none()).collect();
+    let names: Vec<&str> = trailer
+        .iter()
+        .map(|(_, line)| line.as_str())
+        .take_while(|line| line.parse::<i32>().is_err() && tournament(line).is_none())
+        .collect();
     if let [one, other] = names[..] {
         let starter = header.and_then(|(_, line)| line.split(',').nth(2)).map(str::trim);
-        let [black, white] = if starter == Some("1") { [other, one] } else { [one, other] }.map(|name| (name != "?").then(|| name.to_owned()));
+        let [black, white] = if starter == Some("1") { [other, one] } else { [one, other] }
+            .map(|name| (name != "?").then(|| name.to_owned()));
         (record.players.black, record.players.white) = (black, white);
     }
     // Piskvork gives the first stone of an opening a time, and the judge does not.
@@ -86,7 +106,8 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
     if let Some(event) = event {
         record.inform("event", if event == record.rule.name() { "" } else { event });
         let is_at_limit = record.rule == Rule::Renju && stones.len() == RENJU_STONE_LIMIT;
-        let reason = |winner: Option<Color>| if winner.is_none() && is_at_limit { Reason::MoveLimit } else { Reason::Unknown };
+        let reason =
+            |winner: Option<Color>| if winner.is_none() && is_at_limit { Reason::MoveLimit } else { Reason::Unknown };
         record.result = judged_winner(&hints.file_name).map(|winner| Outcome { winner, reason: reason(winner) });
     }
     Ok(record)
@@ -101,8 +122,15 @@ pub fn write(record: &Record, stones: &[Point]) -> String {
         for color in Color::BOTH {
             let name = record.players[color].as_deref().unwrap_or_default().replace(char::is_control, " ");
             // A name must not pass for a stone, an end code or a header.
-            let is_ambiguous = narrow(&name).trim().starts_with(|letter: char| letter.is_ascii_digit() || "+-".contains(letter)) || is_header(&name);
-            let _ = writeln!(text, "{}{}", if is_ambiguous { "_" } else { "" }, if name.trim().is_empty() { "?" } else { name.trim() });
+            let is_ambiguous =
+                narrow(&name).trim().starts_with(|letter: char| letter.is_ascii_digit() || "+-".contains(letter))
+                    || is_header(&name);
+            let _ = writeln!(
+                text,
+                "{}{}",
+                if is_ambiguous { "_" } else { "" },
+                if name.trim().is_empty() { "?" } else { name.trim() }
+            );
         }
     }
     let digit = record.result.and_then(|outcome| outcome.winner).map_or(0, |winner| winner as u8 + 1);

@@ -32,7 +32,8 @@ impl Hints {
             given.unwrap_or((T::default(), Origin::Assumed))
         }
         let (size, size_origin) = settle(size, self.size);
-        let (rule, rule_origin) = settle(rule.filter(|_| self.override_rule.is_none()), self.override_rule.or(self.rule));
+        let (rule, rule_origin) =
+            settle(rule.filter(|_| self.override_rule.is_none()), self.override_rule.or(self.rule));
         Record { size_origin, rule_origin, ..Record::new(size, rule) }
     }
 }
@@ -65,7 +66,14 @@ impl<'a> Reader<'a> {
         let is_pos = hints.file_name.to_ascii_lowercase().ends_with(".pos");
         let kind = match detect(head) {
             // The bytes of a short binary .pos can happen to spell a move, but its first byte is their count.
-            _ if is_pos && head.bytes().next().is_some_and(|count| count < b'A' && !count.is_ascii_whitespace() && !count.is_ascii_digit()) => None,
+            _ if is_pos
+                && head
+                    .bytes()
+                    .next()
+                    .is_some_and(|count| count < b'A' && !count.is_ascii_whitespace() && !count.is_ascii_digit()) =>
+            {
+                None
+            }
             kind => kind,
         };
         let Some(kind) = kind else {

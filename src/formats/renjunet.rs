@@ -75,15 +75,31 @@ fn unescaped(text: &str) -> String {
 
 fn attributes(element: &BytesStart<'_>) -> Attributes {
     let mut all = element.attributes();
-    all.with_checks(false).map_while(Result::ok).map(|found| (found.key.as_ref().to_owned(), unescaped(&found.value))).collect()
+    all.with_checks(false)
+        .map_while(Result::ok)
+        .map(|found| (found.key.as_ref().to_owned(), unescaped(&found.value)))
+        .collect()
 }
 
 impl<'a> Database<'a> {
     pub fn new(text: Text<'a>) -> Database<'a> {
         let mut xml = quick_xml::Reader::from_reader(Metered { text, spent: 0, taken: 0 });
         let config = xml.config_mut();
-        (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp, config.expand_empty_elements) = (false, true, true, true);
-        Database { xml, names: HashMap::new(), rules: HashMap::new(), table_bytes: 0, open: None, is_in_root: false, is_done: false }
+        (
+            config.check_end_names,
+            config.allow_unmatched_ends,
+            config.allow_dangling_amp,
+            config.expand_empty_elements,
+        ) = (false, true, true, true);
+        Database {
+            xml,
+            names: HashMap::new(),
+            rules: HashMap::new(),
+            table_bytes: 0,
+            open: None,
+            is_in_root: false,
+            is_done: false,
+        }
     }
 
     pub fn next(&mut self, hints: &Hints) -> Option<Result<Record, Error>> {
@@ -98,7 +114,9 @@ impl<'a> Database<'a> {
                 Ok(Event::Start(element)) if element.name().as_ref() == "game" => {
                     self.xml.get_mut().spent = 0;
                     match self.open.replace(Entry { line, attributes: attributes(&element), ..Entry::default() }) {
-                        Some(unclosed) => return Some(Err(unreadable(unclosed.line, "this <game> has no </game>; mend it"))),
+                        Some(unclosed) => {
+                            return Some(Err(unreadable(unclosed.line, "this <game> has no </game>; mend it")));
+                        }
                         None => continue,
                     }
                 }
@@ -119,7 +137,9 @@ impl<'a> Database<'a> {
                 Ok(Event::Text(text)) => text.to_string(),
                 Ok(Event::CData(text)) => text.to_string(),
                 Ok(Event::GeneralRef(name)) => unescaped(&format!("&{};", &*name)),
-                Ok(Event::Eof) => return self.stop((self.is_in_root || self.open.is_some()).then(|| "it is cut short".to_owned())),
+                Ok(Event::Eof) => {
+                    return self.stop((self.is_in_root || self.open.is_some()).then(|| "it is cut short".to_owned()));
+                }
                 Ok(_) => continue,
                 Err(error) => return self.stop(Some(error.to_string())),
             };
@@ -133,7 +153,9 @@ impl<'a> Database<'a> {
     fn stop(&mut self, fault: Option<String>) -> Option<Result<Record, Error>> {
         self.is_done = true;
         let text = &mut self.xml.get_mut().text;
-        let damage = fault.map(|fault| unreadable(text.line, format_args!("the XML is damaged ({fault}); mend it or download it again")));
+        let damage = fault.map(|fault| {
+            unreadable(text.line, format_args!("the XML is damaged ({fault}); mend it or download it again"))
+        });
         text.failure.take().or(damage).map(Err)
     }
 
@@ -165,8 +187,12 @@ impl<'a> Database<'a> {
         let winners = [(1.0, Some(Color::Black)), (0.5, None), (0.0, Some(Color::White))];
         let winner = winners.into_iter().find(|&(score, _)| get("bresult").parse() == Ok(score));
         record.result = winner.map(|(_, winner)| Outcome { winner, reason: Reason::Unknown });
-        let facts = [("event", named("tournament", "tournament")), ("rules", named("rule", "rule")), ("comment", &entry.info)];
-        facts.into_iter().chain(["id", "round", "alt", "swap"].map(|key| (key, get(key)))).for_each(|(key, text)| record.inform(key, text));
+        let facts =
+            [("event", named("tournament", "tournament")), ("rules", named("rule", "rule")), ("comment", &entry.info)];
+        facts
+            .into_iter()
+            .chain(["id", "round", "alt", "swap"].map(|key| (key, get(key))))
+            .for_each(|(key, text)| record.inform(key, text));
         Ok(record)
     }
 }

@@ -8,7 +8,8 @@ pub const MOST_GAME_BYTES: usize = 8 << 20;
 const MOST_LOOSE_BYTES: usize = 64 << 10;
 
 pub fn too_large() -> Error {
-    ErrorCode::TooLarge.because(format!("one game takes more than {} MB, which is the limit; split or trim it", MOST_GAME_BYTES >> 20))
+    ErrorCode::TooLarge
+        .because(format!("one game takes more than {} MB, which is the limit; split or trim it", MOST_GAME_BYTES >> 20))
 }
 
 pub fn unreadable(line: usize, message: impl std::fmt::Display) -> Error {
@@ -64,7 +65,10 @@ impl<'a> Text<'a> {
 
     /// Consumes `length` bytes, or up to the end of the character that they end in.
     pub fn advance(&mut self, length: usize) {
-        let length = (length..).find(|&end| end >= self.rest().len() || self.rest().is_char_boundary(end)).unwrap_or(length).min(self.rest().len());
+        let length = (length..)
+            .find(|&end| end >= self.rest().len() || self.rest().is_char_boundary(end))
+            .unwrap_or(length)
+            .min(self.rest().len());
         self.line += self.rest().as_bytes()[..length].iter().filter(|&&byte| byte == b'\n').count();
         self.start += length;
     }
@@ -110,7 +114,8 @@ impl<'a> Text<'a> {
             let Some(line) = self.peek_line().filter(|line| continues(line) || bytes == 0) else { break };
             // A line costs memory even if it is short.
             bytes += line.len().max(64);
-            let line = line.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{1a}'));
+            let line =
+                line.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{1a}'));
             if bytes <= MOST_GAME_BYTES && !line.is_empty() {
                 lines.push((number, line.to_owned()));
             }

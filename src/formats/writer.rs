@@ -43,7 +43,8 @@ fn as_moves(record: &Record) -> Result<Vec<Move>, Error> {
     let Some(setup) = &record.setup else { return Ok(record.moves.clone()) };
     let ByColor { black, white } = &setup.stones;
     if black.len() != white.len() + usize::from(setup.to_move == Color::White) {
-        return Err(ErrorCode::Usage.because("this set-up cannot be written as moves that alternate from Black; use JSON or SGF"));
+        return Err(ErrorCode::Usage
+            .because("this set-up cannot be written as moves that alternate from Black; use JSON or SGF"));
     }
     let placed = black.iter().enumerate().flat_map(|(index, stone)| [Some(stone), white.get(index)]).flatten();
     Ok(placed.map(|&point| point.into()).chain(record.moves.iter().copied()).collect())
@@ -55,7 +56,9 @@ pub fn write_record(record: &Record, format: Format, layout: JsonLayout) -> Resu
         Format::Json if layout == JsonLayout::OneLine => json::to_object(record).to_string(),
         Format::Json => json::pretty(&json::to_object(record)),
         Format::Sgf => sgf::to_sgf(record),
-        Format::Psq => psq::write(record, &as_moves(record)?.into_iter().map_while(Move::point).collect::<Vec<Point>>()),
+        Format::Psq => {
+            psq::write(record, &as_moves(record)?.into_iter().map_while(Move::point).collect::<Vec<Point>>())
+        }
         Format::Moves => as_moves(record)?.iter().map(Move::to_string).collect::<Vec<String>>().join(" "),
     };
     Ok(text + "\n")

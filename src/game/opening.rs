@@ -39,7 +39,8 @@ impl OpeningRule {
     pub fn check_size(self, size: Size) -> Result<(), Error> {
         match self.least_distance().map(|distance| 2 * distance as usize + 1) {
             Some(least) if size.side() < least => {
-                Err(ErrorCode::OpeningRule.because(format!("the {self} opening needs a board of {least}x{least} or more")))
+                Err(ErrorCode::OpeningRule
+                    .because(format!("the {self} opening needs a board of {least}x{least} or more")))
             }
             _ => Ok(()),
         }
@@ -195,7 +196,9 @@ impl Opening {
             (Some(Next { seat, action: Action::Choose }), ..) => {
                 Err(broken(format!("under {rule}, player {} must now choose; say {}", seat.number(), self.options())))
             }
-            (_, None, _) if ply < self.plies() => Err(broken(format!("the {rule} opening allows no pass; place a stone"))),
+            (_, None, _) if ply < self.plies() => {
+                Err(broken(format!("the {rule} opening allows no pass; place a stone")))
+            }
             (_, Some(point), Some(_)) if ply == 0 && point != centre => {
                 Err(broken(format!("under {rule}, the first stone goes in the centre; play {centre}")))
             }
@@ -213,10 +216,14 @@ impl Opening {
                 self.choices.push(Chosen { ply, seat, choice, unknown: Object::default() });
                 Ok(())
             }
-            Some(Next { action: Action::Choose, .. }) => Err(broken("the opening cannot be extended now; say black or white")),
-            Some(Next { seat, .. }) => {
-                Err(broken(format!("it is too early to choose; player {} places stones until there are {}", seat.number(), self.plies())))
+            Some(Next { action: Action::Choose, .. }) => {
+                Err(broken("the opening cannot be extended now; say black or white"))
             }
+            Some(Next { seat, .. }) => Err(broken(format!(
+                "it is too early to choose; player {} places stones until there are {}",
+                seat.number(),
+                self.plies()
+            ))),
             None => Err(broken("there is nothing to choose now; play a point")),
         }
     }

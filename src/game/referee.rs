@@ -73,9 +73,12 @@ pub fn referee(record: &Record, lenient: bool) -> Ruling {
     let mut ruling = judge(record, record.rule, lenient);
     let depends_on_rule = |problem: &&mut Problem| matches!(problem.code, ErrorCode::GameOver | ErrorCode::WrongResult);
     if let Some(problem) = ruling.problem.as_mut().filter(depends_on_rule) {
-        let fitting = Rule::ALL.into_iter().filter(|&rule| rule != record.rule && judge(record, rule, lenient).problem.is_none());
+        let fitting =
+            Rule::ALL.into_iter().filter(|&rule| rule != record.rule && judge(record, rule, lenient).problem.is_none());
         // A rule under which the moves end the game explains more than one under which they merely stop.
-        if let Some(rule) = fitting.min_by_key(|&rule| (rule.is_caro(), judge(record, rule, lenient).board.outcome().is_none())) {
+        if let Some(rule) =
+            fitting.min_by_key(|&rule| (rule.is_caro(), judge(record, rule, lenient).board.outcome().is_none()))
+        {
             let flag = if record.rule_origin == super::Origin::Record { "--override-rule" } else { "--rule" };
             problem.message += &format!("; the game is in order under {rule}, so try {flag} {rule}");
         }
@@ -88,12 +91,16 @@ pub(super) fn first_board(record: &Record, rule: Rule) -> Result<Board, Error> {
     if let Some(opening) = &record.opening {
         opening.rule.check_size(record.size)?;
         if record.setup.is_some() {
-            return Err(ErrorCode::OpeningRule.because("an opening rule starts from an empty board; remove it or the set-up"));
+            return Err(
+                ErrorCode::OpeningRule.because("an opening rule starts from an empty board; remove it or the set-up")
+            );
         }
     }
     let Some(setup) = &record.setup else { return Ok(Board::new(record.size, rule)) };
     let mut grid = Grid::new(record.size);
-    for (color, &point) in Color::BOTH.into_iter().flat_map(|color| setup.stones[color].iter().map(move |point| (color, point))) {
+    for (color, &point) in
+        Color::BOTH.into_iter().flat_map(|color| setup.stones[color].iter().map(move |point| (color, point)))
+    {
         match grid.at(point) {
             Some(there) => return Err(Illegal::Occupied(point, there).into()),
             None if !record.size.contains(point) => return Err(Illegal::OffBoard(point, record.size).into()),
@@ -125,9 +132,16 @@ fn replay(record: &Record, board: &mut Board, lenient: bool) -> Result<(), Probl
     let mut choices = record.opening.iter().flat_map(|opening| &opening.choices).peekable();
     for ply in 0..=record.moves.len() {
         let is_last = ply == record.moves.len();
-        while let (Some(opening), Some(chosen)) = (&mut opening, choices.next_if(|chosen| chosen.ply <= ply || is_last)) {
+        while let (Some(opening), Some(chosen)) = (&mut opening, choices.next_if(|chosen| chosen.ply <= ply || is_last))
+        {
             let is_due = chosen.ply == ply && opening.next(ply).is_none_or(|next| next.seat == chosen.seat);
-            let misplaced = || ErrorCode::OpeningRule.because(format!("player {} has no choice at ply {}; mend `choices`", chosen.seat.number(), chosen.ply));
+            let misplaced = || {
+                ErrorCode::OpeningRule.because(format!(
+                    "player {} has no choice at ply {}; mend `choices`",
+                    chosen.seat.number(),
+                    chosen.ply
+                ))
+            };
             let made = if is_due { opening.choose(ply, chosen.choice) } else { Err(misplaced()) };
             made.map_err(|error| Problem::new(Some(ply), &error))?;
         }
@@ -136,7 +150,8 @@ fn replay(record: &Record, board: &mut Board, lenient: bool) -> Result<(), Probl
                 board.let_foul_lapse();
             }
             let allowed = opening.as_ref().map_or(Ok(()), |opening| opening.check(record.size, ply, turn));
-            let played = allowed.and_then(|()| board.play_allowing_foul(turn).map_err(|illegal| in_a_record(illegal, turn)));
+            let played =
+                allowed.and_then(|()| board.play_allowing_foul(turn).map_err(|illegal| in_a_record(illegal, turn)));
             played.map_err(|error| Problem::at_move(ply + 1, error))?;
         }
     }
@@ -146,22 +161,33 @@ fn replay(record: &Record, board: &mut Board, lenient: bool) -> Result<(), Probl
 /// The advice for a move that is already in a file differs from that for one being played.
 fn in_a_record(illegal: Illegal, turn: Move) -> Error {
     match illegal {
-        Illegal::GameOver(outcome) if outcome.reason == Reason::Foul => {
-            ErrorCode::GameOver.because(format!("{turn} comes after the end ({outcome}); `check --lenient` lets a foul lapse"))
+        Illegal::GameOver(outcome) if outcome.reason == Reason::Foul => ErrorCode::GameOver
+            .because(format!("{turn} comes after the end ({outcome}); `check --lenient` lets a foul lapse")),
+        Illegal::GameOver(outcome) => ErrorCode::GameOver
+            .because(format!("{turn} comes after the end ({outcome}); remove the moves from here on")),
+        Illegal::Occupied(point, color) => {
+            ErrorCode::Occupied.because(format!("{point} is already occupied by {color}; mend the record"))
         }
-        Illegal::GameOver(outcome) => ErrorCode::GameOver.because(format!("{turn} comes after the end ({outcome}); remove the moves from here on")),
-        Illegal::Occupied(point, color) => ErrorCode::Occupied.because(format!("{point} is already occupied by {color}; mend the record")),
-        Illegal::OffBoard(..) => ErrorCode::OffBoard.because(format!("{illegal}; mend the record, or give --size if it states none")),
+        Illegal::OffBoard(..) => {
+            ErrorCode::OffBoard.because(format!("{illegal}; mend the record, or give --size if it states none"))
+        }
         Illegal::Forbidden(..) => illegal.into(),
     }
 }
 
 fn contradiction(record: &Record, board: &Board, claim: Outcome) -> Option<Error> {
-    let is_omitted_foul = record.omits_foul && claim == Outcome::win(Color::White, Reason::Foul) && board.rule().has_fouls(board.to_move());
+    let is_omitted_foul = record.omits_foul
+        && claim == Outcome::win(Color::White, Reason::Foul)
+        && board.rule().has_fouls(board.to_move());
     let seen = match board.outcome() {
-        Some(seen) if seen.winner != claim.winner || (claim.reason.is_on_board() && seen != claim) => format!("the board shows {:?}", seen.to_string()),
+        Some(seen) if seen.winner != claim.winner || (claim.reason.is_on_board() && seen != claim) => {
+            format!("the board shows {:?}", seen.to_string())
+        }
         None if claim.reason.is_on_board() && !is_omitted_foul => "the game on the board is not over".to_owned(),
         _ => return None,
     };
-    Some(ErrorCode::WrongResult.because(format!("the record says {:?}, but {seen}; mend or remove its result", claim.to_string())))
+    Some(
+        ErrorCode::WrongResult
+            .because(format!("the record says {:?}, but {seen}; mend or remove its result", claim.to_string())),
+    )
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::referee::first_board;
-use super::{Choice, Next, OPENING_PLIES, Opening, OpeningRule, Record, Ruling, Setup, UndoAllowance, referee};
+use super::{Choice, Next, OPENING_PLIES, Opening, OpeningRule, Record, Ruling, Seat, Setup, UndoAllowance, referee};
 use crate::board::{ByColor, Color, Move, Point, Size, narrow, parse_moves};
 use crate::error::{Error, ErrorCode};
 use crate::rules::{Board, Illegal, Outcome, Reason, Rule};
@@ -21,8 +21,10 @@ impl Word {
     pub fn parse_all(text: &str) -> Result<Vec<Word>, Error> {
         let (mut words, mut points) = (Vec::new(), String::new());
         for token in narrow(text).split_whitespace().chain([""]) {
-            let named = [Choice::Black, Choice::White, Choice::Extend].map(Word::Choice).into_iter().chain([Word::Resign]);
-            let word = named.into_iter().find(|word| word.to_string().eq_ignore_ascii_case(token.trim_end_matches(',')));
+            let named =
+                [Choice::Black, Choice::White, Choice::Extend].map(Word::Choice).into_iter().chain([Word::Resign]);
+            let word =
+                named.into_iter().find(|word| word.to_string().eq_ignore_ascii_case(token.trim_end_matches(',')));
             if word.is_none() && !token.is_empty() {
                 points.extend([" ", token]);
                 continue;
@@ -101,13 +103,18 @@ impl Game {
     pub fn undo(&mut self, count: usize) -> Result<(), Error> {
         let available = self.undoable();
         if count > available {
-            let advice = if available == 0 { "play a move first".to_owned() } else { format!("ask for at most {available}") };
-            return Err(ErrorCode::NothingToUndo.because(format!("cannot take back {count} of {available} moves; {advice}")));
+            let advice =
+                if available == 0 { "play a move first".to_owned() } else { format!("ask for at most {available}") };
+            return Err(
+                ErrorCode::NothingToUndo.because(format!("cannot take back {count} of {available} moves; {advice}"))
+            );
         }
         match &mut self.record.undo {
             _ if count == 0 => return Ok(()),
             Some(undo) if undo.used >= undo.limit => {
-                return Err(ErrorCode::UndoLimit.because(format!("this game's {} take-backs are used up; play on", undo.limit)));
+                return Err(
+                    ErrorCode::UndoLimit.because(format!("this game's {} take-backs are used up; play on", undo.limit))
+                );
             }
             Some(undo) => undo.used += 1,
             None => {}
@@ -122,11 +129,19 @@ impl Game {
 #[doc(hidden)]
 impl Game {
     /// A new game. The names are Black's and White's, or under a swap opening the two seats'.
-    pub fn begin(size: Size, rule: Rule, opening: Option<OpeningRule>, names: [Option<String>; 2], undo_limit: Option<u32>) -> Result<Game, Error> {
+    pub fn begin(
+        size: Size,
+        rule: Rule,
+        opening: Option<OpeningRule>,
+        names: [Option<String>; 2],
+        undo_limit: Option<u32>,
+    ) -> Result<Game, Error> {
         let undo = undo_limit.map(|limit| UndoAllowance { limit, used: 0 });
         let mut record = Record { opening: opening.map(Opening::new), undo, ..Record::new(size, rule) };
         match record.opening.as_mut().filter(|opening| opening.rule.swaps()) {
-            Some(opening) => opening.seats = names.iter().any(Option::is_some).then(|| names.map(Option::unwrap_or_default)),
+            Some(opening) => {
+                opening.seats = names.iter().any(Option::is_some).then(|| names.map(Option::unwrap_or_default))
+            }
             None => record.players = ByColor::from_fn(|color| names[color as usize].clone()),
         }
         opening.map_or(Ok(()), |opening| opening.check_size(size))?;
@@ -145,7 +160,9 @@ impl Game {
     pub fn from_ruling(mut record: Record, ruling: Ruling) -> Game {
         let claimed = ruling.claimed.filter(|_| ruling.problem.is_none());
         // A foul that the record leaves out is not on the board, so it is kept as what it also was.
-        let off_board = |claim: Outcome| if claim.reason == Reason::Foul { Outcome { reason: Reason::IllegalMove, ..claim } } else { claim };
+        let off_board = |claim: Outcome| {
+            if claim.reason == Reason::Foul { Outcome { reason: Reason::IllegalMove, ..claim } } else { claim }
+        };
         record.result = ruling.board.outcome().or(claimed.map(off_board));
         if let Some(opening) = record.opening.as_ref().filter(|_| record.players == ByColor::default()) {
             record.players = opening.players();
@@ -163,6 +180,15 @@ impl Game {
 
     pub fn next(&self) -> Option<Next> {
         self.record.opening.as_ref().filter(|_| self.outcome().is_none())?.next(self.moves().len())
+    }
+
+    /// The seat that plays `color`. Without a swap, or before it, the first plays Black.
+    pub fn seat_of(&self, color: Color) -> Seat {
+        self.record.opening.as_ref().and_then(|opening| opening.seat_of(color)).unwrap_or(Seat::BOTH[color as usize])
+    }
+
+    pub fn seat_to_act(&self) -> Seat {
+        self.next().map_or(self.seat_of(self.board.to_move()), |next| next.seat)
     }
 
     pub fn undos_left(&self) -> Option<u32> {
@@ -183,14 +209,18 @@ impl Game {
         self.require_open()?;
         match self.board.to_move() {
             mover if mover == color => Ok(()),
-            mover => Err(ErrorCode::OutOfTurn.because(format!("it is {mover}'s turn, not {color}'s; wait for {mover} to move"))),
+            mover => {
+                Err(ErrorCode::OutOfTurn
+                    .because(format!("it is {mover}'s turn, not {color}'s; wait for {mover} to move")))
+            }
         }
     }
 
     /// The points that the opening rule leaves; empty if it restricts nothing now.
     pub fn opening_points(&self) -> Vec<Point> {
         let (Some(opening), ply @ (0 | 2)) = (&self.record.opening, self.moves().len()) else { return Vec::new() };
-        let is_allowed = |&point: &Point| !opening.rule.swaps() && opening.check(self.size(), ply, point.into()).is_ok();
+        let is_allowed =
+            |&point: &Point| !opening.rule.swaps() && opening.check(self.size(), ply, point.into()).is_ok();
         self.board.legal_points().filter(is_allowed).collect()
     }
 
@@ -199,7 +229,9 @@ impl Game {
         let (ply, size) = (self.moves().len(), self.size());
         match (word, &mut self.record.opening) {
             (Word::Move(turn), opening) => {
-                self.board.check(turn).or_else(|illegal| if matches!(illegal, Illegal::Forbidden(..)) && allow_foul { Ok(()) } else { Err(illegal) })?;
+                self.board.check(turn).or_else(|illegal| {
+                    if matches!(illegal, Illegal::Forbidden(..)) && allow_foul { Ok(()) } else { Err(illegal) }
+                })?;
                 opening.as_ref().map_or(Ok(()), |opening| opening.check(size, ply, turn))?;
                 self.board.play_allowing_foul(turn)?;
                 self.record.moves.push(turn);
@@ -212,10 +244,13 @@ impl Game {
                 }
             }
             (Word::Choice(_), None) => {
-                return Err(ErrorCode::OpeningRule.because("this game has no swap opening, so there is nothing to choose; play a point"));
+                return Err(ErrorCode::OpeningRule
+                    .because("this game has no swap opening, so there is nothing to choose; play a point"));
             }
             (Word::Resign, Some(opening)) if opening.next(ply).is_some() => {
-                return Err(ErrorCode::OpeningRule.because("nobody has a colour to resign yet; finish the opening first"));
+                return Err(
+                    ErrorCode::OpeningRule.because("nobody has a colour to resign yet; finish the opening first")
+                );
             }
             (Word::Resign, _) => self.end(Outcome::win(!self.board.to_move(), Reason::Resign)),
         }
@@ -260,8 +295,11 @@ impl Game {
     /// The same game with its first `ply` moves turned into a set-up.
     pub fn tail(&self, ply: usize) -> Game {
         let Some(start) = self.boards().nth(ply).filter(|_| ply > 0) else { return self.clone() };
-        let stones = ByColor::from_fn(|color| start.grid().stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect());
-        let mut record = Record { setup: Some(Setup::new(stones, Some(start.to_move()))), opening: None, ..self.record.clone() };
+        let stones = ByColor::from_fn(|color| {
+            start.grid().stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect()
+        });
+        let mut record =
+            Record { setup: Some(Setup::new(stones, Some(start.to_move()))), opening: None, ..self.record.clone() };
         record.moves.drain(..ply);
         record.notes = record.notes.split_off(&ply).into_iter().map(|(number, note)| (number - ply, note)).collect();
         record.info.remove(OPENING_PLIES);
@@ -282,7 +320,9 @@ impl Game {
             if opening.seats.is_some() {
                 record.players = ByColor::default();
             }
-        } else if let (Some(turn), Some(note)) = (record.moves.pop(), record.notes.remove(&ply).filter(|note| !note.is_empty())) {
+        } else if let (Some(turn), Some(note)) =
+            (record.moves.pop(), record.notes.remove(&ply).filter(|note| !note.is_empty()))
+        {
             let variation = note.into_variation(record.size, record.color_after(ply - 1), turn);
             record.notes.entry(ply - 1).or_default().variations.insert(0, variation);
         }

@@ -54,7 +54,18 @@ impl Brain {
     /// Setting `stop` ends a search at once. The `YXSTOP` line clears it again.
     pub fn new(stop: Arc<AtomicBool>, chance: Chance) -> Brain {
         let (info, stones, asked) = (Info::default(), Vec::new(), Instant::now());
-        Brain { info, size: None, stones, listing: None, complaint: None, player: None, chance, stop, asked, is_ended: false }
+        Brain {
+            info,
+            size: None,
+            stones,
+            listing: None,
+            complaint: None,
+            player: None,
+            chance,
+            stop,
+            asked,
+            is_ended: false,
+        }
     }
 
     pub fn is_ended(&self) -> bool {
@@ -83,7 +94,9 @@ impl Brain {
                 return self.start(rest.replace(',', "x").parse().map_err(|_| "boards are square, from 5 to 22")?);
             }
             "RESTART" => return self.start(self.size()?),
-            "ABOUT" => return say(format!("name=\"gomoku\", version=\"{}\", author=\"the gomoku project\"", crate::VERSION)),
+            "ABOUT" => {
+                return say(format!("name=\"gomoku\", version=\"{}\", author=\"the gomoku project\"", crate::VERSION));
+            }
             "BEGIN" => return self.think(1),
             "TURN" => return self.add(self.one_point(rest)?, Owner::Opponent).and_then(|()| self.think(1)),
             "PLAY" => return self.add(self.one_point(rest)?, Owner::Own).and_then(|()| say(rest)),
@@ -93,7 +106,9 @@ impl Brain {
             "BOARD" => self.begin_listing(Listing::Board),
             "YXBOARD" => self.begin_listing(Listing::Silent),
             "SWAP2BOARD" => self.begin_listing(Listing::Swap2),
-            "INFO" => rest.split_once(char::is_whitespace).into_iter().for_each(|(key, value)| self.info.set(key, value)),
+            "INFO" => {
+                rest.split_once(char::is_whitespace).into_iter().for_each(|(key, value)| self.info.set(key, value))
+            }
             "YXSTOP" | "STOP" => self.stop.store(false, Relaxed),
             "YXHASHCLEAR" => self.player = None,
             "YXSHOWINFO" => {}
@@ -128,7 +143,9 @@ impl Brain {
             // Some managers write a pass so.
             (-1, -1) => {}
             (x, y) if !size.contains(point) => return Err(format!("{x},{y} is off the board")),
-            (x, y) if self.stones.iter().any(|&(taken, _)| taken == point) => return Err(format!("{x},{y} is occupied")),
+            (x, y) if self.stones.iter().any(|&(taken, _)| taken == point) => {
+                return Err(format!("{x},{y} is occupied"));
+            }
             _ => self.stones.push((point, owner)),
         }
         Ok(())
@@ -148,8 +165,12 @@ impl Brain {
     fn list(&mut self, line: &str, listing: Listing) -> Result<(), String> {
         let (x, y, owner) = match (numbers(line).as_deref(), listing) {
             // White moves next after three or five stones, so it is ours until we decide otherwise.
-            (Some(&[x, y] | &[x, y, _]), Listing::Swap2) => (x, y, [Owner::Opponent, Owner::Own][self.stones.len() % 2]),
-            (Some(&[x, y, field @ 1..=3]), _) => (x, y, [Owner::Own, Owner::Opponent, Owner::Nobody][field as usize - 1]),
+            (Some(&[x, y] | &[x, y, _]), Listing::Swap2) => {
+                (x, y, [Owner::Opponent, Owner::Own][self.stones.len() % 2])
+            }
+            (Some(&[x, y, field @ 1..=3]), _) => {
+                (x, y, [Owner::Own, Owner::Opponent, Owner::Nobody][field as usize - 1])
+            }
             _ => return Err("write a stone as x,y,1 or x,y,2".to_owned()),
         };
         self.add(self.size()?.from_top(x, y), owner)
@@ -187,8 +208,10 @@ impl Brain {
         self.player.take_if(|(size, _)| *size != bytes);
         // A clock that is nearly out leaves no time to make a large table.
         let affordable = bytes.min(Limits { nodes: None, depth: None, ..limits }.table_bytes(8));
-        let (_, player) = self.player.get_or_insert_with(|| (bytes, Player::with_table(Settings::new(Level::Full), affordable)));
-        player.settings.limits = Limits { time: limits.time.map(|time| time.saturating_sub(self.asked.elapsed())), ..limits };
+        let (_, player) =
+            self.player.get_or_insert_with(|| (bytes, Player::with_table(Settings::new(Level::Full), affordable)));
+        player.settings.limits =
+            Limits { time: limits.time.map(|time| time.saturating_sub(self.asked.elapsed())), ..limits };
         (player.settings.threads, player.stop) = (self.info.threads, Some(self.stop.clone()));
         (player, &mut self.chance)
     }
@@ -236,7 +259,10 @@ impl Brain {
             3 | 5 => match self.search(1)? {
                 (point, analysis) if analysis.best().score.units() >= 0 => self.answer(point, &analysis),
                 _ => {
-                    self.stones.iter_mut().zip([Owner::Own, Owner::Opponent].iter().cycle()).for_each(|(stone, &owner)| stone.1 = owner);
+                    self.stones
+                        .iter_mut()
+                        .zip([Owner::Own, Owner::Opponent].iter().cycle())
+                        .for_each(|(stone, &owner)| stone.1 = owner);
                     say("SWAP")
                 }
             },
@@ -246,7 +272,11 @@ impl Brain {
 
     fn forbidden(&self) -> Reply {
         let board = self.board()?;
-        let spelled = board.forbidden().into_iter().map(|(point, _)| board.size().to_top(point)).map(|(x, y)| format!("{x:02}{y:02}"));
+        let spelled = board
+            .forbidden()
+            .into_iter()
+            .map(|(point, _)| board.size().to_top(point))
+            .map(|(x, y)| format!("{x:02}{y:02}"));
         say(format!("FORBID {}.", spelled.collect::<String>()))
     }
 }

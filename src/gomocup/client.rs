@@ -43,7 +43,11 @@ fn understand(line: &str, game: &Game) -> Option<Result<Vec<Point>, Fault>> {
 }
 
 impl Client {
-    pub fn launch(command: &[String], terms: Terms, stop: std::sync::Arc<std::sync::atomic::AtomicBool>) -> std::io::Result<Client> {
+    pub fn launch(
+        command: &[String],
+        terms: Terms,
+        stop: std::sync::Arc<std::sync::atomic::AtomicBool>,
+    ) -> std::io::Result<Client> {
         Ok(Client { process: Process::start(command, stop)?, terms, seen: None })
     }
 
@@ -63,7 +67,10 @@ impl Client {
             ("max_node", limits.nodes.map(u128::from)),
             ("max_depth", limits.depth.map(u128::from)),
         ];
-        facts.iter().filter_map(|&(key, value)| Some(format!("INFO {key} {}", value?))).for_each(|line| self.process.send(&line));
+        facts
+            .iter()
+            .filter_map(|&(key, value)| Some(format!("INFO {key} {}", value?)))
+            .for_each(|line| self.process.send(&line));
         Ok(())
     }
 
@@ -82,18 +89,26 @@ impl Client {
             (Some(Action::Choose), 2) => Some(Choice::Extend),
             (_, count) => return Err(Fault::Illegal(format!("{count} stones at once"))),
         };
-        Ok(choice.map(Word::Choice).into_iter().chain(answer.into_iter().map(|point| Word::Move(point.into()))).collect())
+        Ok(choice
+            .map(Word::Choice)
+            .into_iter()
+            .chain(answer.into_iter().map(|point| Word::Move(point.into())))
+            .collect())
     }
 
     fn question(&self, game: &Game) -> String {
         let (moves, size, is_swap) = (game.moves(), game.size(), game.next().is_some());
         match moves.last() {
             None if !is_swap => return "BEGIN".to_owned(),
-            Some(&Move::Place(point)) if self.seen == Some(moves.len() - 1) => return format!("TURN {}", spell(&[point], size)),
+            Some(&Move::Place(point)) if self.seen == Some(moves.len() - 1) => {
+                return format!("TURN {}", spell(&[point], size));
+            }
             _ => {}
         }
         let mut text = String::from(if is_swap { "SWAP2BOARD\n" } else { "BOARD\n" });
-        for (point, color) in moves.iter().zip(Color::BOTH.into_iter().cycle()).filter_map(|(turn, color)| Some((turn.point()?, color))) {
+        for (point, color) in
+            moves.iter().zip(Color::BOTH.into_iter().cycle()).filter_map(|(turn, color)| Some((turn.point()?, color)))
+        {
             let owner = match is_swap {
                 true => "",
                 false if color == game.board().to_move() => ",1",

@@ -23,7 +23,11 @@ impl Clock {
         // The reserve grows with the clock's worth of moves, since a long game pays the overhead on each.
         let share = self.left.map(|left| left.saturating_sub(30 * RESERVE) / MOVES_AHEAD);
         let time = [limits.time, turn, share.map(|share| 3 * share)].into_iter().flatten().min();
-        Limits { time, usual_time: share.map(|share| share * 3 / 5).filter(|&usual| time.is_some_and(|time| usual < time)), ..limits }
+        Limits {
+            time,
+            usual_time: share.map(|share| share * 3 / 5).filter(|&usual| time.is_some_and(|time| usual < time)),
+            ..limits
+        }
     }
 }
 
@@ -42,7 +46,9 @@ mod tests {
 
     #[test]
     fn a_turn_clock_is_nearly_used_but_never_passed() {
-        let time = |millis: u64| Clock { turn: Some(Duration::from_millis(millis)), left: None }.restrict(Limits::default()).time;
+        let time = |millis: u64| {
+            Clock { turn: Some(Duration::from_millis(millis)), left: None }.restrict(Limits::default()).time
+        };
         assert_eq!((time(0), time(200)), (Some(Duration::ZERO), Some(Duration::from_millis(185))));
     }
 }

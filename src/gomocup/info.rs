@@ -44,7 +44,9 @@ impl Info {
         let (time, positive) = (Duration::from_millis(number), Some(number).filter(|&number| number > 0));
         match key.to_ascii_lowercase().as_str() {
             "timeout_turn" => self.turn = time,
-            "timeout_match" => (self.whole_match, self.is_untimed, self.left) = (positive.map(|_| time), number == 0, None),
+            "timeout_match" => {
+                (self.whole_match, self.is_untimed, self.left) = (positive.map(|_| time), number == 0, None)
+            }
             "time_left" => self.left = Some(time),
             "max_memory" => self.memory = positive,
             "rule" => self.rule = rule_of(number),
@@ -65,12 +67,14 @@ impl Info {
     }
 
     pub fn limits(&self) -> Limits {
-        Clock { turn: Some(self.turn), left: self.left.or(self.whole_match).filter(|_| !self.is_untimed) }.restrict(self.limits)
+        Clock { turn: Some(self.turn), left: self.left.or(self.whole_match).filter(|_| !self.is_untimed) }
+            .restrict(self.limits)
     }
 
     /// The same for a whole game, so that the table is kept from move to move.
     pub fn table_bytes(&self) -> usize {
-        let wanted = 2 * Clock { turn: Some(self.turn), left: self.whole_match }.restrict(self.limits).table_bytes(self.threads);
+        let wanted =
+            2 * Clock { turn: Some(self.turn), left: self.whole_match }.restrict(self.limits).table_bytes(self.threads);
         let allowed = self.memory.map_or(u64::MAX, |memory| memory.saturating_sub(OVERHEAD_BYTES) / 2);
         (wanted as u64).min(allowed).clamp(64 << 10, 128 << 20) as usize
     }

@@ -47,7 +47,9 @@ impl Process {
         if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
             let mut stdout = BufReader::new(stdout);
             std::thread::spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())));
-            std::thread::spawn(move || std::iter::from_fn(|| read_line(&mut stdout)).try_for_each(|line| read.send(line)));
+            std::thread::spawn(move || {
+                std::iter::from_fn(|| read_line(&mut stdout)).try_for_each(|line| read.send(line))
+            });
         }
         Ok(Process { child, input, output, stop })
     }
@@ -58,7 +60,11 @@ impl Process {
     }
 
     /// Reads lines until `understand` makes something of one.
-    pub fn answer<T>(&self, patience: Duration, understand: impl Fn(&str) -> Option<Result<T, Fault>>) -> Result<T, Fault> {
+    pub fn answer<T>(
+        &self,
+        patience: Duration,
+        understand: impl Fn(&str) -> Option<Result<T, Fault>>,
+    ) -> Result<T, Fault> {
         let (asked, mut lines) = (Instant::now(), 0);
         while let Some(left) = patience.checked_sub(asked.elapsed()).filter(|_| !self.stop.load(Relaxed)) {
             match self.output.recv_timeout(left.min(POLL)).map(|line| understand(&line)) {
@@ -79,7 +85,10 @@ impl Drop for Process {
         // Its output closes when it ends. It is not reaped before the kill, so its id cannot have passed to another.
         let _ = self.answer(TIME_TO_END, |_| None::<Result<(), Fault>>);
         #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(&self.child), rustix::process::Signal::KILL);
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -13,11 +13,18 @@ pub fn read_line(input: &mut impl BufRead) -> Option<String> {
     if !bytes.ends_with(b"\n") {
         input.skip_until(b'\n').ok()?;
     }
-    Some(String::from_utf8_lossy(&bytes).trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').to_owned())
+    Some(
+        String::from_utf8_lossy(&bytes)
+            .trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
+            .to_owned(),
+    )
 }
 
 pub fn numbers(text: &str) -> Option<Vec<i32>> {
-    text.split([',', ' ', '\t']).filter(|part| !part.is_empty()).map(|part| part.parse::<i16>().ok().map(i32::from)).collect()
+    text.split([',', ' ', '\t'])
+        .filter(|part| !part.is_empty())
+        .map(|part| part.parse::<i16>().ok().map(i32::from))
+        .collect()
 }
 
 /// One or more points, which may lie off the board.
@@ -28,6 +35,7 @@ pub fn points(text: &str, size: Size) -> Option<Vec<Point>> {
 }
 
 pub fn spell(points: &[Point], size: Size) -> String {
-    let spelled: Vec<String> = points.iter().map(|&point| size.to_top(point)).map(|(x, y)| format!("{x},{y}")).collect();
+    let spelled: Vec<String> =
+        points.iter().map(|&point| size.to_top(point)).map(|(x, y)| format!("{x},{y}")).collect();
     spelled.join(" ")
 }

@@ -24,9 +24,15 @@ enum Done {
 fn jobs_of(checked: Checked) -> Vec<Job> {
     let mut jobs = Vec::new();
     if let Some(game) = &checked.game {
-        let opening = game.record().opening_plies().unwrap_or(if game.record().setup.is_some() { 0 } else { USUAL_OPENING });
+        let opening =
+            game.record().opening_plies().unwrap_or(if game.record().setup.is_some() { 0 } else { USUAL_OPENING });
         let played = (1..=checked.legal_plies()).zip(game.boards().zip(game.moves()));
-        jobs.extend(played.map(|(ply, (board, &turn))| Job::Move { board: Box::new(board), turn, ply, is_opening: ply <= opening }));
+        jobs.extend(played.map(|(ply, (board, &turn))| Job::Move {
+            board: Box::new(board),
+            turn,
+            ply,
+            is_opening: ply <= opening,
+        }));
     }
     jobs.push(Job::End(Box::new(checked)));
     jobs
@@ -45,14 +51,21 @@ pub fn grade_all<Stop>(
         Job::End(checked) => Done::End(checked),
     };
     let mut grades: Vec<Grade> = Vec::new();
-    map_in_order(threads, games.flat_map(jobs_of), || Judge::new(standard), work, |done| match done {
-        Done::Move(grade) => {
-            grades.push(grade);
-            tick()
-        }
-        Done::End(mut checked) => {
-            checked.review = checked.game.as_ref().map(|game| Review::of(game, std::mem::take(&mut grades), standard));
-            deliver(*checked)
-        }
-    })
+    map_in_order(
+        threads,
+        games.flat_map(jobs_of),
+        || Judge::new(standard),
+        work,
+        |done| match done {
+            Done::Move(grade) => {
+                grades.push(grade);
+                tick()
+            }
+            Done::End(mut checked) => {
+                checked.review =
+                    checked.game.as_ref().map(|game| Review::of(game, std::mem::take(&mut grades), standard));
+                deliver(*checked)
+            }
+        },
+    )
 }

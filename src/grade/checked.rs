@@ -56,7 +56,8 @@ impl Checked {
 
     /// How many moves come before the first illegal one.
     pub(super) fn legal_plies(&self) -> usize {
-        let first_illegal = self.problems.first().filter(|_| self.verdict == Verdict::Illegal).and_then(|problem| problem.ply);
+        let first_illegal =
+            self.problems.first().filter(|_| self.verdict == Verdict::Illegal).and_then(|problem| problem.ply);
         self.plies.unwrap_or(0).min(first_illegal.map_or(usize::MAX, |ply| ply.saturating_sub(1)))
     }
 }

@@ -95,7 +95,8 @@ impl Judge<'_> {
         let best = if played.score >= best.score && tags.is_empty() { played.clone() } else { best };
         let [win_before, win_after] = [&best, &played].map(|candidate| chance_of(candidate.score, board.rule()));
         let position = Position::new(board);
-        let must_block = position.fives(board.to_move()).is_empty() && turn.point().is_some_and(|point| position.fives(!board.to_move()).contains(Cell::of(point)));
+        let must_block = position.fives(board.to_move()).is_empty()
+            && turn.point().is_some_and(|point| position.fives(!board.to_move()).contains(Cell::of(point)));
         let label = match () {
             () if is_opening => Label::Opening,
             () if must_block && (best.turn == turn || is_loss(&best)) => Label::Forced,
@@ -104,8 +105,22 @@ impl Judge<'_> {
         };
         tags.retain(|_| !is_opening);
         let only_allowed = !tags.is_empty() && !tags.iter().any(|tag| tag.is_miss()) && !refutation.is_empty();
-        let (line, proven) = (if only_allowed { refutation.clone() } else { best.line.clone() }, proven && !tags.is_empty());
-        Grade { ply, color: board.to_move(), turn, best: best.turn, win_before, win_after, label, tags, proven, line, best_line: best.line, refutation }
+        let (line, proven) =
+            (if only_allowed { refutation.clone() } else { best.line.clone() }, proven && !tags.is_empty());
+        Grade {
+            ply,
+            color: board.to_move(),
+            turn,
+            best: best.turn,
+            win_before,
+            win_after,
+            label,
+            tags,
+            proven,
+            line,
+            best_line: best.line,
+            refutation,
+        }
     }
 
     fn search(&mut self, board: &Board, only: Vec<Point>) -> Candidate {
@@ -130,31 +145,49 @@ impl Judge<'_> {
             best = self.rate(board, best.turn);
         }
         let is_foul = after(board, turn).outcome().is_some_and(|outcome| outcome.reason == Reason::Foul);
-        Case { board, best, played, tags: is_foul.then_some(Tag::Foul).into_iter().collect(), proven: is_foul, refutation: Vec::new() }
+        Case {
+            board,
+            best,
+            played,
+            tags: is_foul.then_some(Tag::Foul).into_iter().collect(),
+            proven: is_foul,
+            refutation: Vec::new(),
+        }
     }
 
     fn prover_limits(&self, times: u32) -> Limits {
         let (Limits { nodes, time, .. }, times) = (self.standard.limits, times * PROVER_SHARE);
-        Limits { nodes: nodes.map(|nodes| nodes * u64::from(times)), time: time.map(|time| time * times), ..Limits::default() }
+        Limits {
+            nodes: nodes.map(|nodes| nodes * u64::from(times)),
+            time: time.map(|time| time * times),
+            ..Limits::default()
+        }
     }
 
     /// A proven win for the side to move, which has `chance` by the search.
     fn win_for(&self, board: &Board, chance: f64) -> Option<Solution> {
         let kind = (chance < HOPEFUL).then_some(WinKind::Vcf);
-        let found = board.outcome().is_none().then(|| solve(board, kind, self.prover_limits(1), &self.standard.weights));
+        let found =
+            board.outcome().is_none().then(|| solve(board, kind, self.prover_limits(1), &self.standard.weights));
         found.filter(|solution| solution.status == Status::Win)
     }
 
     fn find_miss(&mut self, case: &mut Case<'_>) {
         let (board, turn, weights) = (case.board, case.played.turn, &self.standard.weights);
-        let Some(win) = (!is_win(&case.played)).then(|| self.win_for(board, case.chance(case.best.score))).flatten() else { return };
+        let Some(win) = (!is_win(&case.played)).then(|| self.win_for(board, case.chance(case.best.score))).flatten()
+        else {
+            return;
+        };
         let Some(&first) = win.line.first() else { return };
         case.best = sure(first.into(), true, win.line.clone());
         let next = after(board, turn);
         let goes_on = next.outcome().is_none();
         if case.best.turn == turn {
             case.played = case.best.clone();
-        } else if let Some(kept) = goes_on.then(|| prove(&next, board.to_move(), self.prover_limits(3), weights)).filter(|kept| kept.status == Status::Win) {
+        } else if let Some(kept) = goes_on
+            .then(|| prove(&next, board.to_move(), self.prover_limits(3), weights))
+            .filter(|kept| kept.status == Status::Win)
+        {
             case.played = sure(turn, true, turn.point().into_iter().chain(kept.line).collect());
         } else if case.chance(case.played.score) < STILL_WINNING {
             case.tags.push(tag_of(&win, [Tag::MissedFive, Tag::MissedVcf, Tag::MissedVct]));
@@ -167,7 +200,8 @@ impl Judge<'_> {
 
     fn find_concession(&mut self, case: &mut Case<'_>) {
         let (board, turn) = (case.board, case.played.turn);
-        let can_block = || Position::new(board).blocks().into_iter().flatten().any(|cell| board.foul(cell.point()).is_none());
+        let can_block =
+            || Position::new(board).blocks().into_iter().flatten().any(|cell| board.foul(cell.point()).is_none());
         let next = after(board, turn);
         // In a lost position only a five that could have been stopped is worth naming.
         let was_lost = is_loss(&case.best);
@@ -187,7 +221,8 @@ impl Judge<'_> {
     /// The engine's best move that the prover cannot refute, starting from `best`.
     fn defence(&mut self, board: &Board, mut best: Candidate, played: Move) -> Option<Candidate> {
         let near = Position::new(board).surroundings();
-        let mut left: Vec<Point> = board.legal_points().filter(|&point| near.contains(Cell::of(point)) && played != point.into()).collect();
+        let mut left: Vec<Point> =
+            board.legal_points().filter(|&point| near.contains(Cell::of(point)) && played != point.into()).collect();
         for _ in 0..DEFENCES_TRIED {
             if is_loss(&best) || (best.turn != played && self.win_for(&after(board, best.turn), 1.0).is_none()) {
                 return Some(best);

@@ -64,7 +64,8 @@ impl Thresholds {
     pub const USUAL: Thresholds = Thresholds { inaccuracy: 7.0, mistake: 14.0, blunder: 25.0 };
 
     pub(super) fn label(self, loss: f64) -> Label {
-        let kinds = [(self.blunder, Label::Blunder), (self.mistake, Label::Mistake), (self.inaccuracy, Label::Inaccuracy)];
+        let kinds =
+            [(self.blunder, Label::Blunder), (self.mistake, Label::Mistake), (self.inaccuracy, Label::Inaccuracy)];
         kinds.into_iter().find(|&(least, _)| 100.0 * loss + 1e-9 >= least).map_or(Label::Good, |(_, label)| label)
     }
 }

@@ -47,9 +47,15 @@ impl Review {
         let (weights, time_ms) = (weights.name(game.rule()), limits.time.map(|time| time.as_millis()));
         let performance = |color: Color| {
             let own: Vec<&Grade> = grades.iter().filter(|grade| grade.color == color).collect();
-            let [inaccuracies, mistakes, blunders] =
-                [Label::Inaccuracy, Label::Mistake, Label::Blunder].map(|label| own.iter().filter(|grade| grade.label == label).count());
-            Performance { name: game.record().players[color].clone(), accuracy: accuracy(&own), inaccuracies, mistakes, blunders }
+            let [inaccuracies, mistakes, blunders] = [Label::Inaccuracy, Label::Mistake, Label::Blunder]
+                .map(|label| own.iter().filter(|grade| grade.label == label).count());
+            Performance {
+                name: game.record().players[color].clone(),
+                accuracy: accuracy(&own),
+                inaccuracies,
+                mistakes,
+                blunders,
+            }
         };
         Review {
             engine: Budget { version: crate::VERSION, weights, nodes: limits.nodes, time_ms, thresholds: *thresholds },
@@ -79,7 +85,11 @@ fn turning_point(game: &Game, grades: &[Grade]) -> Option<usize> {
     };
     let chance_at_end = if last.color == loser { last.win_after } else { 1.0 - last.win_after };
     let (mut later_best, mut costliest): (f64, Option<&Grade>) = (chance_at_end, None);
-    for grade in grades.iter().rev().filter(|grade| chance_at_end < LOSING && grade.color == loser && grade.label != Label::Opening) {
+    for grade in grades
+        .iter()
+        .rev()
+        .filter(|grade| chance_at_end < LOSING && grade.color == loser && grade.label != Label::Opening)
+    {
         let never_recovered = grade.win_after < 0.5 && later_best <= (grade.win_after + RECOVERY).max(LOSING);
         if never_recovered && grade.loss() > costliest.map_or(0.0, Grade::loss) {
             costliest = Some(grade);

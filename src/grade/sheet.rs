@@ -20,7 +20,8 @@ pub fn sheet_header(per: Per) -> String {
 
 /// The value of `column` in `object`, or in the part of it that the column's name starts with.
 fn look_up<'a>(object: &'a Value, column: &str) -> &'a Value {
-    let nested = || column.rsplit_once('_').and_then(|(part, key)| object.get(part).or(object["players"].get(part))?.get(key));
+    let nested =
+        || column.rsplit_once('_').and_then(|(part, key)| object.get(part).or(object["players"].get(part))?.get(key));
     object.get(column).or_else(nested).unwrap_or(&Value::Null)
 }
 
@@ -28,7 +29,9 @@ fn text_of(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect(),
-        Value::Array(items) => items.iter().map(|item| text_of(item.get("message").unwrap_or(item))).collect::<Vec<String>>().join(" "),
+        Value::Array(items) => {
+            items.iter().map(|item| text_of(item.get("message").unwrap_or(item))).collect::<Vec<String>>().join(" ")
+        }
         other => other.to_string(),
     }
 }

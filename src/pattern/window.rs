@@ -55,7 +55,8 @@ impl Window {
 
     /// Every window that sees up to `reach` points each way, those with more stones first.
     pub fn all(reach: i32, with_edges: bool) -> impl Iterator<Item = Window> {
-        let valid = move |half: &u16| (1..2 << reach).contains(&(half % EDGE)) && (half & EDGE == 0 || marker(*half) < 32);
+        let valid =
+            move |half: &u16| (1..2 << reach).contains(&(half % EDGE)) && (half & EDGE == 0 || marker(*half) < 32);
         let halves = move || (1..if with_edges { 128 } else { 64 }).rev().filter(valid);
         halves().flat_map(move |behind| halves().map(move |ahead| Window::from_halves(ahead, behind)))
     }

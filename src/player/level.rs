@@ -69,7 +69,9 @@ impl Level {
     /// The limits that hold when the caller sets none.
     pub(crate) fn limits(self) -> Limits {
         match self {
-            Level::Random | Level::Count | Level::Pattern | Level::Easy => Limits { depth: Some(1), ..Limits::nodes(2_000) },
+            Level::Random | Level::Count | Level::Pattern | Level::Easy => {
+                Limits { depth: Some(1), ..Limits::nodes(2_000) }
+            }
             Level::Medium => Limits { depth: Some(3), ..Limits::nodes(5_000) },
             Level::Hard => Limits::nodes(40_000),
             Level::Full => Limits::nodes(700_000),

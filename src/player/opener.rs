@@ -2,8 +2,8 @@
 
 use super::{Chance, Decision, Level, Player, Scatter, Settings, balanced_stones, chance};
 use crate::board::{Move, Point};
-use crate::error::{Error, ErrorCode};
 use crate::engine::{Limits, Request};
+use crate::error::{Error, ErrorCode};
 use crate::game::{Action, Choice, Game, Opening, Word};
 use crate::rules::Board;
 
@@ -60,7 +60,8 @@ impl Player {
         let whole = self.request();
         let part = |parts: u32| {
             let nodes = whole.limits.nodes.map(|nodes| (nodes / u64::from(parts)).max(100));
-            let limits = Limits { nodes, time: whole.limits.time.map(|time| time / parts), usual_time: None, ..whole.limits };
+            let limits =
+                Limits { nodes, time: whole.limits.time.map(|time| time / parts), usual_time: None, ..whole.limits };
             Request { limits, top: 1, ..whole.clone() }
         };
         let judge = part(3 * ROUNDS * TRIES_PER_ROUND);
@@ -69,7 +70,8 @@ impl Player {
         for _ in 0..ROUNDS {
             let (stones, mut after) = (balanced_stones(&mut self.engine, board, &scatter, chance), board.clone());
             if stones.iter().all(|&point| after.play(point.into()).is_ok()) {
-                closest = closest.min((self.engine.search(&after, &part(2 * ROUNDS)).best().score.units().abs(), stones));
+                closest =
+                    closest.min((self.engine.search(&after, &part(2 * ROUNDS)).best().score.units().abs(), stones));
             }
             if closest.0 <= BALANCED {
                 break;

@@ -5,9 +5,20 @@ use crate::game::{Action, Game, Next, Opening, Seat};
 /// A user's text on one line, with nothing that a terminal or an XML reader would act on.
 pub fn printable(text: &str) -> String {
     let is_active = |letter: char| {
-        letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        letter.is_control()
+            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
-    text.chars().map(|letter| if !is_active(letter) { letter } else if letter.is_whitespace() { ' ' } else { '?' }).collect()
+    text.chars()
+        .map(|letter| {
+            if !is_active(letter) {
+                letter
+            } else if letter.is_whitespace() {
+                ' '
+            } else {
+                '?'
+            }
+        })
+        .collect()
 }
 
 pub fn seat_label(opening: &Opening, seat: Seat) -> String {
@@ -19,7 +30,9 @@ pub fn seat_label(opening: &Opening, seat: Seat) -> String {
 pub fn status(game: &Game) -> String {
     match (game.outcome(), game.next().zip(game.record().opening.as_ref())) {
         (Some(outcome), _) => outcome.to_string(),
-        (None, Some((Next { seat, action: Action::Choose }, opening))) => format!("{} to choose: {}", seat_label(opening, seat), opening.options()),
+        (None, Some((Next { seat, action: Action::Choose }, opening))) => {
+            format!("{} to choose: {}", seat_label(opening, seat), opening.options())
+        }
         (None, Some((Next { seat, .. }, opening))) => {
             let (number, color) = (game.moves().len() + 1, game.board().to_move().name());
             format!("{} to place stone {number} of {} ({color})", seat_label(opening, seat), opening.plies())
@@ -33,5 +46,10 @@ pub(super) fn setting(game: &Game) -> String {
     let opening = game.record().opening.as_ref().map(|opening| format!(", {} opening", opening.rule));
     let last = game.moves().last().map(|turn| format!(", move {}: {turn}", game.moves().len()));
     let undos = game.undos_left().map(|left| format!(", take-backs left: {left}"));
-    format!("{0} {1}x{1}{2}", game.rule(), game.size(), [opening, last, undos].into_iter().flatten().collect::<String>())
+    format!(
+        "{0} {1}x{1}{2}",
+        game.rule(),
+        game.size(),
+        [opening, last, undos].into_iter().flatten().collect::<String>()
+    )
 }

@@ -20,10 +20,26 @@ pub type Spot = (f32, f32);
 
 #[derive(Clone, Debug)]
 pub enum Shape {
-    Line { from: Spot, to: Spot, width: f32, color: Rgb },
-    Disc { at: Spot, radius: f32, fill: Rgb, rim: Rgb, width: f32 },
+    Line {
+        from: Spot,
+        to: Spot,
+        width: f32,
+        color: Rgb,
+    },
+    Disc {
+        at: Spot,
+        radius: f32,
+        fill: Rgb,
+        rim: Rgb,
+        width: f32,
+    },
     /// Centred on the middle of its baseline.
-    Text { at: Spot, size: f32, color: Rgb, text: String },
+    Text {
+        at: Spot,
+        size: f32,
+        color: Rgb,
+        text: String,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -48,13 +64,21 @@ impl Figure {
         let mut figure = Figure { width, height: width, shapes: Vec::new() };
         figure.grid(scene);
         if let [first, .., last] = scene.winning_line[..] {
-            figure.shapes.push(Shape::Line { from: spot(scene, first), to: spot(scene, last), width: 7.0, color: ACCENT });
+            figure.shapes.push(Shape::Line {
+                from: spot(scene, first),
+                to: spot(scene, last),
+                width: 7.0,
+                color: ACCENT,
+            });
         }
         scene.grid.stones().for_each(|(point, color)| figure.stone(scene, point, color));
         scene.marks.iter().for_each(|(&point, &mark)| figure.mark(spot(scene, point), mark));
-        let player = |color: Color| Some(format!("{color}: {}", scene.names[color].as_ref().filter(|name| can_write(name))?));
+        let player =
+            |color: Color| Some(format!("{color}: {}", scene.names[color].as_ref().filter(|name| can_write(name))?));
         let players = Color::BOTH.into_iter().filter_map(player).collect::<Vec<String>>().join(", ");
-        for text in [&scene.status, &players, &scene.setting].into_iter().chain(scene.legend.iter().map(|(_, text)| text)) {
+        for text in
+            [&scene.status, &players, &scene.setting].into_iter().chain(scene.legend.iter().map(|(_, text)| text))
+        {
             figure.caption(text);
         }
         figure
@@ -77,7 +101,13 @@ impl Figure {
             }
         }
         let stars = scene.grid.size().points().filter(|&point| scene.is_star(point));
-        self.shapes.extend(stars.map(|point| Shape::Disc { at: spot(scene, point), radius: 3.0, fill: INK, rim: INK, width: 1.0 }));
+        self.shapes.extend(stars.map(|point| Shape::Disc {
+            at: spot(scene, point),
+            radius: 3.0,
+            fill: INK,
+            rim: INK,
+            width: 1.0,
+        }));
     }
 
     fn stone(&mut self, scene: &Scene, point: Point, color: Color) {
@@ -95,10 +125,21 @@ impl Figure {
     fn mark(&mut self, (x, y): Spot, mark: Mark) {
         match mark {
             Mark::Forbidden => {
-                self.shapes.extend([-7.0, 7.0].map(|lean| Shape::Line { from: (x - 7.0, y - lean), to: (x + 7.0, y + lean), width: 3.0, color: ACCENT }));
+                self.shapes.extend([-7.0, 7.0].map(|lean| Shape::Line {
+                    from: (x - 7.0, y - lean),
+                    to: (x + 7.0, y + lean),
+                    width: 3.0,
+                    color: ACCENT,
+                }));
             }
             Mark::Five(color) | Mark::OpenFour(color) => {
-                self.shapes.push(Shape::Disc { at: (x, y), radius: 9.0, fill: fill_of(color), rim: ACCENT, width: 1.5 });
+                self.shapes.push(Shape::Disc {
+                    at: (x, y),
+                    radius: 9.0,
+                    fill: fill_of(color),
+                    rim: ACCENT,
+                    width: 1.5,
+                });
                 self.label((x, y), 13.0, fill_of(!color), if mark == Mark::Five(color) { '!' } else { '?' });
             }
         }

@@ -13,4 +13,4 @@ pub use page::{PAGE_END, page_game, page_start};
 pub use png::to_png;
 pub use scene::{Scene, View};
 pub use svg::to_svg;
-pub use text::{Glyphs, board_lines, to_text};
+pub use text::{Glyphs, board_lines, player_badge, to_text};

@@ -87,8 +87,10 @@ impl Scene {
         }
         for color in Color::BOTH {
             let cells = position.open_fours(color).clone();
-            let ends: Vec<Point> = cells.iter().filter(|&cell| !position.is_foul(cell, color)).map(Cell::point).collect();
-            let is_open = |&point: &Point| position.shapes(Cell::of(point), color).contains(&crate::pattern::Shape::OpenFour);
+            let ends: Vec<Point> =
+                cells.iter().filter(|&cell| !position.is_foul(cell, color)).map(Cell::point).collect();
+            let is_open =
+                |&point: &Point| position.shapes(Cell::of(point), color).contains(&crate::pattern::Shape::OpenFour);
             let what = if ends.iter().any(is_open) { "an open three: open four" } else { "two threes: double four" };
             let text = format!("{color} has {what} at {}", listed(ends.iter()));
             self.mark(Mark::OpenFour(color), ends, text);
@@ -103,6 +105,7 @@ impl Scene {
     pub(super) fn is_star(&self, point: Point) -> bool {
         let side = self.grid.size().side() as i32;
         let is_corner_line = |line: i32| side >= 13 && (line == 3 || line == side - 4);
-        (is_corner_line(point.column()) && is_corner_line(point.row())) || (side % 2 == 1 && point == self.grid.size().centre())
+        (is_corner_line(point.column()) && is_corner_line(point.row()))
+            || (side % 2 == 1 && point == self.grid.size().centre())
     }
 }

@@ -9,7 +9,9 @@ use crate::board::{Color, Point};
 
 /// The board brings its own background, so that stones keep their colours on dark and light terminals.
 const fn on_wood(ink: u8) -> Style {
-    Style::new().fg_color(Some(anstyle::Color::Ansi256(Ansi256Color(ink)))).bg_color(Some(anstyle::Color::Ansi256(WOOD)))
+    Style::new()
+        .fg_color(Some(anstyle::Color::Ansi256(Ansi256Color(ink))))
+        .bg_color(Some(anstyle::Color::Ansi256(WOOD)))
 }
 
 const WOOD: Ansi256Color = Ansi256Color(137);
@@ -58,7 +60,8 @@ struct Pen {
 impl Pen {
     fn put(&mut self, style: Style, text: impl std::fmt::Display) {
         let before = std::mem::replace(&mut self.style, style);
-        let _ = if before == style { write!(self.line, "{text}") } else { write!(self.line, "{before:#}{style}{text}") };
+        let _ =
+            if before == style { write!(self.line, "{text}") } else { write!(self.line, "{before:#}{style}{text}") };
     }
 
     fn finish(mut self) -> String {
@@ -98,7 +101,9 @@ impl Drawing<'_> {
         let lit = |background: Ansi256Color| LABELS.bg_color(Some(background.into())).bold();
         match (self.emphasis(left), self.emphasis(point)) {
             (Some((_, WINNING)), Some((_, WINNING))) => (self.glyphs.pick('═', '='), lit(WINNING)),
-            (Some(([_, close], background @ CURSOR)), _) | (Some(([_, close], background)), None) => (close, lit(background)),
+            (Some(([_, close], background @ CURSOR)), _) | (Some(([_, close], background)), None) => {
+                (close, lit(background))
+            }
             (_, Some(([open, _], background))) => (open, lit(background)),
             _ if size.contains(left) && size.contains(point) => (self.glyphs.pick('─', ' '), LINES),
             _ => (' ', LINES),
@@ -120,7 +125,9 @@ impl Drawing<'_> {
                 (None, Some(&mark)) => self.glyphs.mark(mark),
                 (None, None) => (self.empty_point(point, line), LINES),
             };
-            let lit = |style: Style| self.emphasis(point).map_or(style, |(_, background)| style.bg_color(Some(background.into())));
+            let lit = |style: Style| {
+                self.emphasis(point).map_or(style, |(_, background)| style.bg_color(Some(background.into())))
+            };
             let number = scene.numbers.get(&point).map(usize::to_string).unwrap_or_default();
             let filler = if point.column() + 1 < side { self.glyphs.pick("─", " ") } else { " " };
             pen.put(lit(style), format_args!("{glyph}{number}"));
@@ -131,7 +138,8 @@ impl Drawing<'_> {
     }
 
     fn letters(&self) -> String {
-        let labels = ('a'..='z').take(self.scene.grid.size().side()).map(|letter| format!("{letter:<0$}", self.digits + 2));
+        let labels =
+            ('a'..='z').take(self.scene.grid.size().side()).map(|letter| format!("{letter:<0$}", self.digits + 2));
         format!("{LABELS}    {}   {LABELS:#}", labels.collect::<String>())
     }
 }
@@ -144,15 +152,25 @@ pub fn board_lines(scene: &Scene, glyphs: Glyphs, cursor: Option<Point>) -> Vec<
     [drawing.letters()].into_iter().chain(rows).chain([drawing.letters()]).collect()
 }
 
+fn sample((glyph, style): (char, Style)) -> String {
+    format!("{style} {glyph} {style:#}")
+}
+
+/// A colour's stone, its name and who plays it.
+pub fn player_badge(color: Color, name: Option<&str>, glyphs: Glyphs) -> String {
+    let name = name.map(|name| format!(": {name}"));
+    format!("{} {color}{}", sample((glyphs.stone(color), ink(color))), name.unwrap_or_default())
+}
+
 /// The board with its caption.
 pub fn to_text(scene: &Scene, glyphs: Glyphs) -> String {
-    let sample = |(glyph, style): (char, Style)| format!("{style} {glyph} {style:#}");
-    let player = |color: Color| {
-        let name = scene.names[color].as_ref().map(|name| format!(": {name}"));
-        format!("{} {color}{}", sample((glyphs.stone(color), ink(color))), name.unwrap_or_default())
-    };
+    let player = |color: Color| player_badge(color, scene.names[color].as_deref(), glyphs);
     let (mut lines, bold) = (board_lines(scene, glyphs, None), Style::new().bold());
-    lines.extend([format!(" {}", scene.setting), format!(" {bold}{}{bold:#}", scene.status), Color::BOTH.map(player).join("  ")]);
+    lines.extend([
+        format!(" {}", scene.setting),
+        format!(" {bold}{}{bold:#}", scene.status),
+        Color::BOTH.map(player).join("  "),
+    ]);
     lines.extend(scene.legend.iter().map(|(mark, text)| format!("{} {text}", sample(glyphs.mark(*mark)))));
     lines.join("\n") + "\n"
 }

@@ -31,6 +31,18 @@ pub enum Rule {
 pub struct BadRule(String);
 
 impl Rule {
+    /// What wins, in a sentence.
+    #[doc(hidden)]
+    pub fn aim(self) -> &'static str {
+        match self {
+            Rule::Freestyle => "Five or more in a row win: across, up or diagonally.",
+            Rule::Standard => "Exactly five in a row win; six or more do not.",
+            Rule::Renju => "Five in a row win, but Black may not make six, two fours or two open threes at once.",
+            Rule::Caro => "Exactly five in a row win, unless enemy stones close both ends.",
+            Rule::CaroOverline => "Five or more in a row win, unless enemy stones close both ends.",
+        }
+    }
+
     #[doc(hidden)]
     pub const ALL: [Rule; 5] = [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroOverline];
 

@@ -37,7 +37,9 @@ impl Journal {
         let path = crate::store::beside(output, ".journal");
         let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path)?;
         match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(ErrorCode::Io.because("another run is writing this file; wait for it, or choose another name")),
+            Err(TryLockError::WouldBlock) => {
+                Err(ErrorCode::Io.because("another run is writing this file; wait for it, or choose another name"))
+            }
             _ => Ok(Journal { file, path }),
         }
     }
@@ -48,7 +50,9 @@ impl Journal {
         let (mut line, mut bytes, mut journal_end, mut output_end) = (Vec::new(), Vec::new(), 0, 0);
         while lines.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
             let Ok(entry) = serde_json::from_slice::<Entry>(&line) else { break };
-            if output.by_ref().take(entry.bytes).read_to_end(&mut bytes)? as u64 != entry.bytes || checksum(&bytes) != entry.checksum {
+            if output.by_ref().take(entry.bytes).read_to_end(&mut bytes)? as u64 != entry.bytes
+                || checksum(&bytes) != entry.checksum
+            {
                 break;
             }
             entry.facts.iter().for_each(&mut visit);

@@ -33,7 +33,17 @@ fn path_for(output: &Path) -> PathBuf {
 impl Manifest {
     pub fn new(weights: String, run_id: String, seed: u64, options: Value) -> Manifest {
         let (format, version) = (FORMAT.to_owned(), crate::VERSION.to_owned());
-        Manifest { format, version, weights, run_id, seed, options, complete: false, bytes: 0, summary: Summary::default() }
+        Manifest {
+            format,
+            version,
+            weights,
+            run_id,
+            seed,
+            options,
+            complete: false,
+            bytes: 0,
+            summary: Summary::default(),
+        }
     }
 
     pub fn beside(output: &Path) -> Result<Option<Manifest>, Error> {
@@ -42,8 +52,11 @@ impl Manifest {
             return Ok(None);
         }
         let text = std::fs::read_to_string(&path).map_err(|error| Error::from(error).at(path.display()))?;
-        let manifest = serde_json::from_str::<Manifest>(text.trim_start_matches('\u{feff}')).ok().filter(|found| found.format == FORMAT);
-        let problem = "this is no gomoku-manifest/1, so the run cannot be resumed; start again with --force in place of --resume";
+        let manifest = serde_json::from_str::<Manifest>(text.trim_start_matches('\u{feff}'))
+            .ok()
+            .filter(|found| found.format == FORMAT);
+        let problem =
+            "this is no gomoku-manifest/1, so the run cannot be resumed; start again with --force in place of --resume";
         manifest.map(Some).ok_or_else(|| ErrorCode::Unreadable.because(problem).at(path.display()))
     }
 
@@ -54,7 +67,10 @@ impl Manifest {
     /// Everything that a resumed run must repeat.
     pub fn identity(&self) -> Value {
         let mut identity = self.options.as_object().cloned().unwrap_or_default();
-        identity.extend([("version", &self.version), ("weights", &self.weights)].map(|(key, text)| (key.to_owned(), text.as_str().into())));
+        identity.extend(
+            [("version", &self.version), ("weights", &self.weights)]
+                .map(|(key, text)| (key.to_owned(), text.as_str().into())),
+        );
         identity.into()
     }
 }

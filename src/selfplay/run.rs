@@ -58,7 +58,9 @@ impl Order {
     fn manifest(&self) -> Manifest {
         let (recipe, mut options) = (&self.recipe, json!(self.recipe));
         let output = match &self.content {
-            Content::Rows(rows) => json!({"format": "csv", "per": rows.per, "columns": rows.columns, "augment": rows.augment}),
+            Content::Rows(rows) => {
+                json!({"format": "csv", "per": rows.per, "columns": rows.columns, "augment": rows.augment})
+            }
             Content::Games(format) => json!({"format": format!("{format:?}").to_lowercase()}),
         };
         let shape = json!({
@@ -80,7 +82,8 @@ impl Order {
             Content::Rows(writer) => writer.rows(episode, &keep),
             Content::Games(format) => {
                 let mut record = episode.to_record();
-                record.players = ByColor { black: Some(self.recipe.black.to_string()), white: Some(self.recipe.white.to_string()) };
+                record.players =
+                    ByColor { black: Some(self.recipe.black.to_string()), white: Some(self.recipe.white.to_string()) };
                 record.inform("run_id", run_id);
                 record.inform("split", self.shares.split(episode.opening_id).name());
                 (write_record(&record, *format, JsonLayout::OneLine).unwrap_or_default().into_bytes(), 1)
@@ -112,11 +115,20 @@ impl<'a> Run<'a> {
     }
 
     /// Plays until the run is complete or `stop` is set. `progress` hears the games and rows written so far.
-    pub fn write(mut self, sink: Sink<'_>, threads: usize, stop: &Arc<AtomicBool>, progress: impl FnMut(u64, u64)) -> Result<Manifest, Error> {
+    pub fn write(
+        mut self,
+        sink: Sink<'_>,
+        threads: usize,
+        stop: &Arc<AtomicBool>,
+        progress: impl FnMut(u64, u64),
+    ) -> Result<Manifest, Error> {
         match sink {
-            Sink::File(path, existing) => self.write_file(&path, existing, threads, stop, progress).map_err(|error| error.at(path.display()))?,
+            Sink::File(path, existing) => {
+                self.write_file(&path, existing, threads, stop, progress).map_err(|error| error.at(path.display()))?
+            }
             Sink::Stream(mut stream) => {
-                let mut write = |bytes: &[u8], _: Option<Facts>| Ok(stream.write_all(bytes).and_then(|()| stream.flush())?);
+                let mut write =
+                    |bytes: &[u8], _: Option<Facts>| Ok(stream.write_all(bytes).and_then(|()| stream.flush())?);
                 self.order.header().map_or(Ok(()), |header| write(&header, None))?;
                 self.play(threads, stop, progress, write)?;
             }
@@ -124,9 +136,17 @@ impl<'a> Run<'a> {
         Ok(self.manifest)
     }
 
-    fn write_file(&mut self, path: &Path, existing: Existing, threads: usize, stop: &Arc<AtomicBool>, progress: impl FnMut(u64, u64)) -> Result<(), Error> {
+    fn write_file(
+        &mut self,
+        path: &Path,
+        existing: Existing,
+        threads: usize,
+        stop: &Arc<AtomicBool>,
+        progress: impl FnMut(u64, u64),
+    ) -> Result<(), Error> {
         let earlier = earlier_run(path, existing, &self.manifest)?;
-        let is_whole = |earlier: &Manifest| earlier.complete && path.metadata().is_ok_and(|found| found.len() == earlier.bytes);
+        let is_whole =
+            |earlier: &Manifest| earlier.complete && path.metadata().is_ok_and(|found| found.len() == earlier.bytes);
         if let Some(finished) = earlier.clone().filter(is_whole) {
             self.manifest = finished;
             return Ok(());
@@ -163,14 +183,22 @@ impl<'a> Run<'a> {
             Some((episode, rendered))
         };
         let jobs = numbers.start + self.tally.games()..numbers.end;
-        let flow = map_in_order(threads, jobs, || Table::new(&order.recipe, stop), work, |played| {
-            let Some((episode, rendered)) = played.filter(|_| !stop.load(Relaxed)) else { return ControlFlow::Break(Ok(())) };
-            let is_new = |number: usize| !self.seen.contains(&episode.steps[number].position);
-            let (bytes, facts) = rendered.unwrap_or_else(|| order.render(&episode, &run_id, is_new));
-            self.count(&facts);
-            progress(self.tally.games(), self.tally.rows());
-            write(&bytes, Some(facts)).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
-        });
+        let flow = map_in_order(
+            threads,
+            jobs,
+            || Table::new(&order.recipe, stop),
+            work,
+            |played| {
+                let Some((episode, rendered)) = played.filter(|_| !stop.load(Relaxed)) else {
+                    return ControlFlow::Break(Ok(()));
+                };
+                let is_new = |number: usize| !self.seen.contains(&episode.steps[number].position);
+                let (bytes, facts) = rendered.unwrap_or_else(|| order.render(&episode, &run_id, is_new));
+                self.count(&facts);
+                progress(self.tally.games(), self.tally.rows());
+                write(&bytes, Some(facts)).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
+            },
+        );
         self.manifest.summary = self.tally.summary();
         self.manifest.complete = self.tally.games() == numbers.end - numbers.start;
         flow.break_value().unwrap_or(Ok(()))

@@ -38,15 +38,22 @@ pub(super) struct Dataset {
 /// The manifest of an earlier run at `path` that this one may continue.
 pub(super) fn earlier_run(path: &Path, existing: Existing, manifest: &Manifest) -> Result<Option<Manifest>, Error> {
     let Ok(length) = path.metadata().map(|found| found.len()) else { return Ok(None) };
-    let exists = |advice: &str| Err(ErrorCode::Exists.because(format!("the file exists{advice}, choose another name, or replace it with --force")));
+    let exists = |advice: &str| {
+        Err(ErrorCode::Exists
+            .because(format!("the file exists{advice}, choose another name, or replace it with --force")))
+    };
     match existing {
         Existing::Replace => Ok(None),
         Existing::Refuse => exists("; finish its run with --resume"),
         Existing::Resume => match Manifest::beside(path)? {
             None if length == 0 => Ok(None),
             None => exists(" without the manifest that --resume needs; put that back"),
-            Some(earlier) if earlier.complete && length > earlier.bytes => exists(" and has grown since its run finished; keep it as it is"),
-            Some(earlier) => crate::resume::require_same(&earlier.identity(), &manifest.identity()).map(|()| Some(earlier)),
+            Some(earlier) if earlier.complete && length > earlier.bytes => {
+                exists(" and has grown since its run finished; keep it as it is")
+            }
+            Some(earlier) => {
+                crate::resume::require_same(&earlier.identity(), &manifest.identity()).map(|()| Some(earlier))
+            }
         },
     }
 }

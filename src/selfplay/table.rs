@@ -32,7 +32,10 @@ impl<'a> Table<'a> {
     pub fn new(recipe: &'a Recipe, stop: &'a Arc<AtomicBool>) -> Table<'a> {
         let player = |level: Level| {
             let (limits, weights) = (Limits::nodes(recipe.nodes), recipe.weights.clone());
-            Player { stop: Some(stop.clone()), ..Player::new(Settings { level, limits, threads: 1, top: recipe.top, weights }) }
+            Player {
+                stop: Some(stop.clone()),
+                ..Player::new(Settings { level, limits, threads: 1, top: recipe.top, weights })
+            }
         };
         let weaker = |level: Level| (!matches!(level, Level::Full | Level::Max)).then(|| player(level));
         Table { recipe, stop, strongest: player(Level::Full), weaker: [recipe.black, recipe.white].map(weaker) }
@@ -44,7 +47,8 @@ impl<'a> Table<'a> {
         self.weaker.iter_mut().flatten().chain([&mut self.strongest]).for_each(|player| player.engine.clear());
         let mut board = Board::new(self.recipe.size, self.recipe.rule);
         let points = opening(self.recipe, id, &mut self.strongest.engine, &mut chance);
-        let opening: Vec<Move> = points.into_iter().map(Move::from).take_while(|&turn| board.play(turn).is_ok()).collect();
+        let opening: Vec<Move> =
+            points.into_iter().map(Move::from).take_while(|&turn| board.play(turn).is_ok()).collect();
         let (start, mut position, mut steps) = (board.clone(), Position::new(&board), Vec::new());
         let mut outcome = board.outcome();
         while outcome.is_none() && !self.stop.load(Relaxed) {
@@ -61,7 +65,14 @@ impl<'a> Table<'a> {
                 .or_else(|| self.adjudicate(&board, &position, &steps))
                 .or(is_long.then_some(Outcome::draw(Reason::MoveLimit)));
         }
-        (!self.stop.load(Relaxed)).then(|| Episode { id, opening, opening_id: PositionId::of(&start), start, steps, outcome })
+        (!self.stop.load(Relaxed)).then(|| Episode {
+            id,
+            opening,
+            opening_id: PositionId::of(&start),
+            start,
+            steps,
+            outcome,
+        })
     }
 
     fn step(&mut self, board: &Board, position: &mut Position, chance: &mut Chance) -> Step {
@@ -95,7 +106,8 @@ impl<'a> Table<'a> {
     fn adjudicate(&self, board: &Board, position: &Position, steps: &[Step]) -> Option<Outcome> {
         let (recipe, mover) = (self.recipe, !board.to_move());
         let last = steps.last().filter(|_| recipe.adjudicate)?;
-        let sees_win = last.finding.as_ref().is_some_and(|finding| finding.score.win_in().is_some_and(|plies| plies > 0));
+        let sees_win =
+            last.finding.as_ref().is_some_and(|finding| finding.score.win_in().is_some_and(|plies| plies > 0));
         if sees_win && prove(board, mover, Limits::nodes(2 * recipe.nodes), &recipe.weights).status == Status::Win {
             return Some(Outcome::win(mover, Reason::Adjudicated));
         }

@@ -105,14 +105,20 @@ impl Tally {
             2 * below >= games
         });
         let total: u64 = lengths.iter().map(|(&plies, count)| plies as u64 * count).sum();
-        let [min, median, max] = [lengths.first_key_value(), median, lengths.last_key_value()].map(|entry| entry.map_or(0, |(&plies, _)| plies));
+        let [min, median, max] = [lengths.first_key_value(), median, lengths.last_key_value()]
+            .map(|entry| entry.map_or(0, |(&plies, _)| plies));
         let seen: u64 = self.sample.values().map(|&(count, _)| u64::from(count)).sum();
         let shared = self.sample.values().filter(|(_, splits)| splits.count_ones() > 1).count() as u64;
-        let ratio = |part: u64, whole: u64, precision: f64| (part as f64 / whole.max(1) as f64 * precision).round() / precision;
+        let ratio =
+            |part: u64, whole: u64, precision: f64| (part as f64 / whole.max(1) as f64 * precision).round() / precision;
         let duplicate_share = ratio(seen - self.sample.len() as u64, seen, 1e6);
         Summary {
             plies: Lengths { min, median, mean: ratio(total, games, 10.0), max },
-            positions: Positions { duplicate_share, in_several_splits: shared << self.thinning, estimated: self.thinning > 0 },
+            positions: Positions {
+                duplicate_share,
+                in_several_splits: shared << self.thinning,
+                estimated: self.thinning > 0,
+            },
             ..self.counts.clone()
         }
     }

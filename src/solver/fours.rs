@@ -89,7 +89,8 @@ impl Work {
         } else if allowance.tries.is_some() {
             // A quick look follows only fours that build on earlier ones and lead to another.
             let least = if position.rule().has_fouls(!attacker) { Shape::Dead } else { Shape::Three };
-            let is_linked = |cell: Cell| allowance.played.is_empty() || allowance.played.iter().any(|own| own.shares_line(cell));
+            let is_linked =
+                |cell: Cell| allowance.played.is_empty() || allowance.played.iter().any(|own| own.shares_line(cell));
             cells.retain(|&cell| promise(cell).0 == Threat::OpenFour || (promise(cell).1 >= least && is_linked(cell)));
         }
         cells.sort_by_key(|&cell| Reverse(promise(cell)));
@@ -153,7 +154,10 @@ impl Work {
     fn add_line_ends(&self, five: Cell, color: Color, cells: &mut CellSet) {
         for (direction, shape) in Direction::ALL.into_iter().zip(self.position.shapes(five, color)) {
             if shape == Shape::Five {
-                self.position.window(five, color, direction).empty_steps().for_each(|steps| cells.insert(five.step(direction, steps)));
+                self.position
+                    .window(five, color, direction)
+                    .empty_steps()
+                    .for_each(|steps| cells.insert(five.step(direction, steps)));
             }
         }
     }

@@ -53,7 +53,11 @@ pub fn solve(board: &Board, kind: Option<WinKind>, limits: Limits, weights: &Wei
     let mut work = Work::new(board, board.to_move(), limits, weights);
     // Proving that there is no VCF can take very long, and must leave room for the VCT.
     let share = if kind == Some(WinKind::Vcf) { 1 } else { 4 };
-    work.limits = Limits { nodes: limits.nodes.map(|nodes| nodes / share), time: limits.time.map(|time| time / share as u32), ..limits };
+    work.limits = Limits {
+        nodes: limits.nodes.map(|nodes| nodes / share),
+        time: limits.time.map(|time| time / share as u32),
+        ..limits
+    };
     let status = work.fours();
     if status == Status::Win || kind == Some(WinKind::Vcf) {
         return work.solution(status, kind.unwrap_or(WinKind::Vcf));
@@ -111,7 +115,8 @@ impl Work {
     /// The attacker's proven move, or the defender's longest resistance.
     fn next_in_line(&mut self) -> Option<Cell> {
         let branches = self.branches.get(&self.position.hash()).into_iter().flatten();
-        let proven = branches.filter(|branch| branch.cost == PROVEN).max_by_key(|branch| branch.plies).map(|branch| branch.cell);
+        let proven =
+            branches.filter(|branch| branch.cost == PROVEN).max_by_key(|branch| branch.plies).map(|branch| branch.cell);
         if self.position.to_move() == self.attacker {
             return self.known_four().map(|(cell, _)| cell).or(proven);
         }

@@ -66,12 +66,17 @@ fn compare(kind: WinKind, side: usize, free: usize, seeds: u64) -> (usize, usize
     let (mut wins, mut others) = (0, 0);
     for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..seeds).map(move |seed| (rule, seed))) {
         let Some(mut board) = crowded(rule, side, free + seed as usize % 4, seed) else { continue };
-        let (attacker, context) = (board.to_move(), format!("{rule} {} to move {}", board.to_move(), board.grid().text()));
+        let (attacker, context) =
+            (board.to_move(), format!("{rule} {} to move {}", board.to_move(), board.grid().text()));
         let solution = solve(&board, Some(kind), Limits::nodes(5_000_000), &Weights::default());
         let wanted = if BruteForce::default().wins(&board, kind) { Status::Win } else { Status::None };
         assert_eq!(solution.status, wanted, "{context}");
         solution.line.iter().for_each(|&point| board.play_allowing_foul(point.into()).unwrap());
-        assert_eq!(board.outcome().and_then(|outcome| outcome.winner), (wanted == Status::Win).then_some(attacker), "{context}");
+        assert_eq!(
+            board.outcome().and_then(|outcome| outcome.winner),
+            (wanted == Status::Win).then_some(attacker),
+            "{context}"
+        );
         *if wanted == Status::Win { &mut wins } else { &mut others } += 1;
     }
     (wins, others)

@@ -48,7 +48,8 @@ impl Work {
             return (REFUTED, 0);
         };
         self.branch_count += if is_new { branches.len() + 8 } else { 0 };
-        let standing = if attacks { self.press_any(&mut branches, limit) } else { self.press_all(&mut branches, limit) };
+        let standing =
+            if attacks { self.press_any(&mut branches, limit) } else { self.press_all(&mut branches, limit) };
         self.branches.insert(hash, branches);
         standing
     }
@@ -75,8 +76,11 @@ impl Work {
 
     fn press_all(&mut self, branches: &mut [Branch], limit: Cost) -> Standing {
         loop {
-            let total = branches.iter().fold(0, |total: Cost, branch| total.saturating_add(branch.cost)).min(REFUTED - 1);
-            let Some(hardest) = branches.iter_mut().max_by_key(|branch| (branch.cost, branch.plies)) else { return (PROVEN, 2) };
+            let total =
+                branches.iter().fold(0, |total: Cost, branch| total.saturating_add(branch.cost)).min(REFUTED - 1);
+            let Some(hardest) = branches.iter_mut().max_by_key(|branch| (branch.cost, branch.plies)) else {
+                return (PROVEN, 2);
+            };
             if hardest.cost == REFUTED {
                 return (REFUTED, 0);
             }
@@ -102,14 +106,19 @@ impl Work {
             cells = self.position.three_defences();
             cells.add_all(self.position.fours(attacker));
         } else if !self.is_thorough {
-            let builds = |&cell: &Cell| self.position.shapes(cell, attacker).iter().any(|&shape| shape >= Shape::OpenTwo);
+            let builds =
+                |&cell: &Cell| self.position.shapes(cell, attacker).iter().any(|&shape| shape >= Shape::OpenTwo);
             cells = cells.iter().filter(builds).collect();
         }
-        let mut moves: Vec<(Cell, i32)> = cells.iter().filter(|&cell| self.position.is_legal(cell)).map(|cell| (cell, 0)).collect();
+        let mut moves: Vec<(Cell, i32)> =
+            cells.iter().filter(|&cell| self.position.is_legal(cell)).map(|cell| (cell, 0)).collect();
         let base = self.difficulty();
         self.evaluator.rank(&self.position, &mut moves);
         let top = moves.iter().map(|&(_, logit)| logit).max().unwrap_or(0);
-        moves.into_iter().map(|(cell, logit)| guess(cell, base * doubled(0.5 * (top - logit) as f32 / LOGIT_PER_BIT as f32))).collect()
+        moves
+            .into_iter()
+            .map(|(cell, logit)| guess(cell, base * doubled(0.5 * (top - logit) as f32 / LOGIT_PER_BIT as f32)))
+            .collect()
     }
 
     /// Every reply that might matter, or `None` if the attacker's last move threatened nothing.

@@ -55,7 +55,19 @@ impl Work {
         let mut evaluator = Evaluator::new(weights.network(board.rule()), Instructions::default());
         evaluator.reset(&position);
         let (known, branches) = (ByPosition::default(), ByPosition::default());
-        Work { position, attacker, evaluator, known, branches, branch_count: 0, is_thorough: false, is_spent: false, nodes: 0, limits, started }
+        Work {
+            position,
+            attacker,
+            evaluator,
+            known,
+            branches,
+            branch_count: 0,
+            is_thorough: false,
+            is_spent: false,
+            nodes: 0,
+            limits,
+            started,
+        }
     }
 
     #[inline]

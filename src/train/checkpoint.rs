@@ -25,7 +25,12 @@ pub struct State {
 
 impl State {
     pub fn new(parameters: Vec<f32>) -> State {
-        State { epochs_done: 0, momentum: vec![0.0; parameters.len()], variance: vec![0.0; parameters.len()], parameters }
+        State {
+            epochs_done: 0,
+            momentum: vec![0.0; parameters.len()],
+            variance: vec![0.0; parameters.len()],
+            parameters,
+        }
     }
 
     /// `run` describes the data and options, which a resumed run must repeat.
@@ -33,14 +38,22 @@ impl State {
         let header = Header { format: FORMAT.to_owned(), epochs_done: self.epochs_done, run };
         let mut bytes = serde_json::to_vec(&header).unwrap_or_default();
         bytes.push(b'\n');
-        bytes.extend([&self.parameters, &self.momentum, &self.variance].into_iter().flatten().flat_map(|value| value.to_le_bytes()));
+        bytes.extend(
+            [&self.parameters, &self.momentum, &self.variance]
+                .into_iter()
+                .flatten()
+                .flat_map(|value| value.to_le_bytes()),
+        );
         bytes
     }
 
     pub fn restore(&mut self, bytes: &[u8], run: &Value) -> Result<(), Error> {
-        let damaged = || ErrorCode::Unreadable.because("the checkpoint is damaged; start again with --force in place of --resume");
+        let damaged = || {
+            ErrorCode::Unreadable.because("the checkpoint is damaged; start again with --force in place of --resume")
+        };
         let (line, floats) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)? + 1);
-        let header = serde_json::from_slice::<Header>(line).ok().filter(|header| header.format == FORMAT).ok_or_else(damaged)?;
+        let header =
+            serde_json::from_slice::<Header>(line).ok().filter(|header| header.format == FORMAT).ok_or_else(damaged)?;
         crate::resume::require_same(&header.run, run)?;
         if floats.len() != 3 * 4 * self.parameters.len() {
             return Err(damaged());

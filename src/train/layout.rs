@@ -59,14 +59,22 @@ impl Layout {
         let mut shared = vec![Vec::new(); sides * patterns];
         for (side, color) in Color::BOTH.into_iter().enumerate().take(sides) {
             for window in Window::all(Window::reach(rule), false).filter(|window| window.has_stones()) {
-                let mut parts = vec![first_shape + side * Shape::COUNT + ShapeTable::of(rule, color).get(window) as usize];
+                let mut parts =
+                    vec![first_shape + side * Shape::COUNT + ShapeTable::of(rule, color).get(window) as usize];
                 if short_patterns > 0 && window.shortened().has_stones() {
                     parts.push(sides * patterns + side * short_patterns + window.shortened().pattern());
                 }
                 shared[side * patterns + window.pattern()] = parts;
             }
         }
-        Layout { rule, patterns, heads, parts_start: end, shared, shape_parts: first_shape..first_shape + sides * Shape::COUNT }
+        Layout {
+            rule,
+            patterns,
+            heads,
+            parts_start: end,
+            shared,
+            shape_parts: first_shape..first_shape + sides * Shape::COUNT,
+        }
     }
 
     /// The number of parameters.

@@ -10,7 +10,8 @@ use crate::dataset::Column;
 use crate::error::{Error, ErrorCode};
 use crate::rules::Rule;
 
-const NEEDED: [Column; 6] = [Column::Rule, Column::ToMove, Column::Board, Column::MoveIndex, Column::Result, Column::Split];
+const NEEDED: [Column; 6] =
+    [Column::Rule, Column::ToMove, Column::Board, Column::MoveIndex, Column::Result, Column::Split];
 /// Scores from here up are wins in three plies or fewer, which the search sees without the network.
 const OBVIOUS_WIN: f32 = 29_997.0;
 /// In a lost position the best move is only the longest defence, so it teaches less.
@@ -52,7 +53,8 @@ impl<'a> Fields<'a> {
 
     fn malformed(&self, column: Column, wanted: &str) -> Error {
         let found: String = self.text(column).chars().take(30).collect();
-        ErrorCode::Unreadable.because(format!("{} is {found:?}, but must be {wanted}; mend or remove the row", column.name()))
+        ErrorCode::Unreadable
+            .because(format!("{} is {found:?}, but must be {wanted}; mend or remove the row", column.name()))
     }
 
     fn number(&self, column: Column, least: f32, most: f32) -> Result<Option<f32>, Error> {
@@ -84,7 +86,8 @@ impl Loader {
         let mut header = reader.byte_headers().map_err(unreadable)?.clone();
         header.trim();
         if let Some(column) = NEEDED.iter().find(|column| !header.iter().any(|name| name == column.name().as_bytes())) {
-            let message = format!("line 1: there is no {} column; give a CSV that `gomoku selfplay` wrote", column.name());
+            let message =
+                format!("line 1: there is no {} column; give a CSV that `gomoku selfplay` wrote", column.name());
             return Err(ErrorCode::Unreadable.because(message));
         }
         let mut record = ByteRecord::new();
@@ -93,7 +96,8 @@ impl Loader {
             record.trim();
             // Files joined with `cat` repeat their header, and spreadsheets leave empty rows.
             if record != header && !record.as_slice().is_empty() {
-                self.add(&Fields { header: &header, record: &record }).map_err(|error| error.at(format_args!("line {line}")))?;
+                self.add(&Fields { header: &header, record: &record })
+                    .map_err(|error| error.at(format_args!("line {line}")))?;
             }
         }
         self.end_game();
@@ -103,20 +107,23 @@ impl Loader {
     pub fn finish(self) -> Result<Corpus, Error> {
         match self.rule {
             Some(rule) if !self.corpus.training.is_empty() => Ok(Corpus { rule, ..self.corpus }),
-            _ => Err(ErrorCode::Unreadable.because("there are no rows in the train split; play more games with `gomoku selfplay`")),
+            _ => Err(ErrorCode::Unreadable
+                .because("there are no rows in the train split; play more games with `gomoku selfplay`")),
         }
     }
 
     fn add(&mut self, fields: &Fields<'_>) -> Result<(), Error> {
         if fields.record.len() != fields.header.len() {
             let (found, wanted) = (fields.record.len(), fields.header.len());
-            let message = format!("the row has {found} fields and the header {wanted}; mend it, or finish the run with --resume");
+            let message =
+                format!("the row has {found} fields and the header {wanted}; mend it, or finish the run with --resume");
             return Err(ErrorCode::Unreadable.because(message));
         }
         let rule: Rule = fields.text(Column::Rule).parse().map_err(|_| fields.malformed(Column::Rule, "a rule"))?;
         let first_rule = *self.rule.get_or_insert(rule);
         if rule != first_rule {
-            return Err(fields.malformed(Column::Rule, &format!("{first_rule} as before, since a network is fitted to one rule")));
+            return Err(fields
+                .malformed(Column::Rule, &format!("{first_rule} as before, since a network is fitted to one rule")));
         }
         let split = fields.text(Column::Split);
         if !matches!(split, "train" | "val" | "test") {
@@ -132,10 +139,13 @@ impl Loader {
         let size = Size::new(board.len().isqrt()).ok().filter(|size| size.area() == board.len());
         let size = size.filter(|_| board.iter().all(|letter| matches!(letter, b'.' | b'X' | b'O')));
         let size = size.ok_or_else(|| fields.malformed(Column::Board, "size times size characters of .XO"))?;
-        let mover = Color::from_name(fields.text(Column::ToMove)).ok_or_else(|| fields.malformed(Column::ToMove, "black or white"))?;
+        let mover = Color::from_name(fields.text(Column::ToMove))
+            .ok_or_else(|| fields.malformed(Column::ToMove, "black or white"))?;
         let free = |index: f32| Some(index as usize).filter(|&index| board.get(index) == Some(&b'.'));
         let played = match fields.number(Column::MoveIndex, 0.0, 1000.0)? {
-            Some(index) => Some(free(index).ok_or_else(|| fields.malformed(Column::MoveIndex, "the index of an empty point"))?),
+            Some(index) => {
+                Some(free(index).ok_or_else(|| fields.malformed(Column::MoveIndex, "the index of an empty point"))?)
+            }
             None => None,
         };
         let score = fields.number(Column::Score, -1e6, 1e6)?.unwrap_or(0.0);
@@ -146,9 +156,12 @@ impl Loader {
             policy[0] = (index as u16, weight as u16);
         }
         for (rank, pair) in fields.text(Column::Policy).split_ascii_whitespace().enumerate() {
-            let parse = |(index, share): (&str, &str)| Some((free(index.parse::<u16>().ok()?.into())?, share.parse::<f32>().ok()?));
+            let parse = |(index, share): (&str, &str)| {
+                Some((free(index.parse::<u16>().ok()?.into())?, share.parse::<f32>().ok()?))
+            };
             let entry = pair.split_once(':').and_then(parse).filter(|(_, share)| (0.0..=1.0).contains(share));
-            let (index, share) = entry.ok_or_else(|| fields.malformed(Column::Policy, "index:probability pairs on empty points"))?;
+            let (index, share) =
+                entry.ok_or_else(|| fields.malformed(Column::Policy, "index:probability pairs on empty points"))?;
             if let Some(slot) = policy.get_mut(rank) {
                 *slot = (index as u16, (share * weight) as u16);
             }
@@ -159,16 +172,26 @@ impl Loader {
         let is_wanted = is_original && split != "test" && source != "forced" && score < OBVIOUS_WIN;
         let (first_stone, stone_count) = self.follow(board, mover, played);
         let sample = Sample { first_stone, stone_count, size, mover, value: 0.5, policy };
-        Ok(Pending { sample, win_prob, result, played_best: source != "random", is_wanted, is_validation: split == "val" })
+        Ok(Pending {
+            sample,
+            win_prob,
+            result,
+            played_best: source != "random",
+            is_wanted,
+            is_validation: split == "val",
+        })
     }
 
     /// Stores the board's stones, or shares them with the row before. Returns where they are.
     fn follow(&mut self, board: &[u8], mover: Color, played: Option<usize>) -> (u32, u16) {
-        let last = self.game.last().map(|pending| pending.sample).filter(|last| last.mover != mover && self.expected == board);
+        let last =
+            self.game.last().map(|pending| pending.sample).filter(|last| last.mover != mover && self.expected == board);
         let first = last.map_or(self.corpus.stones.len(), |last| last.first_stone as usize);
         if last.is_none() {
             self.end_game();
-            let stone = |(index, &letter): (usize, &u8)| Stone::new(index, if letter == b'X' { Color::Black } else { Color::White });
+            let stone = |(index, &letter): (usize, &u8)| {
+                Stone::new(index, if letter == b'X' { Color::Black } else { Color::White })
+            };
             self.corpus.stones.extend(board.iter().enumerate().filter(|&(_, &letter)| letter != b'.').map(stone));
             self.expected = board.to_vec();
         }

@@ -39,7 +39,8 @@ impl Loss {
 
 impl AddAssign for Loss {
     fn add_assign(&mut self, more: Loss) {
-        (self.value, self.policy, self.top_move) = (self.value + more.value, self.policy + more.policy, self.top_move + more.top_move);
+        (self.value, self.policy, self.top_move) =
+            (self.value + more.value, self.policy + more.policy, self.top_move + more.top_move);
     }
 }
 
@@ -80,7 +81,13 @@ fn apply<const I: usize, const O: usize>(layer: Layer<I, O>, model: &[f32], inpu
 
 /// Adds a layer's gradient and returns that of its inputs, which is 0 where a rectifier cut them off.
 #[inline(always)]
-fn retrace<const I: usize, const O: usize>(layer: Layer<I, O>, model: &[f32], gradient: &mut [f32], inputs: &[f32; I], slopes: &[f32; O]) -> [f32; I] {
+fn retrace<const I: usize, const O: usize>(
+    layer: Layer<I, O>,
+    model: &[f32],
+    gradient: &mut [f32],
+    inputs: &[f32; I],
+    slopes: &[f32; O],
+) -> [f32; I] {
     let (weights, sums) = (model[layer.range()].as_chunks::<O>().0, gradient[layer.range()].as_chunks_mut::<O>().0);
     add(&mut sums[I], slopes);
     let mut earlier = [0.0; I];
@@ -112,7 +119,16 @@ fn rectified(mut units: [f32; HIDDEN]) -> [f32; HIDDEN] {
 impl Pass {
     pub fn new(layout: &Layout) -> Pass {
         let (features, points, logits) = (Features::new(layout.rule), Vec::new(), Vec::new());
-        Pass { features, points, logits, inputs: [0.0; _], first: [0.0; _], second: [0.0; _], ranking: [0.0; _], value_logit: 0.0 }
+        Pass {
+            features,
+            points,
+            logits,
+            inputs: [0.0; _],
+            first: [0.0; _],
+            second: [0.0; _],
+            ranking: [0.0; _],
+            value_logit: 0.0,
+        }
     }
 
     #[inline(always)]
@@ -182,7 +198,8 @@ impl Pass {
             *slope *= POLICY_WEIGHT * LN_2;
             ranking_slopes.iter_mut().zip(point).for_each(|(sum, activation)| *sum += *slope * activation);
         }
-        let pooled_slopes = self.retrace_head(layout.heads[layout.side(sample.mover)], model, sample, gradient, &ranking_slopes);
+        let pooled_slopes =
+            self.retrace_head(layout.heads[layout.side(sample.mover)], model, sample, gradient, &ranking_slopes);
         let (ranking, mut bias_slopes) = (self.ranking, [0.0; WIDTH]);
         for (point, &slope) in self.points.iter_mut().zip(&self.logits) {
             for channel in 0..WIDTH {
@@ -201,12 +218,21 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn retrace_head(&self, head: HeadLayout, model: &[f32], sample: &Sample, gradient: &mut [f32], ranking_slopes: &Channels) -> Channels {
+    fn retrace_head(
+        &self,
+        head: HeadLayout,
+        model: &[f32],
+        sample: &Sample,
+        gradient: &mut [f32],
+        ranking_slopes: &Channels,
+    ) -> Channels {
         let value_slope = 1.0 / (1.0 + (-self.value_logit).exp()) - sample.value;
         let mut slopes = retrace(head.value, model, gradient, &self.second, &[value_slope]);
         add(&mut slopes, &retrace(head.policy, model, gradient, &self.second, ranking_slopes));
         let slopes = retrace(head.second, model, gradient, &self.first, &slopes);
         let slopes = retrace(head.first, model, gradient, &self.inputs, &slopes);
-        std::array::from_fn(|channel| if self.inputs[channel] < INPUT_CEILING { slopes[channel] * POOLING } else { 0.0 })
+        std::array::from_fn(
+            |channel| if self.inputs[channel] < INPUT_CEILING { slopes[channel] * POOLING } else { 0.0 },
+        )
     }
 }

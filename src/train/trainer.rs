@@ -70,7 +70,12 @@ pub(super) fn random_parameters(layout: &Layout, seed: u64) -> Vec<f32> {
     let shapes = layout.part(layout.shape_parts.start).start..layout.total();
     let mut spreads = vec![(layout.parts_start..layout.finished(), 0.05), (shapes, 0.3)];
     for head in &layout.heads {
-        spreads.extend([(head.first.range(), 0.12), (head.second.range(), 0.3), (head.value.range(), 0.1), (head.policy.range(), 0.05)]);
+        spreads.extend([
+            (head.first.range(), 0.12),
+            (head.second.range(), 0.3),
+            (head.value.range(), 0.1),
+            (head.policy.range(), 0.05),
+        ]);
     }
     for (range, spread) in spreads {
         parameters[range].fill_with(|| chance.random_range(-spread..spread));
@@ -102,7 +107,8 @@ impl<'a> Trainer<'a> {
         }
         let share = |_| Share { pass: Pass::new(&layout), gradient: vec![0.0; layout.total()], loss: Loss::default() };
         let shares = (0..plan.batch.div_ceil(SAMPLES_PER_SHARE)).map(share).collect();
-        let mut trainer = Trainer { corpus, plan, model: base.clone(), layout, base, state: State::new(parameters), shares };
+        let mut trainer =
+            Trainer { corpus, plan, model: base.clone(), layout, base, state: State::new(parameters), shares };
         trainer.assemble();
         trainer
     }
@@ -183,7 +189,9 @@ impl<'a> Trainer<'a> {
         self.layout.share_out(gradient);
         let State { parameters, momentum, variance, .. } = &mut self.state;
         let stride = rate * (1.0 - VARIANCE_KEPT.powf(step)).sqrt() / (1.0 - MOMENTUM_KEPT.powf(step));
-        for (((parameter, momentum), variance), sum) in parameters.iter_mut().zip(momentum).zip(variance).zip(gradient.iter()) {
+        for (((parameter, momentum), variance), sum) in
+            parameters.iter_mut().zip(momentum).zip(variance).zip(gradient.iter())
+        {
             // The tiny addition keeps the means of unused patterns out of the slow subnormal range.
             let slope = sum / samples as f32 + 1e-15;
             *momentum = MOMENTUM_KEPT * *momentum + (1.0 - MOMENTUM_KEPT) * slope;

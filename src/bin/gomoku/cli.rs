@@ -3,7 +3,9 @@
 use clap::{Parser, Subcommand};
 use gomoku::Error;
 
-use crate::commands::{ai_move, bench, check, convert, duel, manual, new, play_move, replay, selfplay, show, solve, train, undo};
+use crate::commands::{
+    ai_move, bench, check, convert, duel, manual, new, play_move, replay, selfplay, show, solve, train, undo,
+};
 use crate::console::{Console, Global};
 use crate::{interrupt, play};
 
@@ -13,11 +15,16 @@ use crate::{interrupt, play};
 /// standard input and writes standard output, so steps can be piped. A point is a column letter and a row
 /// from the bottom, such as h8.
 #[derive(Debug, Parser)]
-#[command(name = "gomoku", version, max_term_width = 110, after_help = "Examples:
+#[command(
+    name = "gomoku",
+    version,
+    max_term_width = 110,
+    after_help = "Examples:
   gomoku new | gomoku move h8 | gomoku ai-move | gomoku show
   gomoku check game.sgf
   gomoku selfplay --games 100 -o data.csv
-  gomoku play")]
+  gomoku play"
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -36,10 +43,13 @@ pub enum Command {
     /// Play one or more moves
     ///
     /// Either all of the moves are played or none is.
-    #[command(override_usage = "gomoku move [OPTIONS] [FILE] <MOVE>...", after_help = "Examples:
+    #[command(
+        override_usage = "gomoku move [OPTIONS] [FILE] <MOVE>...",
+        after_help = "Examples:
   gomoku move game.json h8
   gomoku move game.json i9 --as white
-  gomoku new | gomoku move h8i9j10")]
+  gomoku new | gomoku move h8i9j10"
+    )]
     Move(play_move::Args),
     /// Take moves back
     #[command(after_help = "Examples:
@@ -141,7 +151,16 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: &Console) -> Result<(), Error> {
         // The quick steps skip the handler's thread, and the long runs stop in their own good time.
-        if matches!(self, Command::AiMove(_) | Command::Check(_) | Command::Replay(_) | Command::Solve(_) | Command::Convert(_) | Command::Bench(_) | Command::Train(_)) {
+        if matches!(
+            self,
+            Command::AiMove(_)
+                | Command::Check(_)
+                | Command::Replay(_)
+                | Command::Solve(_)
+                | Command::Convert(_)
+                | Command::Bench(_)
+                | Command::Train(_)
+        ) {
             interrupt::exit_at_once();
         }
         match self {

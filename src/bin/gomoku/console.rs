@@ -74,9 +74,17 @@ pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
 
+/// Lines of at most `width` columns, broken at spaces. There is always at least one.
+pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let options = textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
+}
+
 /// Unicode where the locale says UTF-8. Windows has no such setting, and its terminals all cope.
 pub fn glyphs(ascii: bool) -> Glyphs {
-    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
+        .into_iter()
+        .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
     let is_utf8 = locale.map_or(cfg!(windows), |locale| locale.to_ascii_lowercase().replace('-', "").contains("utf8"));
     if is_utf8 && !ascii { Glyphs::Unicode } else { Glyphs::Ascii }
 }
@@ -100,8 +108,18 @@ impl Console {
             clap::ColorChoice::Never => anstream::ColorChoice::Never,
         };
         let has_color = AutoStream::new(io::stdout(), color).current_choice() != anstream::ColorChoice::Never;
-        let (out, bar) = (RefCell::new(BufWriter::with_capacity(32 << 10, io::stdout())), RefCell::new(ProgressBar::hidden()));
-        Console { json, quiet, has_color, is_terminal: io::stdout().is_terminal(), color, out, bar, status: Cell::new(0) }
+        let (out, bar) =
+            (RefCell::new(BufWriter::with_capacity(32 << 10, io::stdout())), RefCell::new(ProgressBar::hidden()));
+        Console {
+            json,
+            quiet,
+            has_color,
+            is_terminal: io::stdout().is_terminal(),
+            color,
+            out,
+            bar,
+            status: Cell::new(0),
+        }
     }
 
     /// Puts a result on standard output as it is.
@@ -131,7 +149,10 @@ impl Console {
     fn tell(&self, styled: &str) {
         // Results come first, so that the two streams stay in order. A failure shows at the next write.
         let _ = self.flush();
-        let _ = self.bar.borrow().suspend(|| AutoStream::new(io::stderr(), self.color).write_all(format!("{styled}\n").as_bytes()));
+        let _ = self
+            .bar
+            .borrow()
+            .suspend(|| AutoStream::new(io::stderr(), self.color).write_all(format!("{styled}\n").as_bytes()));
     }
 
     /// A note that even `--quiet` lets through.
@@ -162,12 +183,15 @@ impl Console {
 
     pub fn report_error(&self, error: &Error, place: Option<&Place>) -> Result<(), Error> {
         let (file, game) = (place.map(|place| &place.file), place.map(|place| place.game));
-        self.write(&report_line(&json!({"error": {"code": error.code(), "message": error.to_string(), "file": file, "game": game}})))
+        self.write(&report_line(
+            &json!({"error": {"code": error.code(), "message": error.to_string(), "file": file, "game": game}}),
+        ))
     }
 
     /// Names a failure on standard error, and makes it count in the exit status.
     pub fn complain(&self, error: &Error, place: Option<&Place>) {
-        let (style, place) = (AnsiColor::Red.on_default().bold(), place.map(|place| format!("{place}: ")).unwrap_or_default());
+        let (style, place) =
+            (AnsiColor::Red.on_default().bold(), place.map(|place| format!("{place}: ")).unwrap_or_default());
         self.tell(&format!("{style}error:{style:#} {}", printable(&format!("{place}{error}"))));
         self.raise_status(status_of(error.code()));
     }
@@ -184,9 +208,17 @@ impl Console {
             Some(_) => format!("{{bar:28}} {{human_pos}}/{{human_len}} {unit}, {{msg}}{{eta}} left"),
             None => format!("{{spinner}} {{human_pos}} {unit}, {{msg}}{{elapsed}}"),
         };
-        let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::with_draw_target(length, indicatif::ProgressDrawTarget::stderr_with_hz(8)) };
+        let bar = if self.quiet {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::with_draw_target(length, indicatif::ProgressDrawTarget::stderr_with_hz(8))
+        };
         let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        bar.set_style(if glyphs(false) == Glyphs::Ascii { style.progress_chars("#-").tick_chars("-\\|/ ") } else { style });
+        bar.set_style(if glyphs(false) == Glyphs::Ascii {
+            style.progress_chars("#-").tick_chars("-\\|/ ")
+        } else {
+            style
+        });
         self.bar.replace(bar.clone()).finish_and_clear();
         bar
     }

@@ -20,12 +20,15 @@ pub fn usage(message: impl Into<String>) -> Error {
 
 /// Listing the names lets help and shell completion offer them.
 pub fn rule_names() -> impl TypedValueParser<Value = Rule> {
-    let value = |rule: Rule| clap::builder::PossibleValue::new(rule.name()).alias(["0", "1", "4", "9", "8"][rule as usize]);
+    let value =
+        |rule: Rule| clap::builder::PossibleValue::new(rule.name()).alias(["0", "1", "4", "9", "8"][rule as usize]);
     PossibleValuesParser::new(Rule::ALL.map(value)).try_map(|name| name.parse::<Rule>())
 }
 
 pub fn level_names() -> impl TypedValueParser<Value = Level> {
-    let value = |level: Level| clap::builder::PossibleValue::new(level.name()).aliases((level == Level::Full).then_some("default"));
+    let value = |level: Level| {
+        clap::builder::PossibleValue::new(level.name()).aliases((level == Level::Full).then_some("default"))
+    };
     PossibleValuesParser::new(Level::ALL.map(value)).try_map(|name| name.parse::<Level>())
 }
 
@@ -34,7 +37,13 @@ pub fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
 }
 
 pub fn number_within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| text.trim().parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| format!("write a number from {least} to {most}"))
+    move |text| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number))
+            .ok_or_else(|| format!("write a number from {least} to {most}"))
+    }
 }
 
 /// The board of a new game.
@@ -183,6 +192,12 @@ pub struct Rows {
 
 impl Rows {
     pub fn writer(&self, run_id: String) -> Result<RowWriter, Error> {
-        Ok(RowWriter { run_id, per: self.per, columns: self.per.select(&self.columns)?, shares: self.split, augment: self.augment })
+        Ok(RowWriter {
+            run_id,
+            per: self.per,
+            columns: self.per.select(&self.columns)?,
+            shares: self.split,
+            augment: self.augment,
+        })
     }
 }

@@ -25,7 +25,11 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
 }
 
 pub fn openings(path: Option<&Path>, setting: Setting) -> Result<Vec<Vec<Point>>, Error> {
-    let read = |path: &Path| open(path).and_then(|file| read_openings(file, setting.size, setting.rule)).map_err(|error| error.at(path.display()));
+    let read = |path: &Path| {
+        open(path)
+            .and_then(|file| read_openings(file, setting.size, setting.rule))
+            .map_err(|error| error.at(path.display()))
+    };
     path.map_or(Ok(Vec::new()), read)
 }
 
@@ -43,16 +47,22 @@ fn sources(path: PathBuf) -> Box<dyn Iterator<Item = Source>> {
     if is_dash(&path) || !path.is_dir() {
         return Box::new(std::iter::once((path, None)));
     }
-    let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let source = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
         Ok(entry) => {
             let is_manifest = entry.file_name().as_encoded_bytes().ends_with(b".manifest.json");
-            (has_record_extension(entry.path()) && !is_manifest && entry.path().is_file()).then(|| (entry.into_path(), None))
+            (has_record_extension(entry.path()) && !is_manifest && entry.path().is_file())
+                .then(|| (entry.into_path(), None))
         }
         Err(error) => Some((error.path()?.to_owned(), Some(error.into_io_error()?.into()))),
     };
-    let mut found = WalkDir::new(&path).sort_by_file_name().into_iter().filter_entry(is_visible).filter_map(source).peekable();
-    let empty = || ErrorCode::Unreadable.because("no file in this folder has a record's extension, such as .sgf or .psq; name the files");
+    let mut found =
+        WalkDir::new(&path).sort_by_file_name().into_iter().filter_entry(is_visible).filter_map(source).peekable();
+    let empty = || {
+        ErrorCode::Unreadable
+            .because("no file in this folder has a record's extension, such as .sgf or .psq; name the files")
+    };
     let complaint = found.peek().is_none().then(|| (path, Some(empty())));
     Box::new(found.chain(complaint))
 }
@@ -72,15 +82,28 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     pub fn new(console: &'a Console, paths: &[PathBuf], browsing: &Browsing) -> Result<Input<'a>, Error> {
         if paths.is_empty() && io::stdin().is_terminal() {
-            return Err(usage("there is no game to read; name a file, or pipe a game in, as in `gomoku new | gomoku show`"));
+            return Err(usage(
+                "there is no game to read; name a file, or pipe a game in, as in `gomoku new | gomoku show`",
+            ));
         }
         let paths = if paths.is_empty() { vec![PathBuf::from("-")] } else { paths.to_vec() };
         let (sources, place) = (Box::new(paths.into_iter().flat_map(sources)), Place { file: String::new(), game: 0 });
-        Ok(Input { console, browsing: browsing.clone(), sources, reader: None, place, is_reading: false, remarks: HashSet::new() })
+        Ok(Input {
+            console,
+            browsing: browsing.clone(),
+            sources,
+            reader: None,
+            place,
+            is_reading: false,
+            remarks: HashSet::new(),
+        })
     }
 
     /// Visits every legal game. One that is not, or that `visit` refuses, is reported and costs only itself.
-    pub fn each_game(self, mut visit: impl FnMut(&Place, Option<Kind>, Game) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn each_game(
+        self,
+        mut visit: impl FnMut(&Place, Option<Kind>, Game) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let console = self.console;
         for Entry { place, kind, record } in self {
             match record.and_then(Game::from_record).map(|game| visit(&place, kind, game)) {
@@ -109,7 +132,9 @@ impl<'a> Input<'a> {
             }
         };
         if let Some(flag) = flags.rule.filter(|flag| flag != rule && *rule_origin == Origin::Record) {
-            remark(format!("the record says {rule}, which wins over --rule {flag}; `check`, `show` and `convert` take --override-rule"));
+            remark(format!(
+                "the record says {rule}, which wins over --rule {flag}; `check`, `show` and `convert` take --override-rule"
+            ));
         }
         if let Some(flag) = flags.size.filter(|flag| flag != size) {
             remark(format!("the record says {size}x{size}, which wins over --size {flag}"));
@@ -117,7 +142,9 @@ impl<'a> Input<'a> {
         // In our own format a missing key simply means the default.
         match (*rule_origin == Origin::Assumed, *size_origin == Origin::Assumed) {
             _ if kind == Some(Kind::Json) => {}
-            (true, true) => remark(format!("no rule or size is stated, so {rule} on {size}x{size} is assumed; --rule and --size say otherwise")),
+            (true, true) => remark(format!(
+                "no rule or size is stated, so {rule} on {size}x{size} is assumed; --rule and --size say otherwise"
+            )),
             (true, false) => remark(format!("no rule is stated, so {rule} is assumed; --rule says otherwise")),
             (false, true) => remark(format!("no size is stated, so {size}x{size} is assumed; --size says otherwise")),
             (false, false) => {}
@@ -146,7 +173,9 @@ impl Iterator for Input<'_> {
             self.place.game += 1;
             self.is_reading = record.is_some() && self.browsing.game != Some(self.place.game);
             match (record, self.browsing.game) {
-                (Some(record), wanted) if wanted.is_none_or(|wanted| wanted == self.place.game) => return self.entry(kind, record),
+                (Some(record), wanted) if wanted.is_none_or(|wanted| wanted == self.place.game) => {
+                    return self.entry(kind, record);
+                }
                 (None, Some(wanted)) => {
                     self.place.game = wanted;
                     return self.entry(kind, Err(usage(format!("the last game is number {games}; lower --game"))));

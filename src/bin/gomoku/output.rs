@@ -27,7 +27,8 @@ pub fn holds_data(path: &Path) -> bool {
     let mut head = String::new();
     let _ = file().and_then(|file| Decoder::new(file, None).ok()).map(|text| text.take(400).read_to_string(&mut head));
     let is_dataset = head.starts_with("run_id,") || store::beside(path, ".manifest.json").exists();
-    is_dataset || file().and_then(|file| Reader::new(file, Hints::default()).ok()?.next()).is_some_and(|record| record.is_ok())
+    is_dataset
+        || file().and_then(|file| Reader::new(file, Hints::default()).ok()?.next()).is_some_and(|record| record.is_ok())
 }
 
 pub struct Output<'a> {
@@ -38,7 +39,11 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     /// A file that is replaced whole on [`Output::commit`], or with no `path` standard output.
     pub fn begin(console: &'a Console, path: Option<&Path>, may_replace: bool) -> Result<Output<'a>, Error> {
-        let draft = |path: &Path| Draft::begin(path, may_replace).map(|draft| (path.to_owned(), draft)).map_err(|error| error.at(path.display()));
+        let draft = |path: &Path| {
+            Draft::begin(path, may_replace)
+                .map(|draft| (path.to_owned(), draft))
+                .map_err(|error| error.at(path.display()))
+        };
         Ok(Output { console, draft: path.map(draft).transpose()? })
     }
 
@@ -56,7 +61,11 @@ impl<'a> Output<'a> {
     }
 
     pub fn say(&mut self, styled: &str) -> Result<(), Error> {
-        if self.draft.is_none() && !self.console.json { self.console.say(styled) } else { self.write(plain(styled).as_bytes()) }
+        if self.draft.is_none() && !self.console.json {
+            self.console.say(styled)
+        } else {
+            self.write(plain(styled).as_bytes())
+        }
     }
 
     pub fn commit(self) -> Result<(), Error> {
@@ -92,9 +101,13 @@ impl<'a> Records<'a> {
         self.lost.extend(losses(record, format));
         self.count += 1;
         if format == Format::Json && self.is_array {
-            return self.output.write(format!("{}\n  {}", if self.count == 1 { "[" } else { "," }, text.trim_end()).as_bytes());
+            return self
+                .output
+                .write(format!("{}\n  {}", if self.count == 1 { "[" } else { "," }, text.trim_end()).as_bytes());
         }
-        if self.count == 1 && self.output.path().is_some_and(|path| !matches!(store::extension(path).as_str(), "jsonl" | "ndjson")) {
+        if self.count == 1
+            && self.output.path().is_some_and(|path| !matches!(store::extension(path).as_str(), "jsonl" | "ndjson"))
+        {
             self.held = Some((text, write_record(record, format, JsonLayout::KeyPerLine)?));
             return Ok(());
         }
@@ -112,7 +125,8 @@ impl<'a> Records<'a> {
             console.warn("Piskvork reads only the first game of a .psq file; choose one with --game");
         }
         let closing = if self.is_array && self.format == Some(Format::Json) { "\n]\n" } else { "" };
-        let (alone, line_end) = (self.held.take().map(|(_, alone)| alone).unwrap_or_default(), if trailer.is_empty() { "" } else { "\n" });
+        let (alone, line_end) =
+            (self.held.take().map(|(_, alone)| alone).unwrap_or_default(), if trailer.is_empty() { "" } else { "\n" });
         if self.count == 0 {
             return Ok(());
         }

@@ -50,15 +50,24 @@ pub fn is_lossless(format: &Format) -> bool {
 pub fn require_rewritable(kind: Kind) -> Result<(), Error> {
     match kind {
         Kind::Json | Kind::Sgf => Ok(()),
-        _ => Err(usage(format!("a {} is never rewritten in place; write the game elsewhere, as with `convert -o game.json`", kind.name()))),
+        _ => Err(usage(format!(
+            "a {} is never rewritten in place; write the game elsewhere, as with `convert -o game.json`",
+            kind.name()
+        ))),
     }
 }
 
 /// The file to write, if any, and whether it is the input.
 fn destination<'a>(file: Option<&'a PathBuf>, writing: &'a Writing) -> Result<(Option<&'a Path>, bool), Error> {
-    let is_stream = |path: &Path| is_dash(path) || path.starts_with("/dev/") && !path.starts_with("/dev/shm") || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+    let is_stream = |path: &Path| {
+        is_dash(path)
+            || path.starts_with("/dev/") && !path.starts_with("/dev/shm")
+            || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+    };
     match (file.filter(|file| !is_stream(file)), &writing.output) {
-        (Some(file), None) if file.is_dir() => Err(usage(format!("{} is a folder; name one file, or collect the games with -o", file.display()))),
+        (Some(file), None) if file.is_dir() => {
+            Err(usage(format!("{} is a folder; name one file, or collect the games with -o", file.display())))
+        }
         (Some(file), None) => Ok((Some(file), true)),
         (file, output) => {
             let output = file_of(output.as_ref());
@@ -67,7 +76,13 @@ fn destination<'a>(file: Option<&'a PathBuf>, writing: &'a Writing) -> Result<(O
     }
 }
 
-pub fn run(console: &Console, file: Option<&PathBuf>, reading: &Reading, writing: &Writing, mut step: impl FnMut(&mut Game) -> Result<Change, Error>) -> Result<(), Error> {
+pub fn run(
+    console: &Console,
+    file: Option<&PathBuf>,
+    reading: &Reading,
+    writing: &Writing,
+    mut step: impl FnMut(&mut Game) -> Result<Change, Error>,
+) -> Result<(), Error> {
     let (path, in_place) = destination(file, writing)?;
     if in_place && writing.format.is_some_and(|format| !is_lossless(&format)) {
         return Err(usage("only JSON and SGF are written in place; name another file with -o"));
@@ -88,7 +103,9 @@ pub fn run(console: &Console, file: Option<&PathBuf>, reading: &Reading, writing
         }
         match record.and_then(Game::from_record).and_then(|mut game| Ok((step(&mut game)?, game))) {
             Ok((change, game)) => {
-                records.add(game.record(), kind).map_err(|error| if error.is_closed_pipe() { error } else { error.at(&place) })?;
+                records
+                    .add(game.record(), kind)
+                    .map_err(|error| if error.is_closed_pipe() { error } else { error.at(&place) })?;
                 match path {
                     Some(_) => messages.extend(change.message(&game, console)),
                     None if console.json => console.write(&change.message(&game, console))?,

@@ -13,7 +13,8 @@ const LOOKAHEAD: usize = 400;
 pub fn starts_here(text: &str) -> bool {
     let after = |text: &'_ str, opener: char| text.strip_prefix(opener).map(|rest| rest.trim_start().chars().next());
     let is_object = |text: &str| after(text, '{').is_some_and(|next| next != Some('['));
-    is_object(text) || text.strip_prefix('[').map(str::trim_start).is_some_and(|rest| is_object(rest) || rest.trim_end() == "]")
+    is_object(text)
+        || text.strip_prefix('[').map(str::trim_start).is_some_and(|rest| is_object(rest) || rest.trim_end() == "]")
 }
 
 #[derive(Debug, Default)]
@@ -43,7 +44,9 @@ impl Stream {
             };
             match letter {
                 '{' => break,
-                '[' if !self.is_in_array && (self.has_begun || starts_here(text.ahead(LOOKAHEAD))) => (self.is_in_array, self.has_array) = (true, true),
+                '[' if !self.is_in_array && (self.has_begun || starts_here(text.ahead(LOOKAHEAD))) => {
+                    (self.is_in_array, self.has_array) = (true, true)
+                }
                 ']' if self.is_in_array => self.is_in_array = false,
                 ',' | '\u{feff}' | '\u{1a}' | '\u{1e}' => {}
                 _ if letter.is_whitespace() => {}
@@ -62,7 +65,9 @@ impl Stream {
                 let object = serde_json::from_str::<Object>(&text.rest()[..length]);
                 text.advance(length);
                 let object = object.map_err(|error| syntax_error(line, &error));
-                object.and_then(|object| from_object(object, hints).map_err(|error| error.at(format_args!("line {line}"))))
+                object.and_then(|object| {
+                    from_object(object, hints).map_err(|error| error.at(format_args!("line {line}")))
+                })
             }
             Err(error) => {
                 self.resume_at = Some(indent);
@@ -81,7 +86,10 @@ impl Stream {
             text.loose.push('\n');
             return None;
         }
-        let error = unreadable(number, format_args!("{} is not a game; each game is a JSON object such as {{\"moves\":[]}}", excerpt(line)));
+        let error = unreadable(
+            number,
+            format_args!("{} is not a game; each game is a JSON object such as {{\"moves\":[]}}", excerpt(line)),
+        );
         self.is_in_array &= !line.trim_end().ends_with(']');
         text.skip_line();
         Some(error)
@@ -91,12 +99,16 @@ impl Stream {
 fn syntax_error(first_line: usize, error: &serde_json::Error) -> Error {
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
-    unreadable(first_line + error.line().saturating_sub(1), format_args!("the JSON is damaged ({cause}, column {}); mend it", error.column()))
+    unreadable(
+        first_line + error.line().saturating_sub(1),
+        format_args!("the JSON is damaged ({cause}, column {}); mend it", error.column()),
+    )
 }
 
 /// The length of the object that starts the text.
 fn extent(text: &mut Text<'_>, indent: usize) -> Result<usize, Error> {
-    let cut_short = || ErrorCode::Unreadable.because("the JSON is cut short, or lacks a closing quote or bracket; mend it");
+    let cut_short =
+        || ErrorCode::Unreadable.because("the JSON is cut short, or lacks a closing quote or bracket; mend it");
     let (mut open, mut in_string, mut last) = (Vec::new(), false, b' ');
     let mut offset = 0;
     while offset <= MOST_GAME_BYTES {
@@ -109,7 +121,10 @@ fn extent(text: &mut Text<'_>, indent: usize) -> Result<usize, Error> {
                 let ahead = &text.ahead(offset + LOOKAHEAD).as_bytes()[offset..];
                 let line = ahead[..ahead.len().min(LOOKAHEAD)].split(|&byte| byte == b'\n').next().unwrap_or_default();
                 let names_moves = || line.windows(7).any(|window| window == b"\"moves\"");
-                if line.iter().position(|&byte| byte != b' ') == Some(indent) && line[indent] == b'{' && (!expects_value || names_moves()) {
+                if line.iter().position(|&byte| byte != b' ') == Some(indent)
+                    && line[indent] == b'{'
+                    && (!expects_value || names_moves())
+                {
                     return Err(cut_short());
                 }
             }
@@ -117,7 +132,8 @@ fn extent(text: &mut Text<'_>, indent: usize) -> Result<usize, Error> {
             b'"' => in_string = !in_string,
             _ if in_string => {}
             b'{' | b'[' if open.len() == DEEPEST => {
-                return Err(ErrorCode::TooLarge.because(format!("the JSON nests deeper than {DEEPEST} levels, which is the limit; flatten it")));
+                return Err(ErrorCode::TooLarge
+                    .because(format!("the JSON nests deeper than {DEEPEST} levels, which is the limit; flatten it")));
             }
             b'{' | b'[' => open.push(byte),
             b'}' | b']' if open.pop() != Some(byte - 2) => return Err(cut_short()),

@@ -12,7 +12,8 @@ fn object(fill: impl FnOnce(&mut Object)) -> Object {
 
 pub fn to_object(record: &Record) -> Object {
     let mut game = Object::default();
-    let section = |game: &mut Object, key: &str, known: Object| game.put_object(key, &known.followed_by(record.unknown.get(key)));
+    let section =
+        |game: &mut Object, key: &str, known: Object| game.put_object(key, &known.followed_by(record.unknown.get(key)));
     game.put("format", FORMAT);
     game.put("size", &record.size);
     game.put("rule", &record.rule);
@@ -37,14 +38,17 @@ pub fn to_object(record: &Record) -> Object {
     let named = Color::BOTH.into_iter().filter_map(|color| Some((color, record.players[color].as_ref()?)));
     section(&mut game, "players", object(|known| named.for_each(|(color, name)| known.put(color.name(), name))));
     if let Some(undo) = record.undo {
-        let known = object(|known| [("limit", undo.limit), ("used", undo.used)].iter().for_each(|(key, count)| known.put(key, count)));
+        let known = object(|known| {
+            [("limit", undo.limit), ("used", undo.used)].iter().for_each(|(key, count)| known.put(key, count))
+        });
         section(&mut game, "undo", known);
     }
     if let Some(rule) = &record.opening {
         section(&mut game, "opening", opening(rule));
     }
     section(&mut game, "info", object(|known| record.info.iter().for_each(|(key, text)| known.put(key, text))));
-    let notes = object(|known| record.notes.iter().for_each(|(ply, noted)| known.put_object(&ply.to_string(), &note(noted))));
+    let notes =
+        object(|known| record.notes.iter().for_each(|(ply, noted)| known.put_object(&ply.to_string(), &note(noted))));
     section(&mut game, "notes", notes);
     game.followed_by(record.unknown.get(""))
 }
@@ -62,7 +66,10 @@ fn opening(opening: &Opening) -> Object {
         known.put("rule", &opening.rule);
         opening.seats.iter().for_each(|seats| known.put("seats", seats));
         if opening.rule.swaps() {
-            known.put_text("choices", format!("[{}]", opening.choices.iter().map(chosen).collect::<Vec<String>>().join(",")));
+            known.put_text(
+                "choices",
+                format!("[{}]", opening.choices.iter().map(chosen).collect::<Vec<String>>().join(",")),
+            );
         }
     })
 }
@@ -84,6 +91,8 @@ fn note(note: &Note) -> Object {
 
 /// One top-level key a line.
 pub fn pretty(game: &Object) -> String {
-    let line = |(key, value): &(String, String)| format!("  {}: {}", serde_json::Value::from(key.as_str()), respaced(value, true));
+    let line = |(key, value): &(String, String)| {
+        format!("  {}: {}", serde_json::Value::from(key.as_str()), respaced(value, true))
+    };
     format!("{{\n{}\n}}", game.0.iter().map(line).collect::<Vec<String>>().join(",\n"))
 }

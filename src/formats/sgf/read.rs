@@ -52,7 +52,9 @@ fn point(size: Size, value: &str) -> Result<Point, Error> {
             let offset = |letter: &u8| i32::from(letter.to_ascii_lowercase() - b'a');
             Ok(size.from_top(offset(x), offset(y)))
         }
-        _ => value.parse().map_err(|_| bad(format!("{} is not an SGF point; write two letters, such as hh", excerpt(value)))),
+        _ => value
+            .parse()
+            .map_err(|_| bad(format!("{} is not an SGF point; write two letters, such as hh", excerpt(value)))),
     }
 }
 
@@ -64,7 +66,10 @@ fn points(size: Size, value: &str) -> Result<Vec<Point>, Error> {
         return Ok(vec![outside]);
     }
     let span = |a: i32, b: i32| a.min(b)..=a.max(b);
-    Ok(span(one.row(), other.row()).rev().flat_map(|row| span(one.column(), other.column()).map(move |column| Point::new(column, row))).collect())
+    Ok(span(one.row(), other.row())
+        .rev()
+        .flat_map(|row| span(one.column(), other.column()).map(move |column| Point::new(column, row)))
+        .collect())
 }
 
 /// A record being filled in, property by property.
@@ -78,7 +83,8 @@ struct Builder {
 }
 
 pub(super) fn from_tree(tree: &str, line: usize, hints: &Hints) -> Result<Record, Error> {
-    let items = items(tree).map_err(|(offset, message)| unreadable(line + tree[..offset].matches('\n').count(), message))?;
+    let items =
+        items(tree).map_err(|(offset, message)| unreadable(line + tree[..offset].matches('\n').count(), message))?;
     from_items(&items, hints).map_err(|error| error.at(format_args!("line {line}")))
 }
 
@@ -93,14 +99,17 @@ fn from_items(items: &[Item<'_>], hints: &Hints) -> Result<Record, Error> {
     let ending = root("TE").unwrap_or_default();
     record.result = anywhere("RE").and_then(|result| terms::outcome(&result, &ending));
     record.omits_foul = !ending.is_empty();
-    let mut builder = Builder { record, stones: ByColor::default(), first_mover: None, overlay: None, places: HashMap::new() };
+    let mut builder =
+        Builder { record, stones: ByColor::default(), first_mover: None, overlay: None, places: HashMap::new() };
     let mut plies_before = Vec::with_capacity(items.len());
     for item in items {
         plies_before.push(builder.record.moves.len());
         match item {
             _ if builder.record.defect.is_some() => {}
             Item::Property(raw) => builder.add(raw)?,
-            Item::Variation(fork, text) => builder.record.notes.entry(plies_before[*fork]).or_default().variations.push((*text).to_owned()),
+            Item::Variation(fork, text) => {
+                builder.record.notes.entry(plies_before[*fork]).or_default().variations.push((*text).to_owned())
+            }
         }
     }
     builder.finish(hints)
@@ -114,15 +123,25 @@ impl Builder {
         match (&*id, info_key) {
             ("B" | "W", _) => return raw.values.iter().try_for_each(|value| self.play(color, value)),
             ("AB" | "AW" | "AE", _) => return self.set_up(&id, color, raw),
-            ("C", _) => raw.values.iter().for_each(|value| record.notes.entry(ply).or_default().add_comment(&unescaped(value))),
+            ("C", _) => {
+                raw.values.iter().for_each(|value| record.notes.entry(ply).or_default().add_comment(&unescaped(value)))
+            }
             ("FF" | "GM" | "CA" | "SZ", _) => {}
             ("RU", _) if raw.text() == record.rule.name() => {}
             ("RE", _) if record.result.map(terms::result_text) == Some(raw.text()) => {}
             ("RE" | "RU", _) => record.notes.entry(0).or_default().properties.push(kept(raw)),
-            ("PB" | "PW", _) => record.players[color] = Some(raw.text()).filter(|name| !name.is_empty()).or(record.players[color].take()),
-            ("PL", _) if ply == 0 => self.first_mover = Some(if raw.text().trim().starts_with(['W', 'w', '2']) { Color::White } else { Color::Black }),
+            ("PB" | "PW", _) => {
+                record.players[color] =
+                    Some(raw.text()).filter(|name| !name.is_empty()).or(record.players[color].take())
+            }
+            ("PL", _) if ply == 0 => {
+                self.first_mover =
+                    Some(if raw.text().trim().starts_with(['W', 'w', '2']) { Color::White } else { Color::Black })
+            }
             ("GX", _) if ply == 0 => self.overlay = Some(raw.text()),
-            (_, Some(key)) if ply == 0 && raw.values.len() == 1 && !record.info.contains_key(key) => drop(record.info.insert(key.to_owned(), raw.text())),
+            (_, Some(key)) if ply == 0 && raw.values.len() == 1 && !record.info.contains_key(key) => {
+                drop(record.info.insert(key.to_owned(), raw.text()))
+            }
             _ => {
                 let properties = &mut record.notes.entry(ply).or_default().properties;
                 let place = *self.places.entry(raw.name.to_owned()).or_insert(properties.len());
@@ -144,7 +163,11 @@ impl Builder {
             self.refuse(format!("{color} moves twice running; add the missing move or a pass"));
         } else if self.record.defect.is_none() {
             let is_pass = matches!(value.trim(), "" | "pass") || (value == "tt" && size.side() < 20);
-            let turn = if is_pass { Move::Pass } else { point(size, value).map_err(|error| error.at(format_args!("move {}", ply + 1)))?.into() };
+            let turn = if is_pass {
+                Move::Pass
+            } else {
+                point(size, value).map_err(|error| error.at(format_args!("move {}", ply + 1)))?.into()
+            };
             self.record.moves.push(turn);
             self.places.clear();
         }
@@ -156,7 +179,10 @@ impl Builder {
         for value in raw.values.iter().filter(|value| !value.trim().is_empty()) {
             let points = points(size, value)?;
             if !self.record.moves.is_empty() {
-                self.refuse("stones are added or removed in mid-game; only a set-up before the first move can be followed".to_owned());
+                self.refuse(
+                    "stones are added or removed in mid-game; only a set-up before the first move can be followed"
+                        .to_owned(),
+                );
             } else if id == "AE" {
                 Color::BOTH.into_iter().for_each(|color| self.stones[color].retain(|stone| !points.contains(stone)));
             } else if self.stones[color].len() <= size.area() {
@@ -177,7 +203,8 @@ impl Builder {
             record.setup = Some(Setup::new(self.stones, self.first_mover));
         }
         let Some(text) = self.overlay else { return Ok(record) };
-        let changes: Object = serde_json::from_str(&text).map_err(|_| bad("the GX property is not a JSON object; mend or remove it".to_owned()))?;
+        let changes: Object = serde_json::from_str(&text)
+            .map_err(|_| bad("the GX property is not a JSON object; mend or remove it".to_owned()))?;
         let mut plain = json::to_object(&record);
         for (key, origin) in [("size", record.size_origin), ("rule", record.rule_origin)] {
             if origin != Origin::Record {

@@ -16,9 +16,14 @@ pub fn starts_here(text: &str) -> bool {
 
 /// Whether a root node starts here, as opposed to a variation or a quotation, whose `]` would be escaped.
 fn is_root(text: &[u8]) -> bool {
-    let Some(node) = text.strip_prefix(b"(").and_then(|rest| rest.trim_ascii_start().strip_prefix(b";")) else { return false };
-    let value = [b"GM[", b"FF[", b"SZ[", b"CA["].into_iter().find_map(|name| node.trim_ascii_start().strip_prefix(name));
-    value.is_some_and(|value| value.iter().take(16).find(|&&byte| !byte.is_ascii_alphanumeric() && byte != b'-') == Some(&b']'))
+    let Some(node) = text.strip_prefix(b"(").and_then(|rest| rest.trim_ascii_start().strip_prefix(b";")) else {
+        return false;
+    };
+    let value =
+        [b"GM[", b"FF[", b"SZ[", b"CA["].into_iter().find_map(|name| node.trim_ascii_start().strip_prefix(name));
+    value.is_some_and(|value| {
+        value.iter().take(16).find(|&&byte| !byte.is_ascii_alphanumeric() && byte != b'-') == Some(&b']')
+    })
 }
 
 /// Follows brackets and escapes, a byte at a time.
@@ -90,12 +95,16 @@ pub fn extent(text: &mut Text<'_>) -> Result<usize, Error> {
         } else if nesting.depth == 0 {
             break;
         } else if nesting.depth > DEEPEST && fault.is_none() {
-            fault = Some(ErrorCode::TooLarge.because(format!("variations nest deeper than {DEEPEST} levels, which is the limit; trim them")));
+            fault = Some(
+                ErrorCode::TooLarge
+                    .because(format!("variations nest deeper than {DEEPEST} levels, which is the limit; trim them")),
+            );
         } else if offset > MOST_GAME_BYTES {
             fault = fault.or_else(|| Some(too_large()));
             text.advance(std::mem::take(&mut offset));
         }
     }
     text.advance(offset);
-    Err(fault.unwrap_or_else(|| ErrorCode::Unreadable.because("the SGF is cut short, or lacks a closing ] or ); mend it")))
+    Err(fault
+        .unwrap_or_else(|| ErrorCode::Unreadable.because("the SGF is cut short, or lacks a closing ] or ); mend it")))
 }

@@ -22,7 +22,9 @@ pub const INFO: [(&str, &str); 12] = [
 /// Whether the text names one of Renju's opening rules, which implies Renju.
 pub fn names_renju_opening(text: &str) -> bool {
     let text = text.to_lowercase();
-    ["soosyrv", "soosõrv", "taraguchi", "yamaguchi", "tarannikov", "sakata", "rif rule"].iter().any(|name| text.contains(name))
+    ["soosyrv", "soosõrv", "taraguchi", "yamaguchi", "tarannikov", "sakata", "rif rule"]
+        .iter()
+        .any(|name| text.contains(name))
 }
 
 pub fn rule(text: &str) -> Option<Rule> {
@@ -31,7 +33,9 @@ pub fn rule(text: &str) -> Option<Rule> {
     match text.parse() {
         Ok(rule) => Some(rule),
         _ if has(&["freestyle", "free-style", "free style", "无禁"]) => Some(Rule::Freestyle),
-        _ if has(&["renju", "连珠", "連珠", "有禁"]) || lower == "rif" || names_renju_opening(text) => Some(Rule::Renju),
+        _ if has(&["renju", "连珠", "連珠", "有禁"]) || lower == "rif" || names_renju_opening(text) => {
+            Some(Rule::Renju)
+        }
         _ if has(&["standard"]) => Some(Rule::Standard),
         _ => None,
     }
@@ -71,5 +75,7 @@ pub fn result_text(outcome: Outcome) -> String {
         Reason::Foul | Reason::IllegalMove => "F",
         _ => "",
     };
-    outcome.winner.map_or("0".to_owned(), |winner| format!("{}+{margin}", if winner == Color::Black { 'B' } else { 'W' }))
+    outcome
+        .winner
+        .map_or("0".to_owned(), |winner| format!("{}+{margin}", if winner == Color::Black { 'B' } else { 'W' }))
 }

@@ -67,7 +67,12 @@ pub fn items(tree: &str) -> Result<Vec<Item<'_>>, (usize, String)> {
     let mut fork = None;
     loop {
         rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ';');
-        let damaged = || (tree.len() - rest.len(), format!("{} is not an SGF property; a ] inside a text must be written \\]", excerpt(rest)));
+        let damaged = || {
+            (
+                tree.len() - rest.len(),
+                format!("{} is not an SGF property; a ] inside a text must be written \\]", excerpt(rest)),
+            )
+        };
         rest = match (rest.bytes().next(), fork) {
             (None, _) => return Ok(items),
             (Some(b'('), None) => {
@@ -88,7 +93,12 @@ pub fn items(tree: &str) -> Result<Vec<Item<'_>>, (usize, String)> {
                 items.push(Item::Property(found));
                 after
             }
-            (_, Some(_)) => return Err((tree.len() - rest.len(), "a node follows a variation; put it inside the variation's brackets".to_owned())),
+            (_, Some(_)) => {
+                return Err((
+                    tree.len() - rest.len(),
+                    "a node follows a variation; put it inside the variation's brackets".to_owned(),
+                ));
+            }
         };
     }
 }

@@ -13,7 +13,9 @@ pub fn to_sgf(record: &Record) -> String {
     let plain = tree(record, &Object::default());
     let Ok(mut read_back) = read::from_tree(&plain, 1, &Hints::default()) else { return plain };
     // An ending that the board shows needs no note.
-    if let Some((read, real)) = read_back.result.as_mut().zip(record.result).filter(|(_, real)| real.reason.is_on_board()) {
+    if let Some((read, real)) =
+        read_back.result.as_mut().zip(record.result).filter(|(_, real)| real.reason.is_on_board())
+    {
         read.reason = if read.reason == Reason::Unknown { real.reason } else { read.reason };
     }
     let mut found = json::to_object(&read_back);
@@ -28,7 +30,8 @@ pub fn to_sgf(record: &Record) -> String {
 
 fn root(record: &Record, overlay: &Object) -> String {
     let mut sgf = format!("(;FF[4]GM[4]CA[UTF-8]SZ[{}]", record.size);
-    let mut note = record.notes.get(&0).map_or_else(Note::default, |note| Note { variations: Vec::new(), ..note.clone() });
+    let mut note =
+        record.notes.get(&0).map_or_else(Note::default, |note| Note { variations: Vec::new(), ..note.clone() });
     // Another writer's wording of the rule or the result stays for as long as it is not untrue.
     let winner = |outcome: Option<Outcome>| outcome.map(|outcome| outcome.winner);
     note.properties.retain(|property| match (property.name.as_str(), unescaped(&property.values.concat())) {

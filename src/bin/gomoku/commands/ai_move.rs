@@ -60,7 +60,8 @@ fn spelled(words: &[impl ToString]) -> String {
 impl Args {
     fn details(&self, act: &Act, weights: String) -> Map<String, Value> {
         let search = act.decision.as_ref().map(|Decision { chosen, analysis }| {
-            let (mut search, candidates) = (described(chosen), analysis.candidates.iter().take(self.top).map(described));
+            let (mut search, candidates) =
+                (described(chosen), analysis.candidates.iter().take(self.top).map(described));
             search["candidates"] = candidates.collect();
             (search["depth"], search["nodes"]) = (json!(analysis.depth), json!(analysis.nodes));
             (search["time_ms"], search["weights"]) = (json!(analysis.time.as_millis()), json!(weights));
@@ -72,7 +73,9 @@ impl Args {
 
     fn list_candidates(&self, console: &Console, act: &Act) {
         let decision = act.decision.as_ref().filter(|_| self.top > 1 && !console.json);
-        for Candidate { turn, score, line } in decision.iter().flat_map(|decision| &decision.analysis.candidates).take(self.top) {
+        for Candidate { turn, score, line } in
+            decision.iter().flat_map(|decision| &decision.analysis.candidates).take(self.top)
+        {
             let outlook = match score.win_in() {
                 Some(plies) => format!("{} in {}", if plies > 0 { "wins" } else { "loses" }, plies.abs()),
                 None => format!("{:.1}%", 100.0 * score.win_prob()),
@@ -82,7 +85,13 @@ impl Args {
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let threads = self.threads.unwrap_or_else(|| if self.level == Level::Max && self.budget.nodes.is_none() && self.depth.is_none() { all_cores() } else { 1 });
+        let threads = self.threads.unwrap_or_else(|| {
+            if self.level == Level::Max && self.budget.nodes.is_none() && self.depth.is_none() {
+                all_cores()
+            } else {
+                1
+            }
+        });
         let (limits, weights) = (Limits { depth: self.depth, ..self.budget.limits() }, self.network.load()?);
         let settings = Settings { level: self.level, limits, threads, top: self.top, weights };
         let (seed, mut games) = (self.seed.unwrap_or_else(rand::random), 0);

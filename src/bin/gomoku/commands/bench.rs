@@ -40,7 +40,8 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
         let mut boards = if self.file.is_some() { Vec::new() } else { bench_positions() };
         if self.file.is_some() {
-            Input::new(console, self.file.as_slice(), &self.browsing)?.each_game(|_, _, game| game.require_open().map(|()| boards.push(game.board().clone())))?;
+            Input::new(console, self.file.as_slice(), &self.browsing)?
+                .each_game(|_, _, game| game.require_open().map(|()| boards.push(game.board().clone())))?;
         }
         let depth = self.depth.or(self.budget.limits().is_unlimited().then_some(USUAL_DEPTH));
         let request = Request { threads: self.threads, ..Request::new(Limits { depth, ..self.budget.limits() }) };

@@ -68,7 +68,9 @@ pub struct Args {
 fn create(path: &Path, force: bool) -> Result<File, Error> {
     let may_exist = force || (path.exists() && !path.is_file());
     let opened = OpenOptions::new().write(true).create(true).truncate(true).create_new(!may_exist).open(path);
-    opened.map_err(|error| if error.kind() == ErrorKind::AlreadyExists { store::exists_error() } else { error.into() }.at(path.display()))
+    opened.map_err(|error| {
+        if error.kind() == ErrorKind::AlreadyExists { store::exists_error() } else { error.into() }.at(path.display())
+    })
 }
 
 fn elo(value: Option<f64>, unbounded: &str) -> String {
@@ -92,7 +94,8 @@ fn table(names: &[String; 2], standings: &Standings, forfeits: u64, seed: u64) -
 
 impl Args {
     fn arranged(&self) -> Result<Match, Error> {
-        let parse = |text: &str| Contestant::parse(text, Limits { depth: self.depth, ..self.budget.limits() }, self.clock);
+        let parse =
+            |text: &str| Contestant::parse(text, Limits { depth: self.depth, ..self.budget.limits() }, self.clock);
         let mut players = [parse(&self.first)?, parse(&self.second)?];
         if players[0].name == players[1].name {
             (1..).zip(&mut players).for_each(|(number, player)| player.name += &format!(" {number}"));
@@ -100,9 +103,23 @@ impl Args {
         if self.opening == Some(OpeningRule::Swap) && players.iter().any(|player| !player.command.is_empty()) {
             return Err(usage("the Gomocup protocol has no plain swap; use --opening swap2 with programs"));
         }
-        let (Setting { rule, size }, openings) = (self.setting, input::openings(self.openings.as_deref(), self.setting)?);
-        let (games, seed) = (self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 100 }), self.seed.unwrap_or_else(|| rand::random::<u32>().into()));
-        Ok(Match { players, size, rule, games, seed, openings, opening_rule: self.opening, max_moves: self.max_moves, tolerance: self.tolerance })
+        let (Setting { rule, size }, openings) =
+            (self.setting, input::openings(self.openings.as_deref(), self.setting)?);
+        let (games, seed) = (
+            self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 100 }),
+            self.seed.unwrap_or_else(|| rand::random::<u32>().into()),
+        );
+        Ok(Match {
+            players,
+            size,
+            rule,
+            games,
+            seed,
+            openings,
+            opening_rule: self.opening,
+            max_moves: self.max_moves,
+            tolerance: self.tolerance,
+        })
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
@@ -114,9 +131,9 @@ impl Args {
         let mut save = |played: &Played| {
             let text = write_record(played.game.record(), format, JsonLayout::OneLine)?.into_bytes();
             match file.as_mut().zip(path) {
-                Some((file, path)) => {
-                    file.write_all(&if store::is_gzip(path) { store::gzipped(&text) } else { text }).map_err(|error| Error::from(error).at(path.display()))
-                }
+                Some((file, path)) => file
+                    .write_all(&if store::is_gzip(path) { store::gzipped(&text) } else { text })
+                    .map_err(|error| Error::from(error).at(path.display())),
                 None if pipes_games => console.write(&text).and_then(|()| console.flush()),
                 None => Ok(()),
             }
@@ -139,10 +156,15 @@ impl Args {
         })?;
         bar.finish_and_clear();
         console.raise_status(if stop.load(Relaxed) { interrupt::INTERRUPTED } else { 0 });
-        let (names, standings) = (arranged.players.each_ref().map(|player| player.name.clone()), tally.standings(self.sprt));
+        let (names, standings) =
+            (arranged.players.each_ref().map(|player| player.name.clone()), tally.standings(self.sprt));
         let (mut report, text) = (json!(standings), table(&names, &standings, forfeits, arranged.seed));
         (report["players"], report["seed"], report["forfeits"]) = (json!(names), json!(arranged.seed), json!(forfeits));
-        report["weights"] = arranged.players.iter().map(|player| player.command.is_empty().then(|| player.settings.weights.name(arranged.rule))).collect();
+        report["weights"] = arranged
+            .players
+            .iter()
+            .map(|player| player.command.is_empty().then(|| player.settings.weights.name(arranged.rule)))
+            .collect();
         if pipes_games {
             console.note(&text);
             return Ok(());

@@ -8,8 +8,10 @@ use gomoku::{Error, store};
 
 use crate::console::Console;
 
-const WRITTEN_PAGES: [(&str, &str); 2] =
-    [("gomoku.5", include_str!("../../../../man/gomoku.5")), ("pbrain-gomoku.1", include_str!("../../../../man/pbrain-gomoku.1"))];
+const WRITTEN_PAGES: [(&str, &str); 2] = [
+    ("gomoku.5", include_str!("../../../../man/gomoku.5")),
+    ("pbrain-gomoku.1", include_str!("../../../../man/pbrain-gomoku.1")),
+];
 
 const STATUSES: [(u8, &str); 5] = [
     (0, "Done."),
@@ -42,7 +44,8 @@ pub struct Man {
 }
 
 fn page(command: &Command) -> io::Result<Vec<u8>> {
-    let (man, mut roff) = (clap_mangen::Man::new(command.clone()).source(format!("gomoku {}", gomoku::VERSION)), Vec::new());
+    let (man, mut roff) =
+        (clap_mangen::Man::new(command.clone()).source(format!("gomoku {}", gomoku::VERSION)), Vec::new());
     man.render_title(&mut roff)?;
     man.render_name_section(&mut roff)?;
     man.render_synopsis_section(&mut roff)?;
@@ -55,7 +58,10 @@ fn page(command: &Command) -> io::Result<Vec<u8>> {
     let examples: String = examples.lines().skip(1).map(|line| line.trim().replace('-', "\\-") + "\n").collect();
     let statuses: String = STATUSES.iter().map(|(status, meaning)| format!(".TP\n{status}\n{meaning}\n")).collect();
     let related = "\\fBgomoku\\fR(1), \\fBgomoku\\fR(5), \\fBpbrain\\-gomoku\\fR(1)";
-    roff.extend(format!(".SH EXAMPLES\n.nf\n{examples}.fi\n.SH \"EXIT STATUS\"\n{statuses}.SH \"SEE ALSO\"\n{related}\n").bytes());
+    roff.extend(
+        format!(".SH EXAMPLES\n.nf\n{examples}.fi\n.SH \"EXIT STATUS\"\n{statuses}.SH \"SEE ALSO\"\n{related}\n")
+            .bytes(),
+    );
     Ok(roff)
 }
 
@@ -65,7 +71,11 @@ impl Man {
         let mut root = root.disable_help_subcommand(true);
         root.build();
         for command in root.get_subcommands().chain([&root]) {
-            store::save(&self.dir.join(format!("{}.1", command.get_display_name().unwrap_or("gomoku"))), &page(command)?, true)?;
+            store::save(
+                &self.dir.join(format!("{}.1", command.get_display_name().unwrap_or("gomoku"))),
+                &page(command)?,
+                true,
+            )?;
         }
         WRITTEN_PAGES.iter().try_for_each(|(name, roff)| store::save(&self.dir.join(name), roff.as_bytes(), true))?;
         console.note(&format!("Wrote the man pages to {}.", self.dir.display()));

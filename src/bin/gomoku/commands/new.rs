@@ -36,11 +36,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let (Setting { rule, size }, path) = (self.setting, file_of(self.file.as_ref().or(self.writing.output.as_ref())));
-        let game = Game::begin(size, rule, self.opening, [self.black, self.white], self.undo_limit).map_err(|error| usage(error.to_string()))?;
+        let (Setting { rule, size }, path) =
+            (self.setting, file_of(self.file.as_ref().or(self.writing.output.as_ref())));
+        let game = Game::begin(size, rule, self.opening, [self.black, self.white], self.undo_limit)
+            .map_err(|error| usage(error.to_string()))?;
         let format = self.writing.format.or(path.and_then(Format::of_path).filter(|&format| format != Format::Moves));
         if format.is_some_and(|format| !is_lossless(&format)) {
-            return Err(usage("only JSON and SGF can hold a game in play; use .json or .sgf, and `gomoku convert` it later"));
+            return Err(usage(
+                "only JSON and SGF can hold a game in play; use .json or .sgf, and `gomoku convert` it later",
+            ));
         }
         let mut records = Records::new(Output::begin(console, path, self.writing.force)?, format);
         records.add(game.record(), None)?;

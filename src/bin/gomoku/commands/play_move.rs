@@ -50,7 +50,8 @@ pub struct Args {
 pub fn say_all(game: &mut Game, words: &[Word], allow_foul: bool) -> Result<String, Error> {
     let mut sentences = Vec::new();
     for &word in words {
-        let seat = game.next().zip(game.record().opening.as_ref()).map(|(next, opening)| seat_label(opening, next.seat));
+        let seat =
+            game.next().zip(game.record().opening.as_ref()).map(|(next, opening)| seat_label(opening, next.seat));
         let who = seat.unwrap_or_else(|| game.board().to_move().to_string());
         game.say(word, allow_foul)?;
         sentences.push(match word {
@@ -70,7 +71,9 @@ impl Args {
         let (first, path) = (&texts[0], Path::new(&self.words[0]));
         let is_move = Word::parse_all(first).is_ok_and(|words| !words.is_empty());
         if is_move && path.is_file() {
-            return Err(usage(format!("{first} is both a move and a file; write `move ./{first} MOVE` for the file, or `move - {first}` for the move")));
+            return Err(usage(format!(
+                "{first} is both a move and a file; write `move ./{first} MOVE` for the file, or `move - {first}` for the move"
+            )));
         }
         let is_file = !is_move && (path.exists() || first == "-" || first.contains(['.', '/', '\\']));
         let words = Word::parse_all(&texts[usize::from(is_file)..].join(" "))?;

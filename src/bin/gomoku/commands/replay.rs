@@ -64,11 +64,20 @@ pub struct Args {
 impl Args {
     fn plies(&self, game: &Game) -> Result<RangeInclusive<usize>, Error> {
         let (first, last) = (self.from.unwrap_or(0), self.to.unwrap_or(usize::MAX).min(game.moves().len()));
-        if first <= last { Ok(first..=last) } else { Err(usage(format!("the replay ends at ply {last}; give --from 0 to {last}"))) }
+        if first <= last {
+            Ok(first..=last)
+        } else {
+            Err(usage(format!("the replay ends at ply {last}; give --from 0 to {last}")))
+        }
     }
 
     /// Hands each game, cut after its last wanted ply, to `visit`. Returns whether the product should be kept.
-    fn each_cut(&self, console: &Console, input: Input<'_>, mut visit: impl FnMut(&Place, Option<Kind>, Game) -> Result<(), Error>) -> Result<bool, Error> {
+    fn each_cut(
+        &self,
+        console: &Console,
+        input: Input<'_>,
+        mut visit: impl FnMut(&Place, Option<Kind>, Game) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
         let mut games = 0;
         input.each_game(|place, kind, game| {
             let plies = self.plies(&game)?;
@@ -76,7 +85,8 @@ impl Args {
             games += 1;
             plies.filter(|_| console.json).try_for_each(|ply| console.write(&report_line(&State::of(&game.cut(ply)))))
         })?;
-        Ok(games > 0 && !(console.has_failed() && file_of(self.output.as_ref()).is_some_and(|path| is_among(path, &self.files))))
+        Ok(games > 0
+            && !(console.has_failed() && file_of(self.output.as_ref()).is_some_and(|path| is_among(path, &self.files))))
     }
 
     fn show(&self, console: &Console, game: &Game) -> Result<(), Error> {
@@ -110,7 +120,9 @@ impl Args {
         let format = match product {
             Some(Product::Html) => {
                 output.write(page_start().as_bytes())?;
-                let add = |place: &Place, _, game: Game| output.write(page_game(&place.to_string(), Some(&game.tail(from)), None).as_bytes());
+                let add = |place: &Place, _, game: Game| {
+                    output.write(page_game(&place.to_string(), Some(&game.tail(from)), None).as_bytes())
+                };
                 let is_kept = self.each_cut(console, input, add)?;
                 return if is_kept { output.write(PAGE_END.as_bytes()).and_then(|()| output.commit()) } else { Ok(()) };
             }

@@ -104,19 +104,44 @@ impl Playing {
     fn recipe(&self, seed: u64) -> Result<Recipe, Error> {
         let &Playing { setting, nodes, top, temperature, random_rate, black, white, max_moves, adjudicate, .. } = self;
         let (openings, weights) = (input::openings(self.openings.as_deref(), setting)?, self.network.load()?);
-        Ok(Recipe { seed, size: setting.size, rule: setting.rule, nodes, top, temperature, random_rate, black, white, max_moves, adjudicate, openings, weights })
+        Ok(Recipe {
+            seed,
+            size: setting.size,
+            rule: setting.rule,
+            nodes,
+            top,
+            temperature,
+            random_rate,
+            black,
+            white,
+            max_moves,
+            adjudicate,
+            openings,
+            weights,
+        })
     }
 }
 
 fn summary(manifest: &Manifest) -> String {
-    let (Manifest { run_id, seed, version, weights, .. }, Summary { games, rows, wins, plies, positions, .. }) = (manifest, &manifest.summary);
+    let (Manifest { run_id, seed, version, weights, .. }, Summary { games, rows, wins, plies, positions, .. }) =
+        (manifest, &manifest.summary);
     format!(
         "{} games and {} rows (run {run_id}, seed {seed}, version {version}, weights {weights})\n\
          Black won {}, White won {}, and {} were drawn\n\
          Moves in a game: least {}, median {}, mean {}, most {}\n\
          Duplicate positions: {:.3}%; positions in more than one split: {}{}",
-        HumanCount(*games), HumanCount(*rows), wins.black, wins.white, wins.draw, plies.min, plies.median, plies.mean, plies.max,
-        100.0 * positions.duplicate_share, positions.in_several_splits, if positions.estimated { " (both estimated)" } else { "" }
+        HumanCount(*games),
+        HumanCount(*rows),
+        wins.black,
+        wins.white,
+        wins.draw,
+        plies.min,
+        plies.median,
+        plies.mean,
+        plies.max,
+        100.0 * positions.duplicate_share,
+        positions.in_several_splits,
+        if positions.estimated { " (both estimated)" } else { "" }
     )
 }
 
@@ -126,7 +151,9 @@ impl Args {
         let content = match (self.format, path.and_then(Format::of_path)) {
             (Some(Product::Json), _) | (None, Some(Format::Json)) => Content::Games(Format::Json),
             (Some(Product::Sgf), _) | (None, Some(Format::Sgf)) => Content::Games(Format::Sgf),
-            (None, Some(Format::Psq)) => return Err(usage("self-play is not written as .psq; write .sgf, and `gomoku convert` it")),
+            (None, Some(Format::Psq)) => {
+                return Err(usage("self-play is not written as .psq; write .sgf, and `gomoku convert` it"));
+            }
             _ => Content::Rows(self.rows.writer(recipe.run_id())?),
         };
         let is_games = matches!(content, Content::Games(_));
@@ -141,21 +168,41 @@ impl Args {
             return Err(usage(format!("the run has {games} games; lower --game")));
         }
         let (shard, gzip) = (self.shard.unwrap_or(Shard::WHOLE), path.is_some_and(store::is_gzip));
-        Ok(Order { recipe, games, shard, only: self.game.map(GameId), content, shares: self.rows.split, dedup: self.dedup, gzip })
+        Ok(Order {
+            recipe,
+            games,
+            shard,
+            only: self.game.map(GameId),
+            content,
+            shares: self.rows.split,
+            dedup: self.dedup,
+            gzip,
+        })
     }
 
     fn sink(&self, path: Option<&Path>, console: &Console) -> Result<Sink<'static>, Error> {
         match path {
             Some(path) if path.is_file() || !path.exists() => {
-                let existing = if self.resume { Existing::Resume } else if self.force { Existing::Replace } else { Existing::Refuse };
+                let existing = if self.resume {
+                    Existing::Resume
+                } else if self.force {
+                    Existing::Replace
+                } else {
+                    Existing::Refuse
+                };
                 Ok(Sink::File(path.to_owned(), existing))
             }
             _ if self.resume => Err(usage("only a file can be resumed; name it with -o")),
             Some(device) => {
-                let opened = std::fs::OpenOptions::new().write(true).open(device).map_err(|error| Error::from(error).at(device.display()));
+                let opened = std::fs::OpenOptions::new()
+                    .write(true)
+                    .open(device)
+                    .map_err(|error| Error::from(error).at(device.display()));
                 Ok(Sink::Stream(Box::new(opened?)))
             }
-            None if console.json => Err(usage("--json prints the summary in place of the rows; write them with -o, or ask for games with --format json")),
+            None if console.json => Err(usage(
+                "--json prints the summary in place of the rows; write them with -o, or ask for games with --format json",
+            )),
             None => Ok(Sink::Stream(Box::new(std::io::stdout()))),
         }
     }
@@ -170,19 +217,30 @@ impl Args {
             console.insist(&format!("The seed is {seed}; --seed {seed} repeats this run."));
         }
         let (numbers, started, mut rows_before) = (order.numbers(), Instant::now(), None);
-        let bar = if path.is_none() && console.is_terminal { indicatif::ProgressBar::hidden() } else { console.progress(Some(numbers.end - numbers.start), "games") };
+        let bar = if path.is_none() && console.is_terminal {
+            indicatif::ProgressBar::hidden()
+        } else {
+            console.progress(Some(numbers.end - numbers.start), "games")
+        };
         let manifest = Run::new(&order).write(sink, self.cores.count(), &stop, |games, rows| {
             bar.set_position(games);
             let earlier = *rows_before.get_or_insert_with(|| {
                 bar.reset_eta();
                 rows
             });
-            bar.set_message(format!("{} rows/s, ", HumanCount(((rows - earlier) as f64 / started.elapsed().as_secs_f64()) as u64)));
+            bar.set_message(format!(
+                "{} rows/s, ",
+                HumanCount(((rows - earlier) as f64 / started.elapsed().as_secs_f64()) as u64)
+            ));
         })?;
         bar.finish_and_clear();
         console.note(&summary(&manifest));
         if !manifest.complete {
-            console.insist(if path.is_some() { "Interrupted; the same command with --resume finishes the run." } else { "Interrupted." });
+            console.insist(if path.is_some() {
+                "Interrupted; the same command with --resume finishes the run."
+            } else {
+                "Interrupted."
+            });
             console.raise_status(interrupt::INTERRUPTED);
         }
         let mut report = json!(manifest);

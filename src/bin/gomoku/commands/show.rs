@@ -58,7 +58,11 @@ impl Args {
             (None, Some("svg")) => Medium::Svg,
             (None, Some("png")) => Medium::Png,
             (None, None | Some("" | "txt")) => Medium::Text,
-            (None, Some(other)) => return Err(usage(format!("a board cannot be drawn as .{other}; use .svg, .png or .txt, or `gomoku convert` for records"))),
+            (None, Some(other)) => {
+                return Err(usage(format!(
+                    "a board cannot be drawn as .{other}; use .svg, .png or .txt, or `gomoku convert` for records"
+                )));
+            }
         };
         let input = Input::new(console, self.file.as_slice(), &self.browsing)?;
         let (mut output, mut drawn) = (Output::begin(console, path, self.force || !path.is_some_and(holds_data))?, 0);
@@ -73,8 +77,14 @@ impl Args {
             let scene = || Scene::of(&game, self.drawing.view());
             match medium {
                 _ if console.json && path.is_none() => {}
-                Medium::Text => output.say(&format!("{}{}", if drawn > 0 { "\n" } else { "" }, to_text(&scene(), self.drawing.glyphs())))?,
-                _ if drawn > 0 => return Err(usage("a picture holds one game, and the input has more; choose one with --game")),
+                Medium::Text => output.say(&format!(
+                    "{}{}",
+                    if drawn > 0 { "\n" } else { "" },
+                    to_text(&scene(), self.drawing.glyphs())
+                ))?,
+                _ if drawn > 0 => {
+                    return Err(usage("a picture holds one game, and the input has more; choose one with --game"));
+                }
                 Medium::Svg => output.write(to_svg(&scene()).as_bytes())?,
                 Medium::Png => output.write(&to_png(&scene())?)?,
             }

@@ -31,7 +31,9 @@ fn verdict(Solution { status, kind, line, nodes }: &Solution, mover: Color) -> S
     match status {
         Status::Win => format!("win: {mover} has a {kind}: {line}"),
         Status::None => format!("none: {mover} has no {kind}"),
-        Status::Unknown => format!("unknown: no {kind} for {mover} was found in {nodes} nodes; raise --nodes or --time"),
+        Status::Unknown => {
+            format!("unknown: no {kind} for {mover} was found in {nodes} nodes; raise --nodes or --time")
+        }
     }
 }
 

@@ -61,22 +61,28 @@ pub struct Args {
 /// What Linux and its control groups say is free; elsewhere a modest guess.
 fn free_memory() -> u64 {
     let read = |path: &str| std::fs::read_to_string(path).ok();
-    let kilobytes = read("/proc/meminfo").and_then(|text| text.split_once("MemAvailable:")?.1.split_whitespace().next()?.parse::<u64>().ok());
+    let kilobytes = read("/proc/meminfo")
+        .and_then(|text| text.split_once("MemAvailable:")?.1.split_whitespace().next()?.parse::<u64>().ok());
     let allowed = read("/sys/fs/cgroup/memory.max").and_then(|text| text.trim().parse::<u64>().ok());
     kilobytes.map_or(ASSUMED_MEMORY, |kilobytes| kilobytes << 10).min(allowed.unwrap_or(u64::MAX))
 }
 
 fn line(Epoch { epoch, train, val }: &Epoch) -> String {
-    let losses = |Loss { value, policy, top_move }: &Loss| format!("value {value:.4}, policy {policy:.4}, top move {:.1}%", 100.0 * top_move);
+    let losses = |Loss { value, policy, top_move }: &Loss| {
+        format!("value {value:.4}, policy {policy:.4}, top move {:.1}%", 100.0 * top_move)
+    };
     format!("epoch {epoch}: train {}; val {}", losses(train), val.as_ref().map_or("has no rows".to_owned(), losses))
 }
 
 impl Args {
     fn corpus(&self, console: &Console) -> Result<Corpus, Error> {
         let most_rows = self.max_rows.unwrap_or_else(|| (free_memory() / BYTES_PER_ROW).min(MOST_ROWS as u64) as usize);
-        let (mut loader, bar) = (Loader::new(self.foresight as f32, most_rows), console.progress(Some(self.files.len() as u64), "files"));
+        let (mut loader, bar) =
+            (Loader::new(self.foresight as f32, most_rows), console.progress(Some(self.files.len() as u64), "files"));
         for path in bar.wrap_iter(self.files.iter()) {
-            input::open(path).and_then(|file| loader.read(Decoder::new(file, None)?)).map_err(|error| error.at(path.display()))?;
+            input::open(path)
+                .and_then(|file| loader.read(Decoder::new(file, None)?))
+                .map_err(|error| error.at(path.display()))?;
         }
         if loader.is_full() {
             console.warn(&format!("only the first {most_rows} rows are used; --max-rows changes the limit"));
@@ -90,18 +96,35 @@ impl Args {
             return Err(store::exists_error().at(self.output.display()));
         }
         if checkpoint.exists() && !self.force && !self.resume {
-            return Err(ErrorCode::Exists.because("a run is unfinished; go on with --resume, or start again with --force").at(checkpoint.display()));
+            return Err(ErrorCode::Exists
+                .because("a run is unfinished; go on with --resume, or start again with --force")
+                .at(checkpoint.display()));
         }
         let load = |path: &Path| if path == Path::new("built-in") { Ok(Weights::BuiltIn) } else { Weights::load(path) };
         let (init, corpus) = (self.init.as_deref().map(load).transpose()?, self.corpus(console)?);
         let (rows, threads) = (corpus.training_rows() as u64, self.cores.count());
-        console.note(&format!("{}: {rows} training rows and {} validation rows", corpus.rule, corpus.validation_rows()));
-        let plan = Plan { seed: self.seed, epochs: self.epochs, batch: self.batch, learning_rate: self.learning_rate as f32, init, threads };
+        console.note(&format!(
+            "{}: {rows} training rows and {} validation rows",
+            corpus.rule,
+            corpus.validation_rows()
+        ));
+        let plan = Plan {
+            seed: self.seed,
+            epochs: self.epochs,
+            batch: self.batch,
+            learning_rate: self.learning_rate as f32,
+            init,
+            threads,
+        };
         let mut trainer = Trainer::new(&corpus, plan);
         if self.resume && checkpoint.exists() {
-            std::fs::read(&checkpoint).map_err(Error::from).and_then(|bytes| trainer.resume(&bytes)).map_err(|error| error.at(checkpoint.display()))?;
+            std::fs::read(&checkpoint)
+                .map_err(Error::from)
+                .and_then(|bytes| trainer.resume(&bytes))
+                .map_err(|error| error.at(checkpoint.display()))?;
         }
-        let bar = console.progress(Some(rows * u64::from(self.epochs - trainer.epochs_done().min(self.epochs))), "rows");
+        let bar =
+            console.progress(Some(rows * u64::from(self.epochs - trainer.epochs_done().min(self.epochs))), "rows");
         while trainer.epochs_done() < self.epochs {
             let advance = |rows: usize| {
                 bar.inc(rows as u64);
@@ -114,7 +137,12 @@ impl Args {
         let bytes = trainer.network().to_bytes();
         store::save(&self.output, &bytes, true)?;
         let _ = std::fs::remove_file(&checkpoint);
-        let (name, file) = (Weights::from_bytes(&bytes).map(|weights| weights.name(corpus.rule)).unwrap_or_default(), self.output.to_string_lossy());
-        console.answer(&json!({"file": file, "weights": name, "rule": corpus.rule}), || format!("Wrote weights {name} to {file}."))
+        let (name, file) = (
+            Weights::from_bytes(&bytes).map(|weights| weights.name(corpus.rule)).unwrap_or_default(),
+            self.output.to_string_lossy(),
+        );
+        console.answer(&json!({"file": file, "weights": name, "rule": corpus.rule}), || {
+            format!("Wrote weights {name} to {file}.")
+        })
     }
 }

@@ -58,7 +58,9 @@ impl Grading {
     fn standard(&self) -> Result<Standard, Error> {
         let &Grading { inaccuracy, mistake, blunder, .. } = self;
         if inaccuracy > mistake || mistake > blunder {
-            return Err(usage(format!("the thresholds are {inaccuracy}, {mistake} and {blunder}; make --inaccuracy, --mistake and --blunder rise")));
+            return Err(usage(format!(
+                "the thresholds are {inaccuracy}, {mistake} and {blunder}; make --inaccuracy, --mistake and --blunder rise"
+            )));
         }
         let limits = self.budget.limits_or(Standard::USUAL_NODES);
         Ok(Standard { limits, thresholds: Thresholds { inaccuracy, mistake, blunder }, weights: self.network.load()? })

@@ -47,13 +47,25 @@ enum Product<'a> {
 }
 
 impl<'a> Product<'a> {
-    fn begin(console: &'a Console, flags: &Publishing, path: Option<&Path>, format: Option<Format>) -> Result<Product<'a>, Error> {
+    fn begin(
+        console: &'a Console,
+        flags: &Publishing,
+        path: Option<&Path>,
+        format: Option<Format>,
+    ) -> Result<Product<'a>, Error> {
         let extension = path.map(store::extension).unwrap_or_default();
         let report = || Output::begin(console, path, flags.force || !path.is_some_and(holds_data));
         let is_reports = console.json && path.and_then(Format::of_path) == Some(Format::Json);
-        match (format.or(path.and_then(Format::of_path).filter(|&format| format != Format::Moves && !is_reports)), extension.as_str()) {
-            (Some(format), _) if !is_lossless(&format) => Err(usage("only SGF and JSON can hold notes; write .sgf or .json")),
-            (Some(format), _) => Ok(Product::Noted(Records::new(Output::begin(console, path, flags.force)?, Some(format)))),
+        match (
+            format.or(path.and_then(Format::of_path).filter(|&format| format != Format::Moves && !is_reports)),
+            extension.as_str(),
+        ) {
+            (Some(format), _) if !is_lossless(&format) => {
+                Err(usage("only SGF and JSON can hold notes; write .sgf or .json"))
+            }
+            (Some(format), _) => {
+                Ok(Product::Noted(Records::new(Output::begin(console, path, flags.force)?, Some(format))))
+            }
             _ if is_reports => Ok(Product::Reports(report()?)),
             (_, "html" | "htm") => {
                 let mut output = Output::begin(console, path, true)?;
@@ -64,7 +76,9 @@ impl<'a> Product<'a> {
                 output.write(sheet_header(per).as_bytes()).map(|()| Product::Sheet(output, per))
             }
             (_, "" | "txt") => Ok(Product::Text(report()?, Box::new(Digest::new(crate::console::glyphs(flags.ascii))))),
-            (_, other) => Err(usage(format!("a report cannot be written as .{other}; use .sgf, .json, .html, .csv or .txt"))),
+            (_, other) => {
+                Err(usage(format!("a report cannot be written as .{other}; use .sgf, .json, .html, .csv or .txt")))
+            }
         }
     }
 
@@ -75,14 +89,22 @@ impl<'a> Product<'a> {
             Product::Reports(output) => output.write(&report_line(checked)),
             Product::Page(output) => {
                 let mut findings = json!(checked);
-                findings["sentences"] = checked.review.iter().flat_map(|review| review.grades.iter().map(|grade| sentence(review, grade))).collect();
-                output.write(page_game(&place_of(checked).to_string(), checked.game.as_deref(), Some(findings)).as_bytes())
+                findings["sentences"] = checked
+                    .review
+                    .iter()
+                    .flat_map(|review| review.grades.iter().map(|grade| sentence(review, grade)))
+                    .collect();
+                output.write(
+                    page_game(&place_of(checked).to_string(), checked.game.as_deref(), Some(findings)).as_bytes(),
+                )
             }
-            Product::Noted(records) => match (checked.game.as_ref().filter(|_| checked.verdict == Verdict::Ok), &checked.review) {
-                (Some(game), Some(review)) => records.add(&annotated(game.record().clone(), review), None),
-                (Some(game), None) => records.add(game.record(), None),
-                (None, _) => Ok(()),
-            },
+            Product::Noted(records) => {
+                match (checked.game.as_ref().filter(|_| checked.verdict == Verdict::Ok), &checked.review) {
+                    (Some(game), Some(review)) => records.add(&annotated(game.record().clone(), review), None),
+                    (Some(game), None) => records.add(game.record(), None),
+                    (None, _) => Ok(()),
+                }
+            }
         }
     }
 
@@ -112,7 +134,9 @@ impl<'a> Publisher<'a> {
         }
         let file = path.map(|path| Product::begin(console, flags, Some(path), flags.format)).transpose()?;
         let is_silent = console.json || (flags.csv && matches!(file, Some(Product::Sheet(..))));
-        let shown = (!is_silent).then(|| Product::begin(console, flags, None, flags.format.filter(|_| path.is_none()))).transpose()?;
+        let shown = (!is_silent)
+            .then(|| Product::begin(console, flags, None, flags.format.filter(|_| path.is_none())))
+            .transpose()?;
         Ok(Publisher { console, file, shown, replaces_input: path.is_some_and(|path| is_among(path, inputs)) })
     }
 
@@ -133,9 +157,14 @@ impl<'a> Publisher<'a> {
     pub fn finish(self) -> Result<(), Error> {
         let leaves_out = self.console.has_failed() && matches!(self.file, Some(Product::Noted(_)));
         if leaves_out {
-            let fate = if self.replaces_input { "the file is left as it was" } else { "they are left out of the noted file" };
+            let fate =
+                if self.replaces_input { "the file is left as it was" } else { "they are left out of the noted file" };
             self.console.warn(&format!("some games are not in order, so {fate}"));
         }
-        self.file.filter(|_| !(leaves_out && self.replaces_input)).into_iter().chain(self.shown).try_for_each(Product::finish)
+        self.file
+            .filter(|_| !(leaves_out && self.replaces_input))
+            .into_iter()
+            .chain(self.shown)
+            .try_for_each(Product::finish)
     }
 }

@@ -9,11 +9,11 @@ use gomoku::grade::{Checked, Grade, Label, Performance, Review, sentence};
 use gomoku::render::{Glyphs, printable};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::console::{BOLD, Place};
+use crate::console::{BOLD, Place, wrapped};
 
 const CHART_ROWS: usize = 8;
 const CHART_COLUMNS: usize = 72;
-const LINE_WIDTH: usize = 100;
+const SENTENCE_WIDTH: usize = 73;
 const NAME_WIDTH: usize = 28;
 
 pub fn place_of(checked: &Checked) -> Place {
@@ -49,7 +49,8 @@ fn headline(checked: &Checked) -> String {
     let style = if checked.verdict == Verdict::Ok { AnsiColor::Green } else { AnsiColor::Red }.on_default();
     let mut line = format!("{}: {style}{}{style:#}", printable(&place_of(checked).to_string()), checked.verdict.name());
     if let (Some(rule), Some(size), Some(plies)) = (checked.rule, checked.size, checked.plies) {
-        let [rule_note, size_note] = [checked.rule_source, checked.size_source].map(|origin| if origin == Some(Origin::Assumed) { " (assumed)" } else { "" });
+        let [rule_note, size_note] = [checked.rule_source, checked.size_source]
+            .map(|origin| if origin == Some(Origin::Assumed) { " (assumed)" } else { "" });
         line += &format!(", {rule}{rule_note} {size}x{size}{size_note}, {plies} moves");
     }
     match (checked.problems.first(), checked.board_result.or(checked.claimed_result)) {
@@ -64,37 +65,50 @@ fn chart(grades: &[Grade], glyphs: Glyphs) -> Vec<String> {
     let (per_column, width) = (grades.len().div_ceil(CHART_COLUMNS), (CHART_COLUMNS / grades.len()).clamp(1, 2));
     let columns = || grades.chunks(per_column);
     let eighths = |moves: &[Grade]| {
-        let chance = moves.last().map_or(0.5, |last| if last.color == Color::Black { last.win_after } else { 1.0 - last.win_after });
+        let chance = moves
+            .last()
+            .map_or(0.5, |last| if last.color == Color::Black { last.win_after } else { 1.0 - last.win_after });
         (chance * 8.0 * CHART_ROWS as f64).round() as usize
     };
-    let blocks = glyphs.pick([' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'], [' ', ' ', '.', '.', ':', ':', ':', '#', '#']);
+    let blocks =
+        glyphs.pick([' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'], [' ', ' ', '.', '.', ':', ':', ':', '#', '#']);
     let row = |row: usize| {
-        let label = [(CHART_ROWS - 1, "100%"), (CHART_ROWS / 2 - 1, "50%"), (0, "0%")].into_iter().find(|&(at, _)| at == row).map_or("", |(_, label)| label);
-        let bars: String = columns().map(|moves| blocks[eighths(moves).saturating_sub(8 * row).min(8)].to_string().repeat(width)).collect();
+        let label = [(CHART_ROWS - 1, "100%"), (CHART_ROWS / 2 - 1, "50%"), (0, "0%")]
+            .into_iter()
+            .find(|&(at, _)| at == row)
+            .map_or("", |(_, label)| label);
+        let bars: String = columns()
+            .map(|moves| blocks[eighths(moves).saturating_sub(8 * row).min(8)].to_string().repeat(width))
+            .collect();
         format!("{label:>5} {}{}", glyphs.pick('│', '|'), bars.trim_end())
     };
     let signs = columns().map(|moves| {
         let worst = moves.iter().map(|grade| grade.label).max().unwrap_or(Label::Good);
         let (style, letter) = (style_of(worst), worst.name().chars().next().filter(|_| worst >= Label::Inaccuracy));
         let rule = glyphs.pick("─", "-");
-        letter.map_or(rule.repeat(width), |letter| format!("{style}{}{style:#}{}", letter.to_ascii_uppercase(), rule.repeat(width - 1)))
+        letter.map_or(rule.repeat(width), |letter| {
+            format!("{style}{}{style:#}{}", letter.to_ascii_uppercase(), rule.repeat(width - 1))
+        })
     });
     let ticks = (0..columns().count()).step_by(10).map(|column| format!("{:<1$}", column * per_column + 1, 10 * width));
-    let axis = [format!("      {}{}", glyphs.pick('└', '+'), signs.collect::<String>()), format!(" move  {}", ticks.collect::<String>().trim_end())];
+    let axis = [
+        format!("      {}{}", glyphs.pick('└', '+'), signs.collect::<String>()),
+        format!(" move  {}", ticks.collect::<String>().trim_end()),
+    ];
     ["Black's winning chances".to_owned()].into_iter().chain((0..CHART_ROWS).rev().map(row)).chain(axis).collect()
 }
 
 fn error_lines(grade: &Grade, sentence: &str) -> Vec<String> {
-    let (style, [before, after]) = (style_of(grade.label), [grade.win_before, grade.win_after].map(|chance| (100.0 * chance).round()));
+    let (style, [before, after]) =
+        (style_of(grade.label), [grade.win_before, grade.win_after].map(|chance| (100.0 * chance).round()));
     let Grade { ply, color, turn, label, .. } = grade;
     let proof = if grade.proven { ", proven" } else { "" };
-    let mut lines = vec![format!("{style}{ply:>4}. {color} {turn}{}{style:#} {}, {before}% to {after}%{proof}", label.sign(), label.name())];
-    for word in sentence.split(' ') {
-        match lines[1..].last_mut() {
-            Some(line) if line.len() + word.len() < LINE_WIDTH => line.extend([" ", word]),
-            _ => lines.push(format!("      {word}")),
-        }
-    }
+    let mut lines = vec![format!(
+        "{style}{ply:>4}. {color} {turn}{}{style:#} {}, {before}% to {after}%{proof}",
+        label.sign(),
+        label.name()
+    )];
+    lines.extend(wrapped(sentence, SENTENCE_WIDTH).into_iter().map(|line| format!("      {line}")));
     lines
 }
 
@@ -109,7 +123,8 @@ struct Totals {
 impl Totals {
     fn add(&mut self, Performance { accuracy, inaccuracies, mistakes, blunders, .. }: &Performance) {
         self.games += 1;
-        self.accuracies = accuracy.map_or(self.accuracies, |accuracy| (self.accuracies.0 + accuracy, self.accuracies.1 + 1));
+        self.accuracies =
+            accuracy.map_or(self.accuracies, |accuracy| (self.accuracies.0 + accuracy, self.accuracies.1 + 1));
         self.errors.iter_mut().zip([inaccuracies, mistakes, blunders]).for_each(|(total, more)| *total += more);
     }
 
@@ -121,9 +136,16 @@ impl Totals {
 fn table(rows: &[(String, Totals)]) -> Vec<String> {
     let row = |(name, totals): &(String, Totals)| {
         let ([inaccuracies, mistakes, blunders], games) = (totals.errors, totals.games);
-        format!("{} {games:>6} {:>9} {inaccuracies:>13} {mistakes:>9} {blunders:>9}", fitted(name), percent(totals.accuracy()))
+        format!(
+            "{} {games:>6} {:>9} {inaccuracies:>13} {mistakes:>9} {blunders:>9}",
+            fitted(name),
+            percent(totals.accuracy())
+        )
     };
-    [format!("{BOLD}{}  Games  Accuracy  Inaccuracies  Mistakes  Blunders{BOLD:#}", fitted("Player"))].into_iter().chain(rows.iter().map(row)).collect()
+    [format!("{BOLD}{}  Games  Accuracy  Inaccuracies  Mistakes  Blunders{BOLD:#}", fitted("Player"))]
+        .into_iter()
+        .chain(rows.iter().map(row))
+        .collect()
 }
 
 fn details(review: &Review, glyphs: Glyphs) -> Vec<String> {
@@ -132,16 +154,28 @@ fn details(review: &Review, glyphs: Glyphs) -> Vec<String> {
         totals.add(performance);
         (performance.name.as_ref().map_or(color.to_string(), |name| format!("{color}: {name}")), totals)
     });
-    let mut errors: Vec<String> = review.grades.iter().filter_map(|grade| Some(error_lines(grade, &sentence(review, grade)?))).flatten().collect();
+    let mut errors: Vec<String> = review
+        .grades
+        .iter()
+        .filter_map(|grade| Some(error_lines(grade, &sentence(review, grade)?)))
+        .flatten()
+        .collect();
     if errors.is_empty() {
         errors.push("No errors were found.".to_owned());
     }
-    [chart(&review.grades, glyphs), errors, table(&players)].into_iter().flat_map(|part| [String::new()].into_iter().chain(part)).collect()
+    [chart(&review.grades, glyphs), errors, table(&players)]
+        .into_iter()
+        .flat_map(|part| [String::new()].into_iter().chain(part))
+        .collect()
 }
 
 pub fn full_report(checked: &Checked, glyphs: Glyphs) -> String {
     let review = checked.review.as_ref().filter(|review| !review.grades.is_empty());
-    [headline(checked)].into_iter().chain(review.into_iter().flat_map(|review| details(review, glyphs))).map(|line| line + "\n").collect()
+    [headline(checked)]
+        .into_iter()
+        .chain(review.into_iter().flat_map(|review| details(review, glyphs)))
+        .map(|line| line + "\n")
+        .collect()
 }
 
 fn one_line(checked: &Checked) -> String {
@@ -188,6 +222,9 @@ impl Digest {
         let ([ok, illegal, wrong, unreadable], mut players) = (self.verdicts, Vec::from_iter(self.players));
         players.sort_by(|one, other| other.1.accuracy().unwrap_or(-1.0).total_cmp(&one.1.accuracy().unwrap_or(-1.0)));
         let table = if players.is_empty() { String::new() } else { table(&players).join("\n") + "\n\n" };
-        format!("\n{table}{} games: {ok} ok, {illegal} illegal, {wrong} with a wrong result, {unreadable} unreadable\n", ok + illegal + wrong + unreadable)
+        format!(
+            "\n{table}{} games: {ok} ok, {illegal} illegal, {wrong} with a wrong result, {unreadable} unreadable\n",
+            ok + illegal + wrong + unreadable
+        )
     }
 }

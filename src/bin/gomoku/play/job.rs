@@ -1,0 +1,60 @@
+//! The slow work, which runs beside the screen.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use gomoku::engine::Limits;
+use gomoku::eval::Weights;
+use gomoku::game::Word;
+use gomoku::grade::{Checked, Standard, Thresholds, grade_all};
+use gomoku::parallel::all_cores;
+use gomoku::player::{Player, Settings, chance};
+use gomoku::{Game, Level};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Move(Level),
+    Hint,
+    Grade,
+}
+
+/// Equal jobs give equal answers, so an answer holds for as long as its job is still wanted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    pub task: Task,
+    pub game: Game,
+}
+
+#[derive(Debug)]
+pub enum Answer {
+    Words(Vec<Word>),
+    Graded(Box<Checked>),
+}
+
+impl Job {
+    pub fn words(game: &Game, level: Level, seed: u64, stop: Option<Arc<AtomicBool>>) -> Vec<Word> {
+        let threads = if level == Level::Max { all_cores() } else { 1 };
+        let mut player = Player { stop, ..Player::for_one_move(Settings { threads, ..Settings::new(level) }) };
+        player.act(game, &mut chance(seed, game.undoable() as u64)).words
+    }
+
+    /// Setting `stop` ends it soon, with an answer that is of no use.
+    pub fn run(&self, seed: u64, stop: Arc<AtomicBool>) -> Answer {
+        match self.task {
+            Task::Move(level) => Answer::Words(Job::words(&self.game, level, seed, Some(stop))),
+            Task::Hint => Answer::Words(Job::words(&self.game, Level::Full, seed, Some(stop))),
+            Task::Grade => Answer::Graded(Box::new(self.graded(&stop))),
+        }
+    }
+
+    fn graded(&self, stop: &AtomicBool) -> Checked {
+        let limits = Limits::nodes(Standard::USUAL_NODES);
+        let standard = Standard { limits, thresholds: Thresholds::USUAL, weights: Weights::BuiltIn };
+        let checked = Checked::new("play".to_owned(), 1, Ok(self.game.record().clone()), false);
+        let tick = || if stop.load(Relaxed) { ControlFlow::Break(None) } else { ControlFlow::Continue(()) };
+        let deliver = |graded: Checked| ControlFlow::Break(Some(graded));
+        let flow = grade_all([checked.clone()].into_iter(), &standard, all_cores(), tick, deliver);
+        flow.break_value().flatten().unwrap_or(checked)
+    }
+}

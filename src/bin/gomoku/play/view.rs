@@ -1,0 +1,170 @@
+//! A state as lines of styled text, and what lies under a click.
+
+use anstyle::{AnsiColor, Style};
+use gomoku::render::{Scene, View, board_lines, player_badge, printable, status};
+use gomoku::{Color, Point};
+
+use super::app::{App, Input, Screen};
+use super::job::Task;
+use super::sitting::Sitting;
+use crate::console::{BOLD, wrapped};
+
+const MENU_TOP: usize = 6;
+const MENU_WINDOW: Window = Window { columns: 50, rows: 17 };
+const PANEL_COLUMNS: usize = 26;
+const PANEL_ROWS: usize = 14;
+const GAP: &str = "  ";
+const KEYS: [(&str, &str); 6] = [
+    ("Arrows, WASD", "move"),
+    ("Space, Enter", "place"),
+    ("Click, or h8", "place"),
+    ("Z", "take back"),
+    ("H", "hint"),
+    ("Esc", "leave"),
+];
+const KEYS_AT_END: [(&str, &str); 5] =
+    [("G", "grade"), ("N", "play again"), ("M", "menu"), ("Z", "take back"), ("Esc", "leave")];
+const KEYS_TO_CHOOSE: [(&str, &str); 4] =
+    [("B", "take Black"), ("W", "take White"), ("H", "hint"), ("E", "add 2 stones")];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub columns: usize,
+    pub rows: usize,
+}
+
+fn styled(style: Style, text: &str, width: usize) -> Vec<String> {
+    wrapped(&printable(text), width).into_iter().map(|line| format!("{style}{line}{style:#}")).collect()
+}
+
+fn notice(app: &App, width: usize) -> Vec<String> {
+    let style = if app.notice.is_refusal { AnsiColor::Red.on_default().bold() } else { Style::new() };
+    styled(style, &app.notice.text, width)
+}
+
+fn key_lines(keys: &[(&str, &str)]) -> Vec<String> {
+    keys.iter().map(|(key, effect)| format!("{BOLD}{key:<13}{BOLD:#}{effect}")).collect()
+}
+
+fn menu(app: &App, window: Window) -> Vec<String> {
+    let width = window.columns.min(76) - 2;
+    let mut lines = vec![String::new(), format!("{BOLD}G O M O K U{BOLD:#}")];
+    lines.extend(wrapped(&format!("Black and White take turns to place a stone. {}", app.options.rule.aim()), width));
+    lines.resize(MENU_TOP, String::new());
+    for row in app.rows() {
+        let (label, value) = app.options.wording(row);
+        let text = value.map_or(label.to_owned(), |value| format!("{label:<11}< {value} >"));
+        let (mark, style) =
+            if app.screen == Screen::Menu(row) { ('>', Style::new().invert()) } else { (' ', Style::new()) };
+        lines.push(format!("{style}{mark} {text:<36}{style:#}"));
+    }
+    lines.push(String::new());
+    lines.extend(notice(app, width).into_iter().filter(|_| !app.notice.text.is_empty()));
+    lines.extend(wrapped("Arrows choose and change, and Enter confirms.", width));
+    let keys = "In the game, the arrows or WASD move and Space or Enter places; or click, or type a point such as h8, \
+        pass or resign. Z takes back, H gives a hint, and Esc leaves.";
+    lines.extend([String::new()].into_iter().chain(wrapped(keys, width)));
+    lines.into_iter().map(|line| format!(" {line}")).collect()
+}
+
+fn prompt(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
+    if app.screen == Screen::Leaving {
+        let cost = if app.shelved.is_some() { " It replaces the one saved before." } else { "" };
+        let keys = key_lines(&[("Y", "save"), ("N", "do not save"), ("Esc", "play on")]);
+        return [styled(BOLD, &format!("Save this game?{cost}"), width), keys].concat();
+    }
+    let doing = match app.job().map(|job| job.task) {
+        Some(Task::Move(_)) => "The computer is thinking...".to_owned(),
+        Some(Task::Hint) => "Looking for a hint...".to_owned(),
+        Some(Task::Grade) => "Grading...".to_owned(),
+        None if app.typing.text.is_empty() => String::new(),
+        None => format!("> {}_", app.typing.text),
+    };
+    let may_extend = sitting.game.record().opening.as_ref().is_some_and(|opening| opening.may_extend());
+    let keys = match sitting.game.outcome() {
+        Some(_) => &KEYS_AT_END[..],
+        None if app.is_choosing() => &KEYS_TO_CHOOSE[..3 + usize::from(may_extend)],
+        None => &KEYS,
+    };
+    [wrapped(&doing, width), key_lines(keys)].concat()
+}
+
+fn panel(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
+    let game = &sitting.game;
+    let opening = sitting.options.opening.map(|opening| format!(", {opening}")).unwrap_or_default();
+    let mut lines = wrapped(&format!("{0} {1}x{1}{opening}", game.rule(), game.size()), width);
+    for color in Color::BOTH {
+        let name = match sitting.options.computer.seat() {
+            _ if game.next().is_some() => None,
+            Some(seat) if seat == game.seat_of(color) => Some(format!("computer, {}", sitting.options.level)),
+            Some(_) => Some("you".to_owned()),
+            None => game.record().players[color].as_deref().map(printable),
+        };
+        lines.push(player_badge(color, name.as_deref(), app.glyphs));
+    }
+    lines.push(game.undos_left().map(|left| format!("Take-backs left: {left}")).unwrap_or_default());
+    let mut said = notice(app, width);
+    said.resize(said.len().max(2), String::new());
+    [lines, styled(BOLD, &status(game), width), said, prompt(app, sitting, width)].concat()
+}
+
+fn board_columns(side: usize) -> usize {
+    2 * side + 7
+}
+
+fn needed(app: &App) -> Window {
+    match (&app.screen, app.options.size.side()) {
+        (Screen::Menu(_), _) => MENU_WINDOW,
+        (_, side) => {
+            Window { columns: board_columns(side) + GAP.len() + PANEL_COLUMNS, rows: PANEL_ROWS.max(side + 2) }
+        }
+    }
+}
+
+fn fits(app: &App, window: Window) -> bool {
+    window.columns >= needed(app).columns && window.rows >= needed(app).rows
+}
+
+fn table(app: &App, sitting: &Sitting, window: Window) -> Vec<String> {
+    let (left, is_open) = (board_columns(sitting.game.size().side()), sitting.game.outcome().is_none());
+    let cursor = Some(app.cursor).filter(|_| is_open && !app.is_choosing());
+    let mut lines = board_lines(&Scene::of(&sitting.game, View::default()), app.glyphs, cursor);
+    let panel = panel(app, sitting, (window.columns - left - GAP.len()).min(50));
+    lines.resize(lines.len().max(panel.len()), " ".repeat(left));
+    lines.iter_mut().zip(panel).for_each(|(line, beside)| line.extend([GAP, &beside]));
+    lines
+}
+
+pub fn draw(app: &App, window: Window) -> Vec<String> {
+    let mut lines = match (&app.screen, &app.sitting) {
+        (Screen::Report { lines, first }, _) => {
+            let shown = lines.iter().skip(*first).take(window.rows.saturating_sub(1)).cloned();
+            shown.chain([format!("{BOLD}The arrows scroll, and Esc goes back.{BOLD:#}")]).collect()
+        }
+        (Screen::Leaving, Some(sitting)) if !fits(app, window) => prompt(app, sitting, window.columns),
+        _ if !fits(app, window) => {
+            let Window { columns, rows } = needed(app);
+            wrapped(
+                &format!("The window is too small. Make it {columns}x{rows} or larger; Esc leaves."),
+                window.columns,
+            )
+        }
+        (_, Some(sitting)) => table(app, sitting, window),
+        (_, None) => menu(app, window),
+    };
+    lines.truncate(window.rows);
+    lines
+}
+
+/// What a click means, with `column` and `row` counted from the top left corner.
+pub fn click(app: &App, window: Window, column: usize, row: usize) -> Option<Input> {
+    let (size, side) = (app.options.size, app.options.size.side());
+    match app.screen {
+        _ if !fits(app, window) => None,
+        Screen::Menu(_) => app.rows().get(row.checked_sub(MENU_TOP)?).copied().map(Input::ClickRow),
+        _ => {
+            let point = Point::new((column.checked_sub(4)? / 2) as i32, side as i32 - row as i32);
+            size.contains(point).then_some(Input::Click(point))
+        }
+    }
+}
