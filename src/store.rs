@@ -112,7 +112,9 @@ impl Draft {
         match fs::metadata(&draft.target) {
             Ok(_) if !may_replace => return Err(exists_error()),
             Ok(old) if old.permissions().readonly() => {
-                return Err(ErrorCode::Io.because("the file is read-only; make it writable, or write elsewhere with -o"));
+                return Err(
+                    ErrorCode::Io.because("the file is read-only; make it writable, or write elsewhere with -o")
+                );
             }
             Ok(old) => inherit(&permit, &old)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}

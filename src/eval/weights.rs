@@ -71,3 +71,17 @@ impl Weights {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The programs skip this check, to start faster.
+    #[test]
+    fn the_built_in_weights_are_whole_and_see_as_far_as_their_rules() {
+        for rule in Rule::ALL {
+            let fitted = Network::from_bytes(built_in(rule)).map(|network| network.rule);
+            assert_eq!(fitted, Ok(if rule.is_caro() { Rule::Caro } else { rule }));
+        }
+    }
+}

@@ -7,6 +7,8 @@ mod load;
 mod model;
 mod quantize;
 mod samples;
+#[cfg(test)]
+mod tests;
 mod trainer;
 
 pub use load::Loader;

@@ -37,7 +37,7 @@ pub enum Command {
     /// Start a game
     #[command(after_help = "Examples:
   gomoku new game.json
-  gomoku new game.sgf --rule renju --black Ann --white Bo --undo-limit 3
+  gomoku new game.sgf --rule renju --black Home --white Guest --undo-limit 3
   gomoku new fair.json --opening swap2")]
     New(new::Args),
     /// Play one or more moves

@@ -1,0 +1,90 @@
+//! The gradient against finite differences, and the floating-point model against the engine's integers.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::layout::Layout;
+use super::model::Pass;
+use super::quantize::{from_network, to_network};
+use super::samples::{Sample, Stone};
+use super::trainer::random_parameters;
+use crate::board::{Point, Size};
+use crate::eval::{Evaluator, Instructions, Weights, scale};
+use crate::pattern::Position;
+use crate::player::chance;
+use crate::rules::{Board, Rule};
+
+fn scattered(rule: Rule, seed: u64) -> (Board, Sample, Vec<Stone>) {
+    let (mut chance, size) = (chance(seed, 0), Size::new(9).unwrap());
+    let mut board = Board::new(size, rule);
+    let mut pick = |board: &Board| *board.legal_points().collect::<Vec<Point>>().choose(&mut chance).unwrap();
+    for _ in 0..8 + seed % 2 {
+        board.play(pick(&board).into()).unwrap();
+    }
+    let stones: Vec<Stone> = board.grid().stones().map(|(point, color)| Stone::new(size.index(point), color)).collect();
+    let policy = [40_000, 25_535, 0, 0, 0].map(|share| (size.index(pick(&board)) as u16, share));
+    let sample =
+        Sample { first_stone: 0, stone_count: stones.len() as u16, size, mover: board.to_move(), value: 0.8, policy };
+    (board, sample, stones)
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    const STEP: f32 = 1e-3;
+    for (rule, seed) in [(Rule::Freestyle, 1), (Rule::Renju, 2), (Rule::Renju, 3)] {
+        let (layout, (_, sample, stones)) = (Layout::new(rule), scattered(rule, seed));
+        let (mut parameters, mut pass) = (random_parameters(&layout, seed), Pass::new(&layout));
+        let (base, mut model) = (vec![0.0; layout.finished()], vec![0.0; layout.finished()]);
+        let mut gradient = vec![0.0; layout.total()];
+        layout.assemble(&parameters, &base, &mut model);
+        pass.forward(&layout, &model, &sample, &stones);
+        pass.backward(&layout, &model, &sample, &mut gradient);
+        layout.share_out(&mut gradient);
+        let head = layout.heads[layout.side(sample.mover)];
+        let (rows, shared) = (layout.parts_start..layout.finished(), layout.finished()..layout.total());
+        let groups =
+            [0..32, head.first.range(), head.second.range(), head.value.range(), head.policy.range(), rows, shared];
+        let mut chance = chance(seed, 1);
+        for group in groups {
+            let live: Vec<usize> = group.clone().filter(|&index| gradient[index] != 0.0).collect();
+            let (mut error, mut length) = (0.0, 0.0);
+            for _ in 0..24 {
+                // Most are parameters that matter here; the rest check that a zero is rightly a zero.
+                let index = if chance.random_bool(0.8) {
+                    *live.choose(&mut chance).unwrap()
+                } else {
+                    chance.random_range(group.clone())
+                };
+                let kept = parameters[index];
+                let [below, above] = [-STEP, STEP].map(|step| {
+                    parameters[index] = kept + step;
+                    layout.assemble(&parameters, &base, &mut model);
+                    pass.forward(&layout, &model, &sample, &stones).total()
+                });
+                parameters[index] = kept;
+                let numeric = (above - below) / f64::from(2.0 * STEP);
+                error += (numeric - f64::from(gradient[index])).abs();
+                length += numeric.abs();
+            }
+            assert!(error < 0.05 * length, "{rule}, parameters {group:?}: {error} of {length}");
+        }
+    }
+}
+
+#[test]
+fn the_engines_integers_follow_the_float_model() {
+    for (rule, seed) in [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro]
+        .into_iter()
+        .flat_map(|rule| (0..8).map(move |seed| (rule, seed)))
+    {
+        let (layout, network, (board, sample, stones)) =
+            (Layout::new(rule), Weights::BuiltIn.network(rule), scattered(rule, seed));
+        let (model, mut pass, position) = (from_network(&layout, &network), Pass::new(&layout), Position::new(&board));
+        assert!(to_network(&layout, &model) == *network);
+        pass.forward(&layout, &model, &sample, &stones);
+        let mut evaluator = Evaluator::new(network, Instructions::Vector);
+        evaluator.reset(&position);
+        let gap = evaluator.value(&position) as f32 - pass.value_logit * scale::SCORE as f32;
+        assert!(gap.abs() < 5.0, "{rule} {seed}: {gap}");
+    }
+}

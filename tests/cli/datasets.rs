@@ -1,0 +1,96 @@
+//! `selfplay` and its promises.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::desk::Desk;
+
+const RUN: &str = "selfplay --games 9 --seed 5 --nodes 200 --max-moves 40";
+
+pub fn rows(table: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+fn body(table: &str) -> &str {
+    table.split_once('\n').unwrap().1
+}
+
+#[test]
+fn threads_shards_and_single_games_give_the_same_bytes() {
+    let desk = Desk::new();
+    let whole = desk.run(&format!("{RUN} --threads 1")).done();
+    assert_eq!(desk.run(&format!("{RUN} --threads 3")).done(), whole);
+    let joined = |flag: &str, count: usize| -> String {
+        (1..=count)
+            .map(|part| body(&desk.run(&format!("{RUN} {}", flag.replace('K', &part.to_string()))).done()).to_owned())
+            .collect()
+    };
+    assert_eq!(joined("--shard K/4", 4), body(&whole));
+    assert_eq!(joined("--game K", 9), body(&whole));
+}
+
+#[test]
+fn move_and_policy_index_the_board_under_every_symmetry() {
+    let rows = rows(&Desk::new().run(&format!("{RUN} --size 9 --rule renju --augment")).done());
+    let mut ids: HashMap<(&str, &str), HashSet<&str>> = HashMap::new();
+    for row in &rows {
+        let (board, point) = (row["board"].as_bytes(), row["move"].parse::<gomoku::Point>().unwrap());
+        assert_eq!(row["move_index"], ((8 - point.row()) * 9 + point.column()).to_string());
+        let pairs = row["policy"].split_whitespace().map(|pair| pair.split_once(':').unwrap());
+        let shares = pairs.inspect(|(index, _)| assert_eq!(board[index.parse::<usize>().unwrap()], b'.'));
+        let total: f64 = shares.map(|(_, share)| share.parse::<f64>().unwrap()).sum();
+        assert!((total - 1.0).abs() < 1e-6 || row["source"] == "forced");
+        assert!(row["plies_left"] != "1" || row["end_reason"] != "five" || row["result"] == "1");
+        ids.entry((&row["game_id"], &row["ply"])).or_default().insert(&row["position_id"]);
+    }
+    assert!(ids.values().all(|ids| ids.len() == 1) && rows.len() == 8 * ids.len());
+}
+
+/// Datasets of different versions are joined on these, so they may never change.
+#[test]
+fn the_hashes_and_the_split_are_fixed() {
+    let desk = Desk::new();
+    desk.pipe("h8i9h9h10g9f9i8j7", "replay -o rows.csv").done();
+    let last = rows(&desk.text("rows.csv")).pop().unwrap();
+    assert_eq!(
+        ["opening_id", "position_id", "split", "source"].map(|column| last[column].clone()),
+        ["", "", "", "record"]
+    );
+}
+
+#[test]
+fn a_torn_file_is_resumed_to_the_same_bytes() {
+    for name in ["d.csv", "d.csv.gz", "d.sgf"] {
+        let (desk, run) = (Desk::new(), format!("{RUN} -o {name}"));
+        desk.run(&run).done();
+        let (whole, manifest) = (desk.bytes(name), desk.json(&format!("{name}.manifest.json")));
+        assert_eq!(desk.refusal(&run), (3, "exists".to_owned()));
+        desk.put(name, &whole[..whole.len() * 2 / 3]);
+        let refused = desk.run(&format!("{run} --resume --top 2"));
+        assert!(refused.status != 0 && refused.err.contains("top"), "{refused:?}");
+        desk.run(&format!("{run} --resume")).done();
+        assert!(desk.bytes(name) == whole && desk.json(&format!("{name}.manifest.json")) == manifest, "{name}");
+    }
+}
+
+#[test]
+fn a_killed_run_is_resumed_to_the_same_bytes() {
+    let (desk, run) = (Desk::new(), "selfplay --games 60 --seed 2 --nodes 300 --max-moves 40 --dedup -q");
+    let mut child = desk.command(&format!("{run} --threads 1 -o d.csv")).spawn().unwrap();
+    while desk.path("d.csv").metadata().map_or(0, |found| found.len()) < 30_000 && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    desk.run(&format!("{run} -o d.csv --resume")).done();
+    assert!(desk.text("d.csv") == desk.run(run).done());
+    assert_eq!(desk.json("d.csv.manifest.json")["rows"], rows(&desk.text("d.csv")).len());
+}
+
+#[test]
+fn dedup_leaves_each_position_once() {
+    let desk = Desk::new();
+    desk.put("openings.txt", "h8i9\nh8g7\n");
+    let [all, kept] =
+        ["", "--dedup"].map(|flag| rows(&desk.run(&format!("{RUN} --openings openings.txt {flag}")).done()));
+    let distinct: HashSet<&String> = all.iter().map(|row| &row["position_id"]).collect();
+    assert!(kept.len() == distinct.len() && kept.len() < all.len());
+}

@@ -1,0 +1,74 @@
+//! `ai-move`, `solve` and `bench`.
+
+use gomoku::{Game, Level, Rule, Size, choose_move};
+use serde_json::json;
+
+use crate::desk::Desk;
+
+#[test]
+fn levels_that_see_shapes_take_a_five_and_block_a_four() {
+    let desk = Desk::new();
+    for level in ["pattern", "easy", "medium", "hard", "full"] {
+        for position in ["h8g8i8a1j8a3k8", "h8g8i8a1j8a3k8a5"] {
+            let line = format!("ai-move --dry-run --level {level} --nodes 2000 --seed 1");
+            assert_eq!(desk.pipe(position, &line).done(), "l8\n", "{level}");
+        }
+    }
+}
+
+#[test]
+fn every_level_finishes_a_legal_game_under_every_rule() {
+    for (rule, level) in Rule::ALL.into_iter().flat_map(|rule| Level::ALL[..5].iter().map(move |&level| (rule, level)))
+    {
+        let mut game = Game::new(Size::new(7).unwrap(), rule);
+        while game.outcome().is_none() {
+            let turn = choose_move(&game, level, game.moves().len() as u64).unwrap();
+            assert_eq!(game.play(turn), Ok(()), "{rule} {level}: {}", game.to_json());
+        }
+    }
+}
+
+#[test]
+fn a_search_keeps_to_its_nodes_and_ranks_its_candidates() {
+    let search = Desk::new().report("h8i9h9", "ai-move --nodes 5000 --top 3")["search"].clone();
+    let scores: Vec<i64> = (0..3).map(|rank| search["candidates"][rank]["score"].as_i64().unwrap()).collect();
+    assert!(scores.is_sorted_by(|better, worse| better >= worse));
+    assert_eq!((&search["nodes"], &search["move"]), (&json!(5000), &search["pv"][0]));
+}
+
+#[test]
+fn two_threads_find_the_same_forced_win() {
+    let search = Desk::new().report("h8a1i8a3j8a5", "ai-move --nodes 5000 --threads 2")["search"].clone();
+    assert_eq!(search["win_in"], 3);
+}
+
+#[test]
+fn the_computer_lays_a_swap2_opening_and_takes_the_winning_colour() {
+    let desk = Desk::new();
+    let empty = desk.run("new --opening swap2").done();
+    assert_eq!(desk.report(&empty, "ai-move --nodes 20000 --seed 1")["ply"], 3);
+    let lopsided = desk.pipe(&empty, "move h8 a1 i9").done();
+    assert_eq!(desk.report(lopsided, "ai-move --nodes 20000")["said"], json!(["black"]));
+}
+
+#[test]
+fn solve_plays_its_line_out_and_admits_what_it_does_not_know() {
+    let (desk, position) = (Desk::new(), "h8a1i8a3h9a5i10o15");
+    let solution = desk.report(position, "solve");
+    assert_eq!((&solution["status"], &solution["kind"]), (&json!("win"), &json!("vct")));
+    let line: String = solution["line"].as_array().unwrap().iter().map(|point| point.as_str().unwrap()).collect();
+    assert_eq!(
+        desk.report(format!("{position}{line}"), "show")["result"],
+        json!({"winner": "black", "reason": "five"})
+    );
+    assert_eq!(desk.report(position, "solve --kind vcf")["status"], "none");
+    assert_eq!(desk.report(position, "solve --kind vct --nodes 2")["status"], "unknown");
+}
+
+/// A change that is meant to leave the search alone leaves this count alone, on any CPU.
+#[test]
+fn the_bench_fingerprint_holds_for_vector_and_scalar_code() {
+    for flags in ["", "--scalar"] {
+        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 0);
+    }
+}

@@ -1,0 +1,14 @@
+//! The two programs as their users run them, each test in a folder of its own.
+
+mod datasets;
+mod desk;
+mod engine;
+mod grading;
+mod manual;
+mod matches;
+mod protocol;
+mod records;
+mod steps;
+#[cfg(unix)]
+mod terminal;
+mod training;

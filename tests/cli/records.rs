@@ -1,0 +1,131 @@
+//! The formats that are read and written.
+
+use std::io::Write;
+
+use gomoku::formats::{Hints, Reader};
+use gomoku::player::chance;
+use rand::RngExt;
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, fixture, in_project};
+
+/// Each holds the same game, whose corners show a mirrored board.
+const SAMPLES: [&str; 7] =
+    ["judge.psq", "bare.psq", "variations.sgf", "playok.txt", "renjunet.rif", "c5-gbk.txt", "numbered.txt"];
+
+fn sample(name: &str) -> Vec<u8> {
+    fixture(&format!("records/{name}"))
+}
+
+fn corner_game() -> Value {
+    json!(["a1", "o15", "b1", "o14", "c1", "o13", "d1", "o12", "e1"])
+}
+
+#[test]
+fn every_format_gives_the_same_game() {
+    let desk = Desk::new();
+    for name in SAMPLES {
+        assert_eq!(desk.report(sample(name), "show")["moves"], corner_game(), "{name}");
+        assert_eq!(desk.report(sample(name), "check --no-grade")["verdict"], "ok", "{name}");
+    }
+    assert_eq!(desk.report(sample("judge.psq"), "show")["rule"], "standard");
+    assert_eq!(desk.report(sample("renjunet.rif"), "show")["rule"], "renju");
+    assert_eq!(desk.report(sample("playok.txt"), "show")["players"], json!({"black": "two", "white": "one"}));
+    assert_eq!(desk.report(sample("c5-gbk.txt"), "show")["players"]["black"], "先手参赛队");
+}
+
+#[test]
+fn files_as_people_save_them_read_like_clean_ones() {
+    let desk = Desk::new();
+    for name in SAMPLES.into_iter().filter(|name| !name.contains("gbk")) {
+        let text = String::from_utf8(sample(name)).unwrap().replace("\r\n", "\n");
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(text.as_bytes()).unwrap();
+        let variants = [
+            format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
+            text.trim_end().as_bytes().to_vec(),
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            gzip.finish().unwrap(),
+        ];
+        for (number, variant) in variants.iter().enumerate() {
+            assert_eq!(desk.report(variant, "show")["moves"], corner_game(), "{name}, variant {number}");
+        }
+    }
+}
+
+#[test]
+fn the_first_format_opens_whole_and_survives_sgf() {
+    let (desk, stored) = (Desk::new(), fixture("gomoku-1.json"));
+    let expected: Value = serde_json::from_slice(&stored).unwrap();
+    let sgf = desk.pipe(&stored, "convert --format sgf").done();
+    for source in [stored, sgf.into_bytes(), fixture("gomoku-1.sgf")] {
+        assert_eq!(desk.pipe(source, "convert --format json").reports(), std::slice::from_ref(&expected));
+    }
+    let later = desk.pipe(r#"{"format":"gomoku/2","moves":[]}"#, "show");
+    assert!(later.status == 3 && later.err.contains("gomoku/2"));
+}
+
+#[test]
+fn what_we_write_fits_the_schema() {
+    let schema = serde_json::from_slice(&std::fs::read(in_project("docs/game.schema.json")).unwrap()).unwrap();
+    let (validator, desk) = (jsonschema::validator_for(&schema).unwrap(), Desk::new());
+    let mut games = desk.run("selfplay --games 3 --seed 1 --nodes 100 --size 22 --format json").reports();
+    games.extend(desk.pipe(fixture("gomoku-1.json"), "replay --from 6 --format json -o -").reports());
+    games.extend(desk.pipe(fixture("gomoku-1.json"), "check --nodes 500 --format json").reports());
+    games.extend(SAMPLES.iter().flat_map(|name| desk.pipe(sample(name), "convert --format json").reports()));
+    assert_eq!(games.len(), 5 + SAMPLES.len());
+    games.iter().for_each(|game| assert!(validator.is_valid(game), "{game}"));
+    assert!(!validator.is_valid(&json!({"moves": ["h0"]})));
+}
+
+#[test]
+fn a_printed_board_reads_back() {
+    let desk = Desk::new();
+    let board = desk.report("h8i9a1o14b1", "show")["board"].clone();
+    for flags in ["", "--ascii", "--flip", "--numbers", "--hints --color always"] {
+        let diagram = desk.pipe("h8i9a1o14b1", &format!("show {flags}")).done();
+        let state = desk.report(diagram, "show");
+        assert_eq!((&state["board"], &state["to_move"]), (&board, &json!("white")), "{flags}");
+    }
+}
+
+#[test]
+fn convert_warns_of_what_is_lost() {
+    let desk = Desk::new();
+    let ran = desk.pipe(sample("judge.psq"), "convert --format moves");
+    assert!(ran.err.contains("the rule") && ran.err.contains("names"), "{ran:?}");
+    let psq = desk.pipe(ran.out, "convert --format psq").done();
+    assert_eq!(desk.report(psq, "show")["moves"], corner_game());
+}
+
+#[test]
+fn input_past_the_limits_is_refused() {
+    let desk = Desk::new();
+    let long = format!("(;SZ[15]C[{}", "x".repeat(9 << 20));
+    for input in [format!("(;SZ[15]{}", "(;B[aa]".repeat(20_000)), long] {
+        assert_eq!(desk.report(input, "show")["error"]["code"], "too-large");
+    }
+    assert_eq!(desk.pipe(format!("{{\"moves\":[],\"x\":{}", "[".repeat(100_000)), "show").status, 3);
+    assert!(desk.pipe(b"\xffRenLib\xff\x03\x00", "show").err.contains("RenLib"));
+}
+
+#[test]
+fn a_damaged_file_gives_games_that_can_be_written_or_else_errors() {
+    let sources = SAMPLES.map(sample).into_iter().chain(["gomoku-1.json", "gomoku-1.sgf"].map(fixture));
+    let mut legal = 0;
+    for (source, number) in sources.flat_map(|source| (0..400).map(move |number| (source.clone(), number))) {
+        let (mut bytes, mut chance) = (source, chance(1, number));
+        for _ in 0..3 {
+            let [from, to] = [(); 2].map(|()| chance.random_range(0..bytes.len()));
+            bytes[to] = if chance.random_bool(0.7) { bytes[from] } else { chance.random() };
+        }
+        let records = Reader::new(&bytes[..], Hints::default()).into_iter().flatten().flatten();
+        for game in records.flat_map(gomoku::Game::from_record) {
+            legal += 1;
+            assert_eq!(game.to_sgf().parse::<gomoku::Game>().unwrap().moves(), game.moves());
+            assert_eq!(game.to_json().parse::<gomoku::Game>().unwrap().to_json(), game.to_json());
+        }
+    }
+    assert!(legal > 100);
+}
