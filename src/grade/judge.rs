@@ -189,7 +189,7 @@ impl Judge<'_> {
             .filter(|kept| kept.status == Status::Win)
         {
             case.played = sure(turn, true, turn.point().into_iter().chain(kept.line).collect());
-        } else if case.chance(case.played.score) < STILL_WINNING {
+        } else if win.line.len() == 1 || case.chance(case.played.score) < STILL_WINNING {
             case.tags.push(tag_of(&win, [Tag::MissedFive, Tag::MissedVcf, Tag::MissedVct]));
             // The miss is proven if some reply leaves no win of that kind.
             let answered = if goes_on { after(&next, self.search(&next, Vec::new()).turn) } else { next };

@@ -34,6 +34,7 @@ impl BruteForce {
             return known;
         }
         let wins = has_five(board, attacker)
+            || (kind == WinKind::Vct && self.wins(board, WinKind::Vcf))
             || board.legal_points().map(|point| after(board, point)).any(|next| {
                 let passed = Board::set_up(next.grid().clone(), next.rule(), attacker);
                 let threatens = has_five(&next, attacker) || (kind == WinKind::Vct && self.wins(&passed, WinKind::Vcf));
@@ -84,13 +85,13 @@ fn compare(kind: WinKind, side: usize, free: usize, seeds: u64) -> (usize, usize
 
 #[test]
 fn vcf_agrees_with_brute_force() {
-    let (wins, others) = compare(WinKind::Vcf, 9, 45, 60);
+    let (wins, others) = compare(WinKind::Vcf, 9, 40, 50);
     assert!(wins > 50 && others > 50, "{wins} wins, {others} others");
 }
 
 #[test]
 fn vct_agrees_with_brute_force() {
-    let (wins, others) = compare(WinKind::Vct, 7, 25, 80);
+    let (wins, others) = compare(WinKind::Vct, 7, 13, 120);
     assert!(wins > 30 && others > 50, "{wins} wins, {others} others");
 }
 

@@ -46,10 +46,12 @@ fn the_gradient_matches_finite_differences() {
             [0..32, head.first.range(), head.second.range(), head.value.range(), head.policy.range(), rows, shared];
         let mut chance = chance(seed, 1);
         for group in groups {
-            let live: Vec<usize> = group.clone().filter(|&index| gradient[index] != 0.0).collect();
+            // Single precision cannot measure the smallest slopes.
+            let steepest = gradient[group.clone()].iter().fold(0.0_f32, |most, slope| most.max(slope.abs()));
+            let live: Vec<usize> = group.clone().filter(|&index| gradient[index].abs() > steepest / 10.0).collect();
             let (mut error, mut length) = (0.0, 0.0);
             for _ in 0..24 {
-                // Most are parameters that matter here; the rest check that a zero is rightly a zero.
+                // Most are parameters that matter here; the rest check that a small slope is rightly small.
                 let index = if chance.random_bool(0.8) {
                     *live.choose(&mut chance).unwrap()
                 } else {

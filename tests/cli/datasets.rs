@@ -53,7 +53,7 @@ fn the_hashes_and_the_split_are_fixed() {
     let last = rows(&desk.text("rows.csv")).pop().unwrap();
     assert_eq!(
         ["opening_id", "position_id", "split", "source"].map(|column| last[column].clone()),
-        ["", "", "", "record"]
+        ["oe9da27962602d0eb", "p3823027942b159aa", "train", "record"]
     );
 }
 

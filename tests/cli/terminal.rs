@@ -44,7 +44,7 @@ impl Terminal {
             master,
             child,
             output,
-            parser: vt100::Parser::new(24, 80, 0),
+            parser: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0),
             modes,
         }
     }

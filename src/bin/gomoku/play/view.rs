@@ -96,7 +96,7 @@ fn panel(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
     for color in Color::BOTH {
         let name = match sitting.options.computer.seat() {
             _ if game.next().is_some() => None,
-            Some(seat) if seat == game.seat_of(color) => Some(format!("computer, {}", sitting.options.level)),
+            Some(seat) if seat == game.seat_of(color) => Some(format!("{} engine", sitting.options.level)),
             Some(_) => Some("you".to_owned()),
             None => game.record().players[color].as_deref().map(printable),
         };
