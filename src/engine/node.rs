@@ -164,7 +164,7 @@ impl Worker<'_> {
                         self.estimate();
                     }
                     let cells = self.sensible_moves(threatened);
-                    self.push_moves(&cells);
+                    self.push_moves(&cells, limit);
                     (sorted, listed) = (self.sort_within(first, limit), true);
                     continue;
                 }

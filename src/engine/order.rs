@@ -3,7 +3,7 @@
 use super::worker::Worker;
 use crate::board::Color;
 use crate::eval::LOGIT_PER_BIT;
-use crate::pattern::{Cell, CellSet};
+use crate::pattern::{Cell, CellSet, Shape};
 
 const HISTORY_MAX: i32 = 1024;
 
@@ -55,8 +55,10 @@ impl Worker<'_> {
     }
 
     /// Appends `cells` with their surprises to the move stack. The position must be the one last estimated.
+    ///
+    /// Surprises above `limit` may be too high.
     #[inline]
-    pub fn push_moves(&mut self, cells: &CellSet) {
+    pub fn push_moves(&mut self, cells: &CellSet, limit: i32) {
         let first = self.moves.len();
         self.moves.extend(cells.iter().map(|cell| (cell, 0)));
         let moves = &mut self.moves[first..];
@@ -66,6 +68,15 @@ impl Worker<'_> {
             *logit += (i32::from(history[cell.index()]) * self.tuning.history_weight) >> HISTORY_MAX.ilog2();
         }
         to_surprises(moves);
+        let (forcing, tail) = (self.tuning.forcing_surprise, self.tuning.tail_surprise);
+        if limit > forcing.min(tail) {
+            for (cell, surprise) in moves {
+                let shapes = self.position.shapes(*cell, self.position.to_move());
+                let (knee, shift) =
+                    if shapes.iter().any(|&shape| shape >= Shape::OpenThree) { (forcing, 2) } else { (tail, 1) };
+                *surprise = (*surprise).min(knee + ((*surprise - knee) >> shift));
+            }
+        }
     }
 
     /// Sorts the moves from `first` on that are within `limit` to the front, and returns where they end.

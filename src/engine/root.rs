@@ -92,7 +92,7 @@ impl Worker<'_> {
             legal.iter().partition(|&cell| urgent.as_ref().is_none_or(|urgent| urgent.contains(cell)));
         let mut moves = Vec::new();
         for (cells, penalty) in [(pressing, 0), (idle, IGNORES_THREAT)] {
-            self.push_moves(&cells.into_iter().collect());
+            self.push_moves(&cells.into_iter().collect(), i32::MAX);
             self.sort_within(0, i32::MAX);
             moves.extend(self.moves.drain(..).map(|(cell, surprise)| {
                 let is_five = self.position.threat(cell, mover) == Threat::Five;

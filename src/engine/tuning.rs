@@ -51,6 +51,10 @@ tuning! {
     prune_slope = 12,
     /// How much wider it is on the principal variation.
     prune_principal = 27,
+    /// A four or an open three is hardly ever more surprising than this, since the network is blind to some traps.
+    forcing_surprise = 1000,
+    /// Any move's surprise beyond this counts half.
+    tail_surprise = 1000,
     /// A position this far above beta is not searched at the frontier.
     futile_base = 18,
     /// How much that margin grows for each ply of depth.

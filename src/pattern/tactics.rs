@@ -28,27 +28,65 @@ impl Position {
         if count(Shape::OpenThree) < 2 {
             return false;
         }
-        let depth = self.turns().len();
-        if self.to_move() == Color::White {
-            self.pass();
-        }
-        self.play(cell);
+        let depth = self.play_as_black(cell);
         let candidates = Direction::ALL.into_iter().filter(|&direction| shapes[direction as usize] == Shape::OpenThree);
         let threes = candidates.filter(|&direction| self.is_true_three(cell, direction)).take(2).count();
         self.rewind(depth);
         threes == 2
     }
 
-    /// Whether the three that Black just made on `cell` can legally become a straight four.
-    fn is_true_three(&mut self, cell: Cell, direction: Direction) -> bool {
+    /// Returns the depth to rewind to.
+    fn play_as_black(&mut self, cell: Cell) -> usize {
+        let depth = self.turns().len();
+        if self.to_move() == Color::White {
+            self.pass();
+        }
+        self.play(cell);
+        depth
+    }
+
+    /// The cells that turn the three that Black just made on `cell` into a straight four.
+    fn straight_four_ends(&self, cell: Cell, direction: Direction) -> [Option<Cell>; 2] {
         let window = self.window(cell, Color::Black, direction);
         let [ahead, behind] = window.runs();
-        window.empty_steps().filter(|&steps| steps == ahead + 1 || steps == -behind - 1).any(|steps| {
-            let end = cell.step(direction, steps);
-            self.shape_of(window.with_own(steps), Color::Black) == Shape::OpenFour
-                && self.threat(end, Color::Black) != Threat::Five
-                && !self.is_black_foul(end)
+        [ahead + 1, -behind - 1].map(|steps| {
+            let is_empty = window.empty_steps().any(|empty| empty == steps);
+            (is_empty && self.shape_of(window.with_own(steps), Color::Black) == Shape::OpenFour)
+                .then(|| cell.step(direction, steps))
         })
+    }
+
+    /// Whether that three can legally become a straight four.
+    fn is_true_three(&mut self, cell: Cell, direction: Direction) -> bool {
+        let mut ends = self.straight_four_ends(cell, direction).into_iter().flatten();
+        ends.any(|end| self.threat(end, Color::Black) != Threat::Five && !self.is_black_foul(end))
+    }
+
+    /// Adds every cell where one more stone of `color` could change whether `cell` is forbidden to Black.
+    pub fn add_foul_hinges(&mut self, cell: Cell, color: Color, cells: &mut CellSet) {
+        let shapes = self.shapes(cell, Color::Black);
+        let is_three = |direction: &Direction| shapes[*direction as usize] == Shape::OpenThree;
+        let is_double = Direction::ALL.into_iter().filter(is_three).count() >= 2;
+        for direction in Direction::ALL {
+            let window = self.window(cell, Color::Black, direction);
+            for steps in window.empty_steps() {
+                let changed = if color == Color::Black { window.with_own(steps) } else { window.with_enemy(steps) };
+                if self.shape_of(changed, Color::Black) != shapes[direction as usize]
+                    || (is_double && is_three(&direction))
+                {
+                    cells.insert(cell.step(direction, steps));
+                }
+            }
+        }
+        if is_double {
+            let depth = self.play_as_black(cell);
+            for direction in Direction::ALL.into_iter().filter(is_three) {
+                for end in self.straight_four_ends(cell, direction).into_iter().flatten() {
+                    self.add_foul_hinges(end, color, cells);
+                }
+            }
+            self.rewind(depth);
+        }
     }
 
     /// A cell where `color` may legally make an open or double four.

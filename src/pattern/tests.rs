@@ -97,3 +97,29 @@ fn fouls_match_the_plain_rules() {
     }
     assert!(fouls > 10_000, "only {fouls} fouls were tried");
 }
+
+#[test]
+fn only_a_stone_on_a_hinge_changes_a_foul() {
+    let mut changes = 0;
+    for seed in [1, 2, 7, 13, 14, 19, 26] {
+        walk(Rule::Renju, seed, |board, position| {
+            let suspects = board.grid().free_points().filter(|&point| {
+                position.shapes(Cell::of(point), Color::Black).iter().any(|&shape| shape >= super::Shape::OpenThree)
+            });
+            for (point, color) in suspects.flat_map(|point| Color::BOTH.map(|color| (point, color))).collect::<Vec<_>>()
+            {
+                let (mut hinges, was_foul) = (CellSet::default(), foul_at(board.grid(), point).is_some());
+                position.add_foul_hinges(Cell::of(point), color, &mut hinges);
+                for other in board.grid().free_points().filter(|&other| other != point) {
+                    let mut grid = board.grid().clone();
+                    grid.set(other, Some(color));
+                    if foul_at(&grid, point).is_some() != was_foul {
+                        assert!(hinges.contains(Cell::of(other)), "{point} {other} {}", grid.text());
+                        changes += 1;
+                    }
+                }
+            }
+        });
+    }
+    assert!(changes > 1000, "only {changes} changes were tried");
+}

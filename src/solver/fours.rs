@@ -9,7 +9,7 @@ use crate::pattern::{Cell, CellSet, Shape, Threat};
 /// A depth that no board can reach.
 pub const ANY_DEPTH: u8 = u8::MAX;
 /// The most fours that one quick look tries.
-const QUICK_FOURS: u32 = 48;
+const QUICK_FOURS: u32 = 8;
 
 /// Plies to the five, the five included.
 pub type Plies = u16;
@@ -117,7 +117,8 @@ impl Work {
 
     /// Adds every cell on which a defender's stone could disturb the known win by fours.
     ///
-    /// Those are the cells that the win uses, and those that would turn a block into a four.
+    /// Those are the cells that the win uses, those that would turn a block into a four, and those that
+    /// decide a foul.
     pub fn add_disturbances(&mut self, cells: &mut CellSet) {
         let (attacker, rule) = (self.attacker, self.position.rule());
         cells.add_all(self.position.fours(!attacker));
@@ -126,9 +127,9 @@ impl Work {
         if plies == 1 {
             return;
         }
-        // Whether a point is a foul can hang on a stone anywhere.
-        let threes = self.position.shapes(cell, attacker).iter().filter(|&&shape| shape == Shape::OpenThree).count();
-        let mut hangs_on_foul = rule.has_fouls(attacker) && threes >= 2;
+        if rule.has_fouls(attacker) {
+            self.position.add_foul_hinges(cell, !attacker, cells);
+        }
         self.position.play(cell);
         for five in self.position.fives(attacker).iter() {
             cells.insert(five);
@@ -137,7 +138,9 @@ impl Work {
             }
         }
         let blocks = self.legal_blocks();
-        hangs_on_foul |= blocks != self.position.blocks();
+        for foul in self.position.blocks().into_iter().filter(|block| !blocks.contains(block)).flatten() {
+            self.position.add_foul_hinges(foul, !attacker, cells);
+        }
         for block in blocks.into_iter().flatten() {
             cells.insert(block);
             self.position.play(block);
@@ -145,9 +148,6 @@ impl Work {
             self.position.undo();
         }
         self.position.undo();
-        if hangs_on_foul {
-            cells.add_all(self.position.free());
-        }
     }
 
     /// In caro, a stone beyond either end of a five helps to close it.

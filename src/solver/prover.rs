@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::fours::ANY_DEPTH;
-use super::threats::{PROVEN, REFUTED};
+use super::threats::{DEAREST, PROVEN};
 use super::work::Work;
 use crate::board::{Color, Point};
 use crate::engine::Limits;
@@ -52,7 +52,7 @@ pub struct Solution {
 pub fn solve(board: &Board, kind: Option<WinKind>, limits: Limits, weights: &Weights) -> Solution {
     let mut work = Work::new(board, board.to_move(), limits, weights);
     // Proving that there is no VCF can take very long, and must leave room for the VCT.
-    let share = if kind == Some(WinKind::Vcf) { 1 } else { 4 };
+    let share = if kind == Some(WinKind::Vcf) { 1 } else { 8 };
     work.limits = Limits {
         nodes: limits.nodes.map(|nodes| nodes / share),
         time: limits.time.map(|time| time / share as u32),
@@ -91,7 +91,7 @@ impl Work {
         for is_thorough in [false, true] {
             (self.is_thorough, self.branch_count) = (is_thorough, 0);
             self.branches.clear();
-            match self.press(REFUTED - 1) {
+            match self.press(DEAREST) {
                 (PROVEN, _) => return Status::Win,
                 _ if self.is_spent => return Status::Unknown,
                 _ => {}

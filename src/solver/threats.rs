@@ -1,18 +1,25 @@
 //! Wins by continuous threats (VCT), by a depth-first proof-number search.
 //!
 //! A node's cost estimates the work left to prove it: the least of the attacker's branches, or the sum
-//! of the defender's. The network sets the cost of a branch that has not been entered.
+//! of the defender's. The network sets the cost of a branch that has not been entered, and how much an
+//! attack is doubted. Costs only steer the search: a proof rests on the rules alone.
 
 use super::fours::{ANY_DEPTH, Plies};
 use super::work::Work;
 use crate::eval::{LOGIT_PER_BIT, scale};
 use crate::pattern::{Cell, CellSet, Shape};
 
-pub type Cost = u32;
-pub const PROVEN: Cost = 0;
-pub const REFUTED: Cost = Cost::MAX;
-const UNIT_COST: f32 = 8.0;
-const DEAREST_GUESS: f32 = 1e6;
+pub type Cost = f32;
+pub const PROVEN: Cost = 0.0;
+pub const REFUTED: Cost = Cost::INFINITY;
+/// No open question costs more, so that no limit is ever passed for good.
+pub const DEAREST: Cost = 1e30;
+/// What a node spent on an attack adds to its cost, so that no barren line holds the search for ever.
+const WAGE: Cost = 0.01;
+/// An attack is kept until it costs this many times the next, which saves switching between equals.
+const SLACK: f32 = 1.5;
+/// The network is blind to some traps, so surprise beyond this many bits counts a quarter.
+const TRUSTED_SURPRISE: f32 = 9.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Branch {
@@ -20,13 +27,17 @@ pub struct Branch {
     /// Once proven, the plies that follow this move.
     pub plies: Plies,
     pub cost: Cost,
+    /// An unlikely attack's cost is always multiplied by this.
+    doubt: f32,
+    /// The cost that the nodes spent here have added.
+    toil: f32,
 }
 
 /// A node's cost, and its plies to the five once it is proven.
 pub type Standing = (Cost, Plies);
 
-fn guess(cell: Cell, cost: f32) -> Branch {
-    Branch { cell, plies: 0, cost: cost.clamp(1.0, DEAREST_GUESS) as Cost }
+fn guess(cell: Cell, cost: Cost, doubt: f32) -> Branch {
+    Branch { cell, plies: 0, cost, doubt, toil: 0.0 }
 }
 
 /// 2 to the power of `exponent`, by straight lines between whole numbers, so that every platform agrees.
@@ -54,47 +65,56 @@ impl Work {
         standing
     }
 
-    fn enter(&mut self, branch: &mut Branch, limit: Cost) {
+    fn enter(&mut self, branch: &mut Branch, limit: Cost, wage: f32) {
+        let nodes_before = self.nodes;
         self.play(branch.cell);
-        (branch.cost, branch.plies) = self.press(limit);
+        let allowed = if limit >= DEAREST { limit } else { limit / branch.doubt - branch.toil };
+        let (cost, plies) = self.press(allowed);
         self.position.undo();
+        branch.toil += wage * (self.nodes - nodes_before) as f32;
+        branch.plies = plies;
+        branch.cost = match cost {
+            PROVEN | REFUTED => cost,
+            // Rounding must not leave a branch within the limit that it has just passed.
+            _ => ((cost + branch.toil) * branch.doubt).max(limit * 1.001).min(DEAREST),
+        };
     }
 
     fn press_any(&mut self, branches: &mut Vec<Branch>, limit: Cost) -> Standing {
         loop {
             branches.retain(|branch| branch.cost != REFUTED);
-            branches.sort_by_key(|branch| branch.cost);
+            branches.sort_by(|one, other| one.cost.total_cmp(&other.cost));
             let runner_up = branches.get(1).map_or(limit, |branch| branch.cost);
             let Some(best) = branches.first_mut() else { return (REFUTED, 0) };
             if best.cost == PROVEN || best.cost > limit || self.is_spent {
                 return (best.cost, best.plies + 1);
             }
-            // Some slack saves switching between branches of like cost.
-            self.enter(best, limit.min(runner_up.saturating_add(runner_up / 2)));
+            self.enter(best, limit.min(SLACK * runner_up), WAGE);
         }
     }
 
     fn press_all(&mut self, branches: &mut [Branch], limit: Cost) -> Standing {
         loop {
-            let total =
-                branches.iter().fold(0, |total: Cost, branch| total.saturating_add(branch.cost)).min(REFUTED - 1);
-            let Some(hardest) = branches.iter_mut().max_by_key(|branch| (branch.cost, branch.plies)) else {
-                return (PROVEN, 2);
+            let sum = branches.iter().map(|branch| branch.cost).sum::<Cost>();
+            let order = |one: &&mut Branch, other: &&mut Branch| {
+                one.cost.total_cmp(&other.cost).then(one.plies.cmp(&other.plies))
             };
+            let Some(hardest) = branches.iter_mut().max_by(order) else { return (PROVEN, 2) };
             if hardest.cost == REFUTED {
                 return (REFUTED, 0);
             }
+            let (total, others) = (sum.min(DEAREST), sum - hardest.cost);
             if total == PROVEN || total > limit || self.is_spent {
                 return (total, hardest.plies + 1);
             }
-            self.enter(hardest, limit - (total - hardest.cost));
+            self.enter(hardest, (limit - others).max(hardest.cost), 0.0);
         }
     }
 
     /// The cost of a position with the attacker to move, as the network sees it.
-    fn difficulty(&mut self) -> f32 {
+    fn difficulty(&mut self) -> Cost {
         let lead = self.evaluator.value(&self.position) as f32 / scale::SCORE as f32;
-        UNIT_COST * (1.0 + doubled(3.5 - 0.8 * lead))
+        1.0 + doubled(2.0 - lead / 4.0)
     }
 
     fn attacks(&mut self) -> Vec<Branch> {
@@ -115,10 +135,12 @@ impl Work {
         let base = self.difficulty();
         self.evaluator.rank(&self.position, &mut moves);
         let top = moves.iter().map(|&(_, logit)| logit).max().unwrap_or(0);
-        moves
-            .into_iter()
-            .map(|(cell, logit)| guess(cell, base * doubled(0.5 * (top - logit) as f32 / LOGIT_PER_BIT as f32)))
-            .collect()
+        let branch = |(cell, logit): (Cell, i32)| {
+            let surprise = (top - logit) as f32 / LOGIT_PER_BIT as f32;
+            let surprise = surprise.min(TRUSTED_SURPRISE + (surprise - TRUSTED_SURPRISE) / 4.0);
+            guess(cell, 2.0 * base * doubled(0.9 * surprise), doubled(0.5 * surprise))
+        };
+        moves.into_iter().map(branch).collect()
     }
 
     /// Every reply that might matter, or `None` if the attacker's last move threatened nothing.
@@ -132,8 +154,8 @@ impl Work {
             if self.position.is_legal(cell) {
                 self.play(cell);
                 branches.push(match self.win_by_fours(ANY_DEPTH) {
-                    Some(plies) => Branch { cell, plies, cost: PROVEN },
-                    None => guess(cell, self.difficulty()),
+                    Some(plies) => Branch { plies, ..guess(cell, PROVEN, 1.0) },
+                    None => guess(cell, self.difficulty(), 1.0),
                 });
                 self.position.undo();
             }

@@ -161,7 +161,7 @@ fn every_board_fits_the_classic_window_and_a_small_one_says_so() {
     for side in 5..=22 {
         let app = open(&home, Some(Options { size: Size::new(side).unwrap(), ..against(Computer::White) }), None);
         let text = screen(&app);
-assert!(text.contains("Black to move") && text.lines().all(|line| line.len() <= 80), "{text}");
+        assert!(text.contains("Black to move") && text.lines().all(|line| line.len() <= 80), "{text}");
         assert!(view::draw(&app, Window { columns: 30, rows: 10 })[0].contains("too small"));
         assert_eq!(view::draw(&app, Window { columns: 1, rows: 1 }).len(), 1);
     }
