@@ -82,20 +82,19 @@ impl Work {
             shapes.sort_unstable();
             (position.threat(cell, attacker), shapes[2], shapes[1])
         };
-        let mut cells: Vec<Cell> = position.fours(attacker).iter().collect();
-        if !position.fives(!attacker).is_empty() {
-            let blocks = position.blocks();
-            cells.retain(|&cell| blocks.contains(&Some(cell)));
-        } else if allowance.tries.is_some() {
-            // A quick look follows only fours that build on earlier ones and lead to another.
-            let least = if position.rule().has_fouls(!attacker) { Shape::Dead } else { Shape::Three };
-            let is_linked =
-                |cell: Cell| allowance.played.is_empty() || allowance.played.iter().any(|own| own.shares_line(cell));
-            cells.retain(|&cell| promise(cell).0 == Threat::OpenFour || (promise(cell).1 >= least && is_linked(cell)));
-        }
-        cells.sort_by_key(|&cell| Reverse(promise(cell)));
-        cells.retain(|&cell| self.position.is_legal(cell));
-        cells
+        let blocks = (!position.fives(!attacker).is_empty()).then(|| position.blocks());
+        // A quick look follows only fours that build on earlier ones and lead to another.
+        let least = if position.rule().has_fouls(!attacker) { Shape::Dead } else { Shape::Three };
+        let is_linked =
+            |cell: Cell| allowance.played.is_empty() || allowance.played.iter().any(|own| own.shares_line(cell));
+        let is_wanted = |&((threat, second, _), cell): &((Threat, Shape, Shape), Cell)| match blocks {
+            Some(blocks) => blocks.contains(&Some(cell)),
+            None => allowance.tries.is_none() || threat == Threat::OpenFour || (second >= least && is_linked(cell)),
+        };
+        let mut rated: Vec<_> =
+            position.fours(attacker).iter().map(|cell| (promise(cell), cell)).filter(is_wanted).collect();
+        rated.sort_by_key(|&(promise, _)| Reverse(promise));
+        rated.into_iter().map(|(_, cell)| cell).filter(|&cell| self.position.is_legal(cell)).collect()
     }
 
     fn try_four(&mut self, cell: Cell, depth: u8, allowance: &mut Allowance) -> Option<Plies> {

@@ -21,6 +21,10 @@ const SLACK: f32 = 1.5;
 /// The network is blind to some traps, so surprise beyond this many bits counts a quarter.
 const TRUSTED_SURPRISE: f32 = 9.0;
 
+/// Each further attack multiplies the cost by this, and each four that the defender puts in by that.
+const STEP_DOUBT: f32 = 1.15;
+const COUNTER_DOUBT: f32 = 1.3;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Branch {
     pub cell: Cell,
@@ -42,8 +46,8 @@ fn guess(cell: Cell, cost: Cost, doubt: f32) -> Branch {
 
 /// 2 to the power of `exponent`, by straight lines between whole numbers, so that every platform agrees.
 fn doubled(exponent: f32) -> f32 {
-    let exponent = exponent.clamp(-20.0, 20.0);
-    (1.0 + exponent - exponent.floor()) * 2_f32.powi(exponent.floor() as i32)
+    // A float's bits are its exponent and then its fraction.
+    f32::from_bits(((exponent.clamp(-20.0, 20.0) + 127.0) * (1 << 23) as f32) as u32)
 }
 
 impl Work {
@@ -80,12 +84,19 @@ impl Work {
         };
     }
 
-    fn press_any(&mut self, branches: &mut Vec<Branch>, limit: Cost) -> Standing {
+    fn press_any(&mut self, branches: &mut [Branch], limit: Cost) -> Standing {
         loop {
-            branches.retain(|branch| branch.cost != REFUTED);
-            branches.sort_by(|one, other| one.cost.total_cmp(&other.cost));
-            let runner_up = branches.get(1).map_or(limit, |branch| branch.cost);
-            let Some(best) = branches.first_mut() else { return (REFUTED, 0) };
+            let Some((best, others)) = branches.split_first_mut() else { return (REFUTED, 0) };
+            let mut runner_up = REFUTED;
+            for other in others {
+                if other.cost < best.cost {
+                    std::mem::swap(best, other);
+                }
+                runner_up = runner_up.min(other.cost);
+            }
+            if best.cost == PROVEN {
+                *self.answer() = Some(best.cell);
+            }
             if best.cost == PROVEN || best.cost > limit || self.is_spent {
                 return (best.cost, best.plies + 1);
             }
@@ -109,6 +120,12 @@ impl Work {
             }
             self.enter(hardest, (limit - others).max(hardest.cost), 0.0);
         }
+    }
+
+    /// The attack that last won after the same defence. It often does so again in a like position.
+    fn answer(&mut self) -> &mut Option<Cell> {
+        let defence = self.position.turns().last().and_then(|turn| turn.cell);
+        &mut self.answers[defence.map_or(0, Cell::index)]
     }
 
     /// The cost of a position with the attacker to move, as the network sees it.
@@ -135,10 +152,14 @@ impl Work {
         let base = self.difficulty();
         self.evaluator.rank(&self.position, &mut moves);
         let top = moves.iter().map(|&(_, logit)| logit).max().unwrap_or(0);
+        let answer = *self.answer();
         let branch = |(cell, logit): (Cell, i32)| {
+            if Some(cell) == answer {
+                return guess(cell, base / 2.0, 1.0);
+            }
             let surprise = (top - logit) as f32 / LOGIT_PER_BIT as f32;
             let surprise = surprise.min(TRUSTED_SURPRISE + (surprise - TRUSTED_SURPRISE) / 4.0);
-            guess(cell, 2.0 * base * doubled(0.9 * surprise), doubled(0.5 * surprise))
+            guess(cell, 2.0 * base * doubled(0.9 * surprise), STEP_DOUBT * doubled(0.4 * surprise))
         };
         moves.into_iter().map(branch).collect()
     }
@@ -152,10 +173,13 @@ impl Work {
         let mut branches = Vec::new();
         for cell in cells.iter() {
             if self.position.is_legal(cell) {
+                let is_counter =
+                    self.position.fours(!self.attacker).contains(cell) && self.position.fives(self.attacker).is_empty();
+                let doubt = if is_counter { COUNTER_DOUBT } else { 1.0 };
                 self.play(cell);
                 branches.push(match self.win_by_fours(ANY_DEPTH) {
                     Some(plies) => Branch { plies, ..guess(cell, PROVEN, 1.0) },
-                    None => guess(cell, self.difficulty(), 1.0),
+                    None => guess(cell, doubt * self.difficulty(), doubt),
                 });
                 self.position.undo();
             }

@@ -41,6 +41,8 @@ pub struct Work {
     pub known: ByPosition<Known>,
     pub branches: ByPosition<Vec<Branch>>,
     pub branch_count: usize,
+    /// By the defender's cell.
+    pub answers: Vec<Option<Cell>>,
     /// Whether every attack is tried. Only then does a failure prove anything.
     pub is_thorough: bool,
     pub is_spent: bool,
@@ -62,6 +64,7 @@ impl Work {
             known,
             branches,
             branch_count: 0,
+            answers: vec![None; Cell::COUNT],
             is_thorough: false,
             is_spent: false,
             nodes: 0,
