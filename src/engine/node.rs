@@ -76,7 +76,7 @@ impl Worker<'_> {
         }
         let threatened = self.position.winning_four(!mover).is_some();
         let outlook = known.filter(|entry| entry.settles(estimate)).map_or(estimate, |entry| entry.value);
-        if let Some(value) = self.shortcut(node, outlook, threatened) {
+        if let Some(value) = self.shortcut(node, outlook) {
             return value;
         }
         let hint = known.and_then(|entry| entry.best).filter(|&cell| self.position.free().contains(cell));
@@ -118,7 +118,7 @@ impl Worker<'_> {
 
     /// A value for a node that is too far outside the window to be worth its moves.
     #[inline]
-    fn shortcut(&mut self, node: Node, outlook: Value, threatened: bool) -> Option<Value> {
+    fn shortcut(&mut self, node: Node, outlook: Value) -> Option<Value> {
         let tuning = &self.tuning;
         if node.is_principal() || node.beta.abs() >= DECISIVE || outlook.abs() >= DECISIVE {
             return None;
@@ -128,17 +128,6 @@ impl Worker<'_> {
         }
         if outlook + tuning.razor_base + tuning.razor_slope * node.depth / PLY <= node.alpha {
             return Some(self.win_by_fours(node.ply).map_or(outlook, |(_, value)| value));
-        }
-        let follows_pass = self.position.turns().last().is_some_and(|turn| turn.cell.is_none());
-        if outlook >= node.beta && node.depth >= tuning.pass_depth && !threatened && !follows_pass {
-            let depth = node.depth * 3 / 4 - tuning.pass_cost;
-            self.position.pass();
-            let value = -self.search(node.child(depth));
-            self.position.undo();
-            if value >= node.beta {
-                return Some(value.min(outlook));
-            }
-            self.estimate();
         }
         None
     }

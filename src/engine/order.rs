@@ -68,13 +68,12 @@ impl Worker<'_> {
             *logit += (i32::from(history[cell.index()]) * self.tuning.history_weight) >> HISTORY_MAX.ilog2();
         }
         to_surprises(moves);
-        let (forcing, tail) = (self.tuning.forcing_surprise, self.tuning.tail_surprise);
-        if limit > forcing.min(tail) {
-            for (cell, surprise) in moves {
-                let shapes = self.position.shapes(*cell, self.position.to_move());
-                let (knee, shift) =
-                    if shapes.iter().any(|&shape| shape >= Shape::OpenThree) { (forcing, 2) } else { (tail, 1) };
-                *surprise = (*surprise).min(knee + ((*surprise - knee) >> shift));
+        let trusted = self.tuning.forcing_surprise;
+        if limit > trusted {
+            for (cell, surprise) in moves.iter_mut().filter(|(_, surprise)| *surprise > trusted) {
+                if self.position.shapes(*cell, self.position.to_move()).iter().any(|&shape| shape >= Shape::OpenThree) {
+                    *surprise = trusted + (*surprise - trusted) / 4;
+                }
             }
         }
     }

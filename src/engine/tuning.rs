@@ -51,10 +51,8 @@ tuning! {
     prune_slope = 12,
     /// How much wider it is on the principal variation.
     prune_principal = 27,
-    /// A four or an open three is hardly ever more surprising than this, since the network is blind to some traps.
-    forcing_surprise = 1000,
-    /// Any move's surprise beyond this counts half.
-    tail_surprise = 1000,
+    /// A four's or an open three's surprise beyond this counts a quarter, since the network is blind to some traps.
+    forcing_surprise = 88,
     /// A position this far above beta is not searched at the frontier.
     futile_base = 18,
     /// How much that margin grows for each ply of depth.
@@ -63,10 +61,6 @@ tuning! {
     razor_base = 111,
     /// How much that margin grows for each ply of depth.
     razor_slope = 90,
-    /// The least depth at which a pass is tried.
-    pass_depth = 1000,
-    /// The depth that a pass costs.
-    pass_cost = 28,
     /// Depth taken from a node that the table knows no move for.
     unknown_cost = 7,
     /// The most that earlier cut-offs move a logit.

@@ -129,7 +129,7 @@ function open(entry) {
   const list = emptied("moves");
   game.moves.forEach((move, index) => {
     const label = grades[index]?.label ?? "";
-    const text = `${index + 1}. ${move}${SIGNS[label] ?? ""}${review?.turning_point === index + 1 ? " (turning point)" : ""}`;
+    const text = `${index + 1}. ${move}${SIGNS[label] ?? ""}${review?.turning_point === index + 1 ? " (lost here)" : ""}`;
     add(list, "button", { class: label }, text).onclick = () => go(index + 1);
   });
   go(review?.turning_point ?? (review ? game.moves.length : 0));

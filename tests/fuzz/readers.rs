@@ -1,0 +1,30 @@
+//! No input may panic, and every legal game that is read must survive JSON and SGF.
+
+#![no_main]
+
+use gomoku::formats::{Hints, Reader, read_openings};
+use gomoku::gomocup::Brain;
+use gomoku::{Game, Rule, Size};
+
+fn converse(script: &[u8]) {
+    // A brain that is told to stop answers at once.
+    let stop = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(true));
+    let mut brain = Brain::new(stop, gomoku::player::chance(0, 0));
+    let script = format!("INFO max_memory 1\nSTART 9\n{}", String::from_utf8_lossy(script).to_ascii_lowercase());
+    let is_quick = |line: &&str| !["stop", "thread", "memory 0", "swap2"].iter().any(|word| line.contains(word));
+    script.lines().filter(is_quick).take(40).for_each(|line| drop(brain.hear(line)));
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Some(script) = bytes.strip_prefix(b"START") {
+        return converse(script);
+    }
+    let _ = read_openings(bytes, Size::default(), Rule::Renju);
+    let records = Reader::new(bytes, Hints::default()).into_iter().flatten().flatten();
+    for game in records.flat_map(Game::from_record) {
+        let (json, sgf) = (game.to_json(), game.to_sgf());
+        assert_eq!(json.parse::<Game>().expect(&json).to_json(), json);
+        let again = sgf.parse::<Game>().expect(&sgf);
+        assert_eq!((again.moves(), again.outcome(), again.rule()), (game.moves(), game.outcome(), game.rule()), "{sgf}");
+    }
+});
