@@ -20,7 +20,7 @@ pub(super) const fn win_at(plies: usize) -> Value {
     WIN - plies as Value
 }
 
-/// How good a position is for the side to move. 0 is even, and 200 is odds of e to 1.
+/// How good a position is for the side to move. 0 is even, and 340 is odds of e to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Score(pub(super) Value);
 
@@ -37,7 +37,7 @@ impl Score {
 
     /// The expected result from 0 to 1, a draw counting half, to four decimals.
     pub fn win_prob(self) -> f64 {
-        self.win_prob_on(f64::from(scale::SCORE))
+        self.win_prob_on(f64::from(scale::ODDS))
     }
 
     /// The same on a curve where `spread` units are odds of e to 1.

@@ -17,8 +17,10 @@ pub mod scale {
     /// The head's inputs and hidden units. A pooled sum therefore enters the head divided by 8.
     pub const UNIT: i32 = 512;
     pub const WEIGHT: i32 = 1024;
-    /// A score of this much is odds of e to 1.
+    /// The value head's output.
     pub const SCORE: i32 = 200;
+    /// A score of this much is odds of e to 1, as fitted to self-play results.
+    pub const ODDS: i32 = 340;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use crate::rules::{Board, Reason};
 use crate::solver::{Solution, Status, WinKind, prove, solve};
 
 /// A move that keeps this much chance may be a slower win, so it is not said to miss one.
-const STILL_WINNING: f64 = 0.9;
+const STILL_WINNING: f64 = 0.8;
 /// A VCT is looked for only for a side with at least this much chance.
 const HOPEFUL: f64 = 0.5;
 /// How many of the engine's defences are put to the prover before a position counts as lost.
@@ -28,7 +28,7 @@ pub struct Standard {
 }
 
 impl Standard {
-    pub const USUAL_NODES: u64 = 15_000;
+    pub const USUAL_NODES: u64 = 25_000;
 }
 
 pub(super) struct Judge<'a> {

@@ -73,10 +73,9 @@ impl Thresholds {
 /// The winning chance of a score, on the curve fitted to each rule's self-play results.
 pub(super) fn chance_of(score: Score, rule: Rule) -> f64 {
     score.win_prob_on(match rule {
-        Rule::Freestyle => 200.0,
-        Rule::Standard => 200.0,
-        Rule::Renju => 200.0,
-        Rule::Caro | Rule::CaroOverline => 200.0,
+        Rule::Freestyle | Rule::Standard => 330.0,
+        Rule::Renju => 370.0,
+        Rule::Caro | Rule::CaroOverline => 690.0,
     })
 }
 

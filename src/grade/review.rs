@@ -7,11 +7,11 @@ use crate::board::{ByColor, Color};
 use crate::game::Game;
 
 /// With less chance than this a position is lost, and no move in it counts for accuracy.
-const LOST: f64 = 0.02;
+const LOST: f64 = 0.05;
 /// A move that loses this much chance is e times less accurate.
 const ACCURACY_SCALE: f64 = 0.22;
 /// A side that ends with less than this lost on the board, and one that stays under it has not recovered.
-const LOSING: f64 = 0.25;
+const LOSING: f64 = 0.3;
 const RECOVERY: f64 = 0.15;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

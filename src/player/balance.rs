@@ -8,7 +8,7 @@ use crate::board::{Point, Size};
 use crate::engine::{Engine, Request};
 use crate::rules::{Board, Rule};
 
-/// Scores this close to 0 count as even: about 43 to 57%.
+/// Scores this close to 0 count as even: about 46 to 54%.
 const EVEN: i32 = 55;
 
 /// How to lay stones.

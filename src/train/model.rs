@@ -15,8 +15,9 @@ type Channels = [f32; WIDTH];
 const CEILING: f32 = ACTIVATION_MAX as f32 / scale::ROW as f32;
 const POOLING: f32 = scale::ROW as f32 / scale::UNIT as f32;
 const INPUT_CEILING: f32 = POOLED_MAX as f32 / scale::UNIT as f32;
+const LOGIT_PER_VALUE: f32 = scale::SCORE as f32 / scale::ODDS as f32;
 /// How much the policy's loss counts beside the value's.
-const POLICY_WEIGHT: f32 = 0.15;
+const POLICY_WEIGHT: f32 = 0.12;
 
 /// Cross-entropies in nats, and the share of positions whose best move the policy puts first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -154,7 +155,7 @@ impl Pass {
         self.first = rectified(apply(head.first, model, &self.inputs));
         self.second = rectified(apply(head.second, model, &self.first));
         self.ranking = apply(head.policy, model, &self.second);
-        self.value_logit = apply(head.value, model, &self.second)[0];
+        self.value_logit = apply(head.value, model, &self.second)[0] * LOGIT_PER_VALUE;
         let logit = f64::from(self.value_logit);
         let value = logit.max(0.0) - logit * f64::from(sample.value) + (-logit.abs()).exp().ln_1p();
         Loss { value, ..self.policy_loss(sample) }
@@ -226,7 +227,7 @@ impl Pass {
         gradient: &mut [f32],
         ranking_slopes: &Channels,
     ) -> Channels {
-        let value_slope = 1.0 / (1.0 + (-self.value_logit).exp()) - sample.value;
+        let value_slope = (1.0 / (1.0 + (-self.value_logit).exp()) - sample.value) * LOGIT_PER_VALUE;
         let mut slopes = retrace(head.value, model, gradient, &self.second, &[value_slope]);
         add(&mut slopes, &retrace(head.policy, model, gradient, &self.second, ranking_slopes));
         let slopes = retrace(head.second, model, gradient, &self.first, &slopes);

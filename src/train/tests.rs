@@ -86,7 +86,7 @@ fn the_engines_integers_follow_the_float_model() {
         pass.forward(&layout, &model, &sample, &stones);
         let mut evaluator = Evaluator::new(network, Instructions::Vector);
         evaluator.reset(&position);
-        let gap = evaluator.value(&position) as f32 - pass.value_logit * scale::SCORE as f32;
+        let gap = evaluator.value(&position) as f32 - pass.value_logit * scale::ODDS as f32;
         assert!(gap.abs() < 5.0, "{rule} {seed}: {gap}");
     }
 }

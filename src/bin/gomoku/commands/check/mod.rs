@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Grading (the limits hold for each search; the default is 15k nodes)")]
+#[command(next_help_heading = "Grading (the limits hold for each search; the default is 25k nodes)")]
 struct Grading {
     #[command(flatten)]
     budget: Budget,
