@@ -42,13 +42,11 @@ impl Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if f.width().is_some() {
-            return f.pad(&self.to_string());
-        }
-        match u8::try_from(self.column) {
+        let text = fmt::from_fn(|f| match u8::try_from(self.column) {
             Ok(column @ 0..26) if self.row >= -1 => write!(f, "{}{}", char::from(b'a' + column), self.row + 1),
             _ => write!(f, "{},{}", self.column + 1, self.row + 1),
-        }
+        });
+        if f.width().is_some() { f.pad(&text.to_string()) } else { text.fmt(f) }
     }
 }
 

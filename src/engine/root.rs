@@ -52,7 +52,7 @@ impl Worker<'_> {
         let is_forced = ranking.moves.iter().filter(|root| root.surprise < IGNORES_THREAT).count() == 1;
         let (mut decided, mut steady) = (0, 0);
         let depths = 1..=limits.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST);
-        for depth in depths.filter(|depth| stagger == 0 || (depth + stagger) % 2 == 0) {
+        for depth in depths.filter(|depth| stagger == 0 || (depth + stagger).is_multiple_of(2)) {
             let Some(before) = ranking.moves.first().copied() else { break };
             self.iterate(&mut ranking, depth);
             if self.stopped {

@@ -53,7 +53,7 @@ impl<S: Simd> Kernels for Vectors<S> {
 
     #[inline(always)]
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O] {
-        const { assert!(O % LANES == 0 && O <= WIDTH) };
+        const { assert!(O.is_multiple_of(LANES) && O <= WIDTH) };
         let simd = self.0;
         let mut sums = [simd.splat_i32x8(0); WIDTH / 8];
         for (vector, sum) in sums[..O / 8].iter_mut().enumerate() {

@@ -39,7 +39,7 @@ impl Hints {
 }
 
 enum Parser<'a> {
-    Lines(Text<'a>, json::Stream),
+    Lines(Box<Text<'a>>, json::Stream),
     Xml(Box<renjunet::Database<'a>>),
 }
 
@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         };
         let parser = match kind {
             Kind::RenjuNet => Parser::Xml(Box::new(renjunet::Database::new(text))),
-            _ => Parser::Lines(text, json::Stream::default()),
+            _ => Parser::Lines(Box::new(text), json::Stream::default()),
         };
         Ok(Reader { parser, kind, hints, games: 0, is_done: false, title: String::new() })
     }

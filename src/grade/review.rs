@@ -96,5 +96,8 @@ fn turning_point(game: &Game, grades: &[Grade]) -> Option<usize> {
         }
         later_best = later_best.max(grade.win_before);
     }
-    costliest.map(|grade| grade.ply)
+    // The search may see the loss only a move later, and so find no cost in the move that brought it.
+    let had_chances = |grade: &&Grade| grade.color == loser && grade.label >= Label::Best && grade.win_before >= LOSING;
+    let last_chance = grades.iter().rfind(had_chances).filter(|_| chance_at_end < LOSING);
+    costliest.or(last_chance).map(|grade| grade.ply)
 }

@@ -15,7 +15,7 @@ const HALF_BITS: u32 = 7;
 
 /// The marker bit of a half: 2 to the power of the points that it sees.
 const fn marker(half: u16) -> u16 {
-    1 << (half % EDGE | 1).ilog2()
+    1 << ((half % EDGE) | 1).ilog2()
 }
 
 static EMPTY_POINTS: [u8; 128] = {
