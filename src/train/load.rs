@@ -12,6 +12,8 @@ use crate::rules::Rule;
 
 const NEEDED: [Column; 6] =
     [Column::Rule, Column::ToMove, Column::Board, Column::MoveIndex, Column::Result, Column::Split];
+/// The header is looked for this far into a file.
+const HEAD_BYTES: u64 = 16 << 10;
 /// Scores from here up are wins in three plies or fewer, which the search sees without the network.
 const OBVIOUS_WIN: f32 = 29_997.0;
 /// In a lost position the best move is only the longest defence, so it teaches less.
@@ -60,12 +62,30 @@ impl<'a> Fields<'a> {
     fn number(&self, column: Column, least: f32, most: f32) -> Result<Option<f32>, Error> {
         match self.text(column) {
             "" => Ok(None),
-            text => match text.parse::<f32>() {
+            text => match text
+                .parse::<f32>()
+                .or_else(|error| text.strip_prefix("0,").map_or(Err(error), |rest| format!("0.{rest}").parse()))
+            {
                 Ok(number) if (least..=most).contains(&number) => Ok(Some(number)),
                 _ => Err(self.malformed(column, &format!("a number from {least} to {most}"))),
             },
         }
     }
+}
+
+/// Blanks whatever stands above the header, puts that in lower case, and returns its delimiter.
+fn tidy_header(head: &mut [u8]) -> u8 {
+    let wanted = Column::MoveIndex.name().as_bytes();
+    let Some(found) = head.windows(wanted.len()).position(|word| word.eq_ignore_ascii_case(wanted)) else {
+        return b',';
+    };
+    let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let (above, rest) = head.split_at_mut(head[..found].iter().rposition(is_line_end).unwrap_or(0));
+    // The reader skips empty lines, but counts them.
+    above.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b'\r');
+    let header = rest.split_mut(is_line_end).find(|line| !line.is_empty()).unwrap_or_default();
+    header.make_ascii_lowercase();
+    header.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',')
 }
 
 impl Loader {
@@ -80,8 +100,11 @@ impl Loader {
     }
 
     /// Adds the rows of one file. An error names its line.
-    pub fn read(&mut self, text: impl Read) -> Result<(), Error> {
-        let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(text);
+    pub fn read(&mut self, mut text: impl Read) -> Result<(), Error> {
+        let mut head = Vec::new();
+        text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        let delimiter = tidy_header(&mut head);
+        let mut reader = csv::ReaderBuilder::new().flexible(true).delimiter(delimiter).from_reader(head.chain(text));
         let unreadable = |error: csv::Error| ErrorCode::Unreadable.because(error.to_string());
         let mut header = reader.byte_headers().map_err(unreadable)?.clone();
         header.trim();
@@ -168,7 +191,7 @@ impl Loader {
         }
         let result = fields.number(Column::Result, -1.0, 1.0)?.map(|sign| (sign + 1.0) / 2.0);
         // The network is the same under every symmetry, so mirrored rows would only repeat.
-        let is_original = matches!(fields.text(Column::Symmetry), "" | "0");
+        let is_original = fields.number(Column::Symmetry, 0.0, 7.0)?.is_none_or(|symmetry| symmetry == 0.0);
         let is_wanted = is_original && split != "test" && source != "forced" && score < OBVIOUS_WIN;
         let (first_stone, stone_count) = self.follow(board, mover, played);
         let sample = Sample { first_stone, stone_count, size, mover, value: 0.5, policy };

@@ -129,3 +129,9 @@ fn a_damaged_file_gives_games_that_can_be_written_or_else_errors() {
     }
     assert!(legal > 100);
 }
+
+#[test]
+fn whole_numbers_may_be_spelled_as_other_programs_do() {
+    let state = Desk::new().report(r#"{"moves":[],"size":9.0,"undo":{"limit":"3","used":1.0}}"#, "show");
+    assert_eq!((&state["size"], &state["undos_left"]), (&json!(9), &json!(2)));
+}

@@ -46,3 +46,17 @@ fn a_malformed_row_is_named_by_file_and_line() {
     let ran = desk.run("train bad.csv -o x.net");
     assert!(ran.status == 3 && ran.err.contains("bad.csv: line 3"), "{ran:?}");
 }
+
+#[test]
+fn rows_saved_by_a_spreadsheet_train_the_same_weights() {
+    let desk = Desk::new();
+    let table = desk.run("selfplay --games 2 --seed 1 --nodes 100 --split 100/0/0").done();
+    let (header, rows) = table.split_once('\n').unwrap();
+    let saved =
+        format!("\u{feff}My games\n\n{}\n{rows}", header.to_uppercase()).replace(',', ";").replace(";0.", ";0,");
+    let weights = [table.clone(), saved.replace('\n', "\r\n")].map(|text| {
+        desk.pipe(text, "train - --epochs 1 --force -o x.net").done();
+        desk.bytes("x.net")
+    });
+    assert!(weights[0] == weights[1]);
+}

@@ -25,7 +25,10 @@ fn wrong(key: &str, json: &str, wanted: &str) -> Error {
 }
 
 fn parse<'a, T: Deserialize<'a>>(key: &str, json: &'a str, wanted: &str) -> Result<T, Error> {
-    serde_json::from_str(json).map_err(|_| wrong(key, json, wanted))
+    // Other programs write a whole number as 3.0 or "3".
+    let whole = json.trim_matches('"').trim_end_matches(".0");
+    let as_whole = || whole.parse::<u32>().ok().and_then(|_| serde_json::from_str(whole).ok());
+    serde_json::from_str(json).ok().or_else(as_whole).ok_or_else(|| wrong(key, json, wanted))
 }
 
 /// Removes a key and reads its value.
