@@ -76,7 +76,7 @@ impl Worker<'_> {
         }
         let threatened = self.position.winning_four(!mover).is_some();
         let outlook = known.filter(|entry| entry.settles(estimate)).map_or(estimate, |entry| entry.value);
-        if let Some(value) = self.shortcut(node, outlook) {
+        if let Some(value) = self.shortcut(node, outlook, threatened) {
             return value;
         }
         let hint = known.and_then(|entry| entry.best).filter(|&cell| self.position.free().contains(cell));
@@ -118,15 +118,17 @@ impl Worker<'_> {
 
     /// A value for a node that is too far outside the window to be worth its moves.
     #[inline]
-    fn shortcut(&mut self, node: Node, outlook: Value) -> Option<Value> {
+    fn shortcut(&mut self, node: Node, outlook: Value, threatened: bool) -> Option<Value> {
         let tuning = &self.tuning;
         if node.is_principal() || node.beta.abs() >= DECISIVE || outlook.abs() >= DECISIVE {
             return None;
         }
-        if outlook - tuning.futile_base - tuning.futile_slope * node.depth / PLY >= node.beta {
+        let curve = tuning.margin_curve * node.depth * node.depth / (4 * PLY * PLY);
+        let caution = curve + if threatened { tuning.futile_threatened } else { 0 };
+        if outlook - caution - tuning.futile_base - tuning.futile_slope * node.depth / PLY >= node.beta {
             return Some(outlook);
         }
-        if outlook + tuning.razor_base + tuning.razor_slope * node.depth / PLY <= node.alpha {
+        if outlook + curve + tuning.razor_base + tuning.razor_slope * node.depth / PLY <= node.alpha {
             return Some(self.win_by_fours(node.ply).map_or(outlook, |(_, value)| value));
         }
         None
@@ -222,6 +224,7 @@ impl Worker<'_> {
             + quarter_log(attempt.rank) * quarter_log(node.depth / PLY) * tuning.reduce_rank / 128
             + if node.expects_cut { tuning.reduce_cut } else { 0 }
             - if node.is_principal() { tuning.reduce_principal } else { 0 }
+            - if attempt.threatened { tuning.reduce_defence } else { 0 }
             - tuning.reduce_grace;
         self.table.warm(self.position.hash_after(attempt.cell));
         self.play(attempt.cell);

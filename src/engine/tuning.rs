@@ -34,35 +34,41 @@ tuning! {
     /// The depth that an answer to an open three costs.
     defence_cost = 4,
     /// The depth that a four and its block cost.
-    four_cost = 5,
+    four_cost = 4,
     /// Depth taken from a later move for each four bits of surprise.
-    reduce_surprise = 17,
+    reduce_surprise = 15,
     /// Depth taken from a later move as its rank and the depth grow.
-    reduce_rank = 28,
+    reduce_rank = 24,
     /// Depth given back to every reduced move.
-    reduce_grace = 11,
+    reduce_grace = 10,
     /// Depth given back on the principal variation.
     reduce_principal = 7,
     /// Further depth taken where a cut-off is expected.
-    reduce_cut = 9,
+    reduce_cut = 14,
+    /// Depth given back to a later answer to an open three.
+    reduce_defence = 3,
     /// Moves more surprising than this are not searched at the frontier.
-    prune_surprise = 40,
+    prune_surprise = 46,
     /// How much that limit grows for each ply of depth.
-    prune_slope = 12,
+    prune_slope = 13,
     /// How much wider it is on the principal variation.
-    prune_principal = 27,
+    prune_principal = 16,
     /// A four's or an open three's surprise beyond this counts a quarter, since the network is blind to some traps.
     forcing_surprise = 88,
     /// A position this far above beta is not searched at the frontier.
-    futile_base = 18,
+    futile_base = 22,
     /// How much that margin grows for each ply of depth.
     futile_slope = 55,
+    /// How much wider that margin is when facing an open three.
+    futile_threatened = 100,
+    /// How much both margins grow with the square of the depth, in quarters.
+    margin_curve = 9,
     /// A position this far below alpha gets only a search of fours at the frontier.
-    razor_base = 111,
+    razor_base = 72,
     /// How much that margin grows for each ply of depth.
-    razor_slope = 90,
+    razor_slope = 115,
     /// Depth taken from a node that the table knows no move for.
-    unknown_cost = 7,
+    unknown_cost = 4,
     /// The most that earlier cut-offs move a logit.
     history_weight = 47,
     /// Half the width of the first aspiration window.
