@@ -62,6 +62,14 @@ fn depth_of(word: u64) -> i32 {
     (word >> DEPTH_SHIFT) as i32 & DEEPEST
 }
 
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn prefetch(sse2: Sse2, slot: &AtomicU64) {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(slot.as_ptr().cast_const().cast());
+    }
+);
+
 impl Table {
     pub fn new(bytes: usize) -> Table {
         Table { buckets: (0..(bytes / size_of::<Bucket>()).max(1)).map(|_| Bucket::default()).collect(), age: 0 }
@@ -84,7 +92,12 @@ impl Table {
     /// Starts the load that a probe will need.
     #[inline]
     pub fn warm(&self, hash: u64) {
-        std::hint::black_box(self.bucket(hash)[0].load(Relaxed));
+        let slot = &self.bucket(hash)[0];
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+            return prefetch(sse2, slot);
+        }
+        std::hint::black_box(slot.load(Relaxed));
     }
 
     #[inline]
