@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::info::Info;
-use super::wire::{numbers, points, spell};
+use super::wire::{numbers, pass_point, points, spell};
 use crate::board::{Color, Grid, Point, Size};
 use crate::engine::{Analysis, Limits, Request};
 use crate::pattern::Position;
@@ -35,6 +35,7 @@ type Reply = Result<Vec<String>, String>;
 pub struct Brain {
     info: Info,
     size: Option<Size>,
+    /// Passes are among them, so that the counts still tell our colour.
     stones: Vec<(Point, Owner)>,
     listing: Option<Listing>,
     /// The first bad line of the listing, which `DONE` reports.
@@ -140,8 +141,7 @@ impl Brain {
     fn add(&mut self, point: Point, owner: Owner) -> Result<(), String> {
         let size = self.size()?;
         match size.to_top(point) {
-            // Some managers write a pass so.
-            (-1, -1) => {}
+            _ if point == pass_point(size) => self.stones.push((point, owner)),
             (x, y) if !size.contains(point) => return Err(format!("{x},{y} is off the board")),
             (x, y) if self.stones.iter().any(|&(taken, _)| taken == point) => {
                 return Err(format!("{x},{y} is occupied"));
@@ -152,7 +152,7 @@ impl Brain {
     }
 
     fn take_back(&mut self, point: Point) -> Reply {
-        let index = self.stones.iter().position(|&(taken, _)| taken == point).ok_or("there is no stone there")?;
+        let index = self.stones.iter().rposition(|&(taken, _)| taken == point).ok_or("there is no stone there")?;
         self.stones.remove(index);
         say("OK")
     }
@@ -196,7 +196,8 @@ impl Brain {
             (lead, _) => lead > 0,
         };
         let (own, mut grid) = (if is_black { Color::Black } else { Color::White }, Grid::new(self.size()?));
-        for &(point, owner) in self.stones.iter().filter(|&&(_, owner)| owner != Owner::Nobody) {
+        let pass = pass_point(grid.size());
+        for &(point, owner) in self.stones.iter().filter(|&&(point, owner)| point != pass && owner != Owner::Nobody) {
             grid.set(point, Some(if owner == Owner::Own { own } else { !own }));
         }
         Ok(Board::set_up(grid, self.info.rule, own))
@@ -220,7 +221,9 @@ impl Brain {
         let board = self.board()?;
         let is_spoiled = |point: &Point| self.stones.contains(&(*point, Owner::Nobody));
         let open: Vec<Point> = board.grid().free_points().filter(|point| !is_spoiled(point)).collect();
-        let fallback = *open.first().ok_or("the board is full")?;
+        if open.is_empty() {
+            return Err("the board is full".to_owned());
+        }
         let only = if open.len() < board.grid().free_points().count() { open } else { Vec::new() };
         let (player, _) = self.ready();
         let mut request = Request { top, only, ..player.request() };
@@ -229,7 +232,7 @@ impl Brain {
         }
         let analysis = player.engine.search(&board, &request);
         self.info.spend(self.asked.elapsed());
-        Ok((analysis.best().turn.point().unwrap_or(fallback), analysis))
+        Ok((analysis.best().turn.point().unwrap_or(pass_point(board.size())), analysis))
     }
 
     fn think(&mut self, top: usize) -> Reply {

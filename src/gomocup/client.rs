@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::process::{Fault, Process};
-use super::wire::{points, spell};
+use super::wire::{move_at, points, spell};
 use crate::board::{Color, Move, Point};
 use crate::engine::Limits;
 use crate::game::{Action, Choice, Game, Word};
@@ -92,7 +92,7 @@ impl Client {
         Ok(choice
             .map(Word::Choice)
             .into_iter()
-            .chain(answer.into_iter().map(|point| Word::Move(point.into())))
+            .chain(answer.into_iter().map(|point| Word::Move(move_at(point, game.size()))))
             .collect())
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read};
 
-use crate::board::{Point, Size};
+use crate::board::{Move, Point, Size};
 
 const LONGEST_LINE: u64 = 16 << 10;
 
@@ -32,6 +32,15 @@ pub fn points(text: &str, size: Size) -> Option<Vec<Point>> {
     let numbers = numbers(text)?;
     let (pairs, odd) = numbers.as_chunks::<2>();
     (odd.is_empty() && !pairs.is_empty()).then(|| pairs.iter().map(|&[x, y]| size.from_top(x, y)).collect())
+}
+
+/// The protocol has no word for a pass, so programs name a point off the board.
+pub fn pass_point(size: Size) -> Point {
+    size.from_top(-1, -1)
+}
+
+pub fn move_at(point: Point, size: Size) -> Move {
+    if point == pass_point(size) { Move::Pass } else { point.into() }
 }
 
 pub fn spell(points: &[Point], size: Size) -> String {

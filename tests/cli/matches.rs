@@ -28,6 +28,15 @@ fn a_program_plays_swap2_through_the_protocol() {
 
 #[cfg(unix)]
 #[test]
+fn a_program_may_pass() {
+    let desk = Desk::new();
+    desk.put("idle.sh", "while read word rest; do case $word in START*) echo OK;; DONE*) echo -1,-1;; esac; done");
+    let report = desk.report("", "match 'sh idle.sh' 'sh idle.sh' --games 2 --seed 1 --time 10m");
+    assert_eq!((&report["draws"], &report["forfeits"]), (&json!(2), &json!(0)), "{report}");
+}
+
+#[cfg(unix)]
+#[test]
 fn a_broken_program_forfeits_and_the_match_goes_on() {
     let faults = [
         ("sleep 600", "time", "50ms"),

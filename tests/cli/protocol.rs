@@ -24,6 +24,15 @@ fn it_shows_renjus_forbidden_points() {
 }
 
 #[test]
+fn black_passes_rather_than_foul_and_stays_black() {
+    // The three empty points would each make an overline.
+    let rows = ["XXX.XXO", "OXOXOOO", "OXX.XXX", "OOOOXXO", "XXX.XXO", "OOXOXOO", "XOOXOOO"];
+    let stones = (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, mark)| (x, y, mark)));
+    let listed: String = stones.filter_map(|(x, y, mark)| Some(format!("{x},{y},{};", " XO".find(mark)?))).collect();
+    assert_eq!(answers(&format!("START 7;INFO rule 4;BOARD;{listed}DONE;TURN 3,0")), ["OK", "-1,-1", "-1,-1"]);
+}
+
+#[test]
 fn it_opens_swap2_and_swaps_to_the_winning_side() {
     let said = answers("START 15;SWAP2BOARD;DONE;SWAP2BOARD;7,7;0,0;8,8;DONE");
     assert_eq!((said[1].split(' ').count(), said[2].as_str()), (3, "SWAP"));
