@@ -95,6 +95,8 @@ impl Tally {
         if self.sample.len() > MOST_POSITIONS {
             self.thinning += 1;
             self.sample.retain(|&position, _| is_sampled(position, self.thinning));
+            // The slots of removed entries would otherwise make the map grow once more.
+            self.sample.shrink_to_fit();
         }
     }
 
