@@ -74,7 +74,7 @@ impl Level {
             }
             Level::Medium => Limits { depth: Some(3), ..Limits::nodes(5_000) },
             Level::Hard => Limits::nodes(15_000),
-            Level::Full => Limits::nodes(700_000),
+            Level::Full => Limits::nodes(500_000),
             Level::Max => Limits { time: Some(Duration::from_secs(3)), ..Limits::default() },
         }
     }
