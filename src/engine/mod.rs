@@ -12,6 +12,6 @@ mod tuning;
 mod worker;
 
 pub use driver::Engine;
-pub use request::{Analysis, Candidate, Limits, Request};
+pub use request::{Analysis, Candidate, Limits, Observer, Request};
 pub use score::Score;
 pub use tuning::Tuning;

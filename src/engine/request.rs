@@ -1,5 +1,6 @@
 //! What a search is asked, and what it answers.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -36,6 +37,16 @@ impl Limits {
     }
 }
 
+/// Is told the best moves so far after each finished iteration, on the thread that asked for the search.
+#[derive(Clone)]
+pub struct Observer(pub Arc<dyn Fn(&Analysis) + Send + Sync>);
+
+impl fmt::Debug for Observer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Observer")
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Request {
     pub limits: Limits,
@@ -46,11 +57,13 @@ pub struct Request {
     pub threads: usize,
     /// Set from another thread to get the answer now.
     pub stop: Option<Arc<AtomicBool>>,
+    /// Observing a search does not change its answer.
+    pub observer: Option<Observer>,
 }
 
 impl Request {
     pub fn new(limits: Limits) -> Request {
-        Request { limits, top: 1, only: Vec::new(), threads: 1, stop: None }
+        Request { limits, top: 1, only: Vec::new(), threads: 1, stop: None, observer: None }
     }
 }
 

@@ -1,12 +1,13 @@
 //! Iterative deepening over the root's moves, for one best move or several.
 
 use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::Candidate;
 use super::node::{Attempt, Node};
 use super::score::{DECISIVE, INFINITE, Score, Value, win_at};
 use super::tuning::PLY;
 use super::worker::Worker;
+use super::{Analysis, Candidate};
 use crate::board::Move;
 use crate::pattern::{Cell, CellSet, Threat};
 
@@ -59,6 +60,9 @@ impl Worker<'_> {
                 break;
             }
             ranking.depth = depth;
+            if stagger == 0 {
+                self.report_progress(&ranking);
+            }
             let best = ranking.moves[0];
             decided = if best.value.abs() >= DECISIVE { decided + 1 } else { 0 };
             steady = if best.cell == before.cell && best.value > before.value - 30 { steady + 1 } else { 0 };
@@ -180,20 +184,31 @@ impl Worker<'_> {
         (found, best)
     }
 
+    fn report_progress(&mut self, ranking: &Ranking) {
+        let Some(observer) = &self.shared.request.observer else { return };
+        let (nodes, time) = (self.shared.nodes.load(Relaxed), self.shared.started.elapsed());
+        observer.0(&Analysis { candidates: self.lines(ranking, false), depth: ranking.depth, nodes, time });
+    }
+
     pub fn candidates(&mut self, ranking: &Ranking) -> Vec<Candidate> {
+        self.lines(ranking, true)
+    }
+
+    /// Only once the search `is_over` may a line be completed by searching, which would disturb the table.
+    fn lines(&mut self, ranking: &Ranking, is_over: bool) -> Vec<Candidate> {
         if ranking.moves.is_empty() {
             return vec![Candidate { turn: Move::Pass, score: Score(0), line: Vec::new() }];
         }
         let candidate = |root: &RootMove| {
             let plies = Score(root.value).win_in().map_or(ranking.depth + 4, i32::unsigned_abs);
-            let line = self.expected_line(root.cell, plies as usize).into_iter().map(Cell::point).collect();
+            let line = self.expected_line(root.cell, plies as usize, is_over).into_iter().map(Cell::point).collect();
             Candidate { turn: root.cell.point().into(), score: Score(root.value), line }
         };
         ranking.moves[..ranking.top].iter().map(candidate).collect()
     }
 
     /// Follows forced moves and the table from `first`.
-    fn expected_line(&mut self, first: Cell, plies: usize) -> Vec<Cell> {
+    fn expected_line(&mut self, first: Cell, plies: usize, may_search: bool) -> Vec<Cell> {
         let (mut line, mut next) = (Vec::new(), Some(first));
         while let Some(cell) = next.filter(|&cell| line.len() < plies && self.position.is_legal(cell)) {
             line.push(cell);
@@ -208,7 +223,7 @@ impl Worker<'_> {
                 _ if has_fives || self.position.winning_four(mover).is_some() => {
                     self.urgent_moves().and_then(|cells| cells.first())
                 }
-                None => self.quiet_win_by_fours().or_else(|| self.urgent_moves()?.first()),
+                None if may_search => self.quiet_win_by_fours().or_else(|| self.urgent_moves()?.first()),
                 stored => stored,
             };
         }

@@ -82,7 +82,7 @@ impl Player {
 
     pub fn request(&self) -> Request {
         let Settings { threads, top, .. } = self.settings;
-        Request { limits: self.settings.limits_in_force(), top, only: Vec::new(), threads, stop: self.stop.clone() }
+        Request { top, threads, stop: self.stop.clone(), ..Request::new(self.settings.limits_in_force()) }
     }
 
     /// Chooses a move in a game that is not over. If `only` is not empty, the move is one of its points.
