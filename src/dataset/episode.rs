@@ -17,7 +17,7 @@ pub struct PositionId(pub u64);
 impl PositionId {
     pub fn of(board: &Board) -> PositionId {
         let setting = (board.size().side() as u64) << 16
-            | u64::from(board.rule().gomocup_code()) << 8
+            | u64::from(board.rule().stored_code()) << 8
             | u64::from(board.to_move() == Color::White);
         PositionId(mix(board.grid().symmetric_hash() ^ mix(setting | 1 << 32)))
     }

@@ -76,7 +76,7 @@ impl Transfer for Unread<'_> {
 
 impl Network {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = [MAGIC, &[VERSION, self.rule.gomocup_code()]].concat();
+        let mut bytes = [MAGIC, &[VERSION, self.rule.stored_code()]].concat();
         bytes.network(&mut self.clone());
         let checksum = Sha256::digest(&bytes);
         bytes.extend(checksum.iter());
@@ -92,7 +92,7 @@ impl Network {
     /// Skips the checksum, which the built-in weights need not pay for at every start.
     pub(super) fn from_trusted_bytes(bytes: &[u8]) -> Result<Network, BadWeights> {
         let rule = match bytes.strip_prefix(MAGIC) {
-            Some([VERSION, code, ..]) => Rule::from_gomocup_code(*code).ok_or(BadWeights::Damaged)?,
+            Some([VERSION, code, ..]) => Rule::from_stored_code(*code).ok_or(BadWeights::Damaged)?,
             Some([_, _, ..]) => return Err(BadWeights::LaterFormat),
             _ => return Err(BadWeights::NotWeights),
         };

@@ -29,7 +29,7 @@ fn built_in(rule: Rule) -> &'static [u8] {
         Rule::Freestyle => include_bytes!("weights/freestyle.net"),
         Rule::Standard => include_bytes!("weights/standard.net"),
         Rule::Renju => include_bytes!("weights/renju.net"),
-        Rule::Caro | Rule::CaroOverline => include_bytes!("weights/caro.net"),
+        Rule::Caro | Rule::CaroOverline | Rule::CaroSix => include_bytes!("weights/caro.net"),
     }
 }
 

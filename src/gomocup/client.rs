@@ -59,7 +59,7 @@ impl Client {
         })?;
         let Terms { limits, threads, whole_game, .. } = self.terms;
         let facts = [
-            ("rule", Some(u128::from(game.rule().gomocup_code()))),
+            ("rule", game.rule().gomocup_code().or(crate::rules::Rule::CaroSix.gomocup_code()).map(u128::from)),
             ("timeout_turn", Some(limits.time.unwrap_or(LONGEST_TURN).as_millis())),
             ("timeout_match", Some(whole_game.unwrap_or_default().as_millis())),
             ("max_memory", Some(MEMORY_BYTES.into())),

@@ -75,7 +75,7 @@ pub(super) fn chance_of(score: Score, rule: Rule) -> f64 {
     score.win_prob_on(match rule {
         Rule::Freestyle | Rule::Standard => 330.0,
         Rule::Renju => 370.0,
-        Rule::Caro | Rule::CaroOverline => 690.0,
+        Rule::Caro | Rule::CaroOverline | Rule::CaroSix => 690.0,
     })
 }
 

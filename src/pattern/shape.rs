@@ -46,8 +46,9 @@ pub struct ShapeTable([Shape; Window::COUNT]);
 impl ShapeTable {
     /// Built on first use, since most commands need one table or none.
     pub fn of(rule: Rule, color: Color) -> &'static ShapeTable {
-        static TABLES: [OnceLock<Box<ShapeTable>>; 6] = [const { OnceLock::new() }; 6];
-        let slot = if rule.has_fouls(color) { 5 } else { rule as usize };
+        const RENJU_BLACK: usize = Rule::ALL.len();
+        static TABLES: [OnceLock<Box<ShapeTable>>; RENJU_BLACK + 1] = [const { OnceLock::new() }; RENJU_BLACK + 1];
+        let slot = if rule.has_fouls(color) { RENJU_BLACK } else { rule as usize };
         TABLES[slot].get_or_init(|| ShapeTable::build(rule, color))
     }
 

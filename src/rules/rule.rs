@@ -1,4 +1,4 @@
-//! The five rules, and what each calls a five.
+//! The rules, and what each calls a five.
 
 use std::fmt;
 use std::str::FromStr;
@@ -23,11 +23,13 @@ pub enum Rule {
     Caro,
     /// Five or more, not closed at both ends by enemy stones.
     CaroOverline,
+    /// Five not closed at both ends by enemy stones, or six or more even if closed.
+    CaroSix,
 }
 
 /// A name that is not one of the rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a rule; use freestyle, standard, renju, caro or caro-overline")]
+#[error("{0:?} is not a rule; use freestyle, standard, renju, caro, caro-overline or caro-six")]
 pub struct BadRule(String);
 
 impl Rule {
@@ -40,11 +42,13 @@ impl Rule {
             Rule::Renju => "Five in a row win, but Black may not make six, two fours or two open threes at once.",
             Rule::Caro => "Exactly five in a row win, unless enemy stones close both ends.",
             Rule::CaroOverline => "Five or more in a row win, unless enemy stones close both ends.",
+            Rule::CaroSix => "Five in a row win, unless enemy stones close both ends; six or more always win.",
         }
     }
 
     #[doc(hidden)]
-    pub const ALL: [Rule; 5] = [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroOverline];
+    pub const ALL: [Rule; 6] =
+        [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroOverline, Rule::CaroSix];
 
     /// The name used in files, flags and reports.
     pub const fn name(self) -> &'static str {
@@ -54,27 +58,52 @@ impl Rule {
             Rule::Renju => "renju",
             Rule::Caro => "caro",
             Rule::CaroOverline => "caro-overline",
+            Rule::CaroSix => "caro-six",
         }
     }
 
-    pub(crate) const fn gomocup_code(self) -> u8 {
+    /// The rule's number in weights files and position hashes, which never changes.
+    pub(crate) const fn stored_code(self) -> u8 {
         match self {
             Rule::Freestyle => 0,
             Rule::Standard => 1,
             Rule::Renju => 4,
             Rule::Caro => 9,
             Rule::CaroOverline => 8,
+            Rule::CaroSix => 10,
+        }
+    }
+
+    pub(crate) fn from_stored_code(code: u8) -> Option<Rule> {
+        Rule::ALL.into_iter().find(|rule| rule.stored_code() == code)
+    }
+
+    /// The rule's number in the Gomocup protocol, if it has one.
+    #[doc(hidden)]
+    pub const fn gomocup_code(self) -> Option<u8> {
+        match self {
+            Rule::Freestyle => Some(0),
+            Rule::Standard => Some(1),
+            Rule::Renju => Some(4),
+            Rule::CaroSix => Some(8),
+            Rule::Caro => Some(9),
+            Rule::CaroOverline => None,
         }
     }
 
     pub(crate) fn from_gomocup_code(code: u8) -> Option<Rule> {
-        Rule::ALL.into_iter().find(|rule| rule.gomocup_code() == code)
+        Rule::ALL.into_iter().find(|rule| rule.gomocup_code() == Some(code))
     }
 
     /// Whether an unbroken run wins. `closed` means an enemy stone at each end.
     pub(crate) fn run_wins(self, color: Color, length: i32, closed: bool) -> bool {
         let exact = matches!(self, Rule::Standard | Rule::Caro) || self.has_fouls(color);
-        (length == 5 || (length > 5 && !exact)) && !(closed && self.is_caro())
+        match length {
+            ..5 => false,
+            5 => !(closed && self.is_caro()),
+            _ if self == Rule::CaroOverline => !closed,
+            _ => !exact,
+        }
     }
 
     #[inline]
@@ -84,7 +113,7 @@ impl Rule {
 
     #[inline]
     pub(crate) fn is_caro(self) -> bool {
-        matches!(self, Rule::Caro | Rule::CaroOverline)
+        matches!(self, Rule::Caro | Rule::CaroOverline | Rule::CaroSix)
     }
 }
 

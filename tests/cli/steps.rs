@@ -18,15 +18,19 @@ fn a_game_is_played_to_a_five_in_a_pipe() {
 #[test]
 fn each_rule_judges_overlines_and_closed_fives() {
     let (six, closed) = ("b8a1c8a3d8a5f8a7g8a9e8", "c8b8d8h8e8a1f8a3g8");
+    let closed_six = "b8a8c8h8d8a1f8a3g8a5e8";
     let winners = [
-        ("freestyle", ["black", "black"]),
-        ("standard", ["", "black"]),
-        ("renju", ["white", "black"]),
-        ("caro", ["", ""]),
-        ("caro-overline", ["black", ""]),
+        ("freestyle", ["black", "black", "black"]),
+        ("standard", ["", "black", ""]),
+        ("renju", ["white", "black", "white"]),
+        ("caro", ["", "", ""]),
+        ("caro-overline", ["black", "", ""]),
+        ("caro-six", ["black", "", "black"]),
+        ("8", ["black", "", "black"]),
     ];
     for (rule, expected) in winners {
-        let reports = [six, closed].map(|moves| Desk::new().report(moves, &format!("check --no-grade --rule {rule}")));
+        let reports = [six, closed, closed_six]
+            .map(|moves| Desk::new().report(moves, &format!("check --no-grade --rule {rule}")));
         let found = reports.each_ref().map(|report| report["board_result"]["winner"].as_str().unwrap_or_default());
         assert_eq!(found, expected, "{rule}");
     }

@@ -20,8 +20,9 @@ pub fn usage(message: impl Into<String>) -> Error {
 
 /// Listing the names lets help and shell completion offer them.
 pub fn rule_names() -> impl TypedValueParser<Value = Rule> {
-    let value =
-        |rule: Rule| clap::builder::PossibleValue::new(rule.name()).alias(["0", "1", "4", "9", "8"][rule as usize]);
+    const CODES: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+    let code = |rule: Rule| rule.gomocup_code().map(|code| CODES[usize::from(code)]);
+    let value = |rule: Rule| clap::builder::PossibleValue::new(rule.name()).aliases(code(rule));
     PossibleValuesParser::new(Rule::ALL.map(value)).try_map(|name| name.parse::<Rule>())
 }
 
