@@ -2,7 +2,7 @@
 
 use super::seated::Seated;
 use crate::board::Color;
-use crate::game::{Action, Choice, Game, Seat, Word};
+use crate::game::{Action, ActionKind, Choice, Game, Seat};
 use crate::gomocup::Fault;
 use crate::player::Chance;
 use crate::rules::{Outcome, Reason};
@@ -25,7 +25,7 @@ pub fn play(
         let said = seats[seat as usize].act(game, chance).and_then(|words| {
             words
                 .into_iter()
-                .try_for_each(|word| game.say(word, true))
+                .try_for_each(|word| game.apply(word, true))
                 .map_err(|error| Fault::Illegal(error.to_string()))
         });
         forfeit = said.err().map(|fault| (seat, fault));
@@ -37,9 +37,9 @@ pub fn play(
 }
 
 fn award(game: &mut Game, winner: Seat, fault: &Fault) {
-    if game.next().is_some_and(|next| next.action == Action::Choose) {
+    if game.next().is_some_and(|next| next.action == ActionKind::Choose) {
         // A result names a colour, so the choice that is due is made for its owner.
-        let _ = game.say(Word::Choice(Choice::White), false);
+        let _ = game.apply(Action::Choice(Choice::White), false);
     }
     let reason = match fault {
         Fault::Late => Reason::Time,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Contestant;
 use crate::error::{Error, ErrorCode};
-use crate::game::{Game, Word};
+use crate::game::{Action, Game};
 use crate::gomocup::{Client, Clock, Fault, Terms};
 use crate::player::{Chance, Player};
 
@@ -51,7 +51,7 @@ impl<'a> Seated<'a> {
         }
     }
 
-    pub fn act(&mut self, game: &Game, chance: &mut Chance) -> Result<Vec<Word>, Fault> {
+    pub fn act(&mut self, game: &Game, chance: &mut Chance) -> Result<Vec<Action>, Fault> {
         let asked = Instant::now();
         let words = match &mut self.mind {
             Mind::Ours(player) => {

@@ -32,11 +32,8 @@ impl Episode {
 
     /// For an episode that starts from the empty board.
     pub fn to_record(&self) -> Record {
-        let mut record = Record {
-            moves: self.moves().collect(),
-            result: self.outcome,
-            ..Record::new(self.start.size(), self.start.rule())
-        };
+        let mut record = Record { result: self.outcome, ..Record::new(self.start.size(), self.start.rule()) };
+        record.extend(self.moves());
         record.inform("game_id", &self.id.0.to_string());
         record.inform(OPENING_PLIES, &self.opening.len().to_string());
         record

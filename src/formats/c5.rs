@@ -69,7 +69,7 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
             ));
             break;
         }
-        record.moves.push(point(inside).ok_or_else(damaged)?.into());
+        record.push(point(inside).ok_or_else(damaged)?);
     }
     let first = record.color_after(0);
     let winners = [("先手胜", Some(first)), ("后手胜", Some(!first)), ("和棋", None), ("平局", None)];

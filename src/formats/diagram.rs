@@ -94,6 +94,6 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
     });
     let setup = Setup::new(placed, numbered.first().map(|&(_, _, color)| color).or(to_move));
     record.setup = Some(setup).filter(|setup| setup.stones != ByColor::default() || setup.to_move == Color::White);
-    record.moves = numbered.into_iter().map(|(_, point, _)| point.into()).collect();
+    record.extend(numbered.into_iter().map(|(_, point, _)| point));
     Ok(record)
 }

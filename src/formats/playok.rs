@@ -4,7 +4,7 @@ use super::text::{excerpt, unreadable};
 use super::{Hints, Text};
 use crate::board::{ByColor, Color, Move, Size, narrow, parse_moves};
 use crate::error::Error;
-use crate::game::{Choice, Chosen, Object, Opening, OpeningRule, Origin, Record, Seat};
+use crate::game::{Action, Choice, Opening, OpeningRule, Origin, Record, Seat};
 use crate::rules::{Outcome, Reason, Rule};
 
 const SWAP2_GAME: &str = "61";
@@ -162,29 +162,22 @@ fn strip_renju_opening(tokens: &mut Vec<Token>) -> bool {
 pub fn follow(tokens: &[Token], record: &mut Record) -> ByColor<Seat> {
     let (mut previous, mut winner) = (None, None);
     for &token in tokens.iter().filter(|token| !matches!(token, Token::Number(_))) {
-        let ply = record.moves.len();
-        let choose = |opening: &mut Opening, choice: Choice| {
-            let seat = if opening.choices.is_empty() { Seat::Second } else { Seat::First };
-            opening.choices.push(Chosen { ply, seat, choice, unknown: Object::default() });
-        };
-        match (token, record.opening.as_mut()) {
-            (Token::Move(turn), opening) => {
-                opening
-                    .into_iter()
-                    .filter(|opening| ply == 3 && opening.may_extend())
-                    .for_each(|opening| choose(opening, Choice::Extend));
-                record.moves.push(turn);
+        match token {
+            Token::Move(turn) if record.may_choose(Choice::Extend) => {
+                record.extend([Action::Choice(Choice::Extend), Action::Move(turn)])
             }
-            (Token::Pick(color), Some(opening)) => choose(opening, Choice::of(color)),
-            (Token::Dash, Some(opening))
-                if opening.next(ply).is_some() || previous == Some(Token::Pick(Color::White)) => {}
-            (Token::Dash, _) => record.moves.push(Move::Pass),
-            (Token::Score(seat), _) => winner = winner.or(Some(seat)),
-            (Token::Number(_) | Token::Pick(_), _) => {}
+            Token::Move(turn) => record.push(turn),
+            Token::Pick(color) if record.opening.is_some() => record.push(Choice::of(color)),
+            Token::Dash
+                if record.next().is_some()
+                    || (record.opening.is_some() && previous == Some(Token::Pick(Color::White))) => {}
+            Token::Dash => record.push(Move::Pass),
+            Token::Score(seat) => winner = winner.or(Some(seat)),
+            Token::Number(_) | Token::Pick(_) => {}
         }
         previous = Some(token);
     }
-    let black = record.opening.as_ref().and_then(|opening| opening.seat_of(Color::Black)).unwrap_or(Seat::First);
+    let black = record.seat_of(Color::Black).unwrap_or(Seat::First);
     let color = |seat: Seat| if seat == black { Color::Black } else { Color::White };
     record.result = winner.map(|seat| Outcome { winner: seat.map(color), reason: Reason::Unknown });
     ByColor { black, white: black.other() }

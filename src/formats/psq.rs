@@ -86,7 +86,7 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
     }
     let event = trailer.iter().find_map(|(_, line)| tournament(line));
     let mut record = hints.record(header.map(size_of).transpose()?, event.and_then(rule_of));
-    record.moves = stones.iter().map(|&(x, y, _)| record.size.from_top(x - 1, y - 1).into()).collect();
+    stones.iter().for_each(|&(x, y, _)| record.push(record.size.from_top(x - 1, y - 1)));
     let names: Vec<&str> = trailer
         .iter()
         .map(|(_, line)| line.as_str())

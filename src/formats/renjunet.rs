@@ -180,7 +180,7 @@ impl<'a> Database<'a> {
         let get = |name: &str| entry.attributes.get(name).map_or("", |value| value.trim());
         let named = |table: &str, key: &str| self.names.get(&format!("{table} {}", get(key))).map_or("", |name| name);
         let mut record = hints.record(Some(Size::default()), self.rules.get(get("rule")).copied());
-        record.moves = parse_moves(&entry.moves).map_err(|error| unreadable(entry.line, error))?;
+        record.extend(parse_moves(&entry.moves).map_err(|error| unreadable(entry.line, error))?);
         for color in Color::BOTH {
             record.players[color] = Some(named("player", color.name()).to_owned()).filter(|name| !name.is_empty());
         }

@@ -40,14 +40,14 @@ pub enum JsonLayout {
 
 /// The set-up as alternating moves, and then the moves.
 fn as_moves(record: &Record) -> Result<Vec<Move>, Error> {
-    let Some(setup) = &record.setup else { return Ok(record.moves.clone()) };
+    let Some(setup) = &record.setup else { return Ok(record.moves().to_vec()) };
     let ByColor { black, white } = &setup.stones;
     if black.len() != white.len() + usize::from(setup.to_move == Color::White) {
         return Err(ErrorCode::Usage
             .because("this set-up cannot be written as moves that alternate from Black; use JSON or SGF"));
     }
     let placed = black.iter().enumerate().flat_map(|(index, stone)| [Some(stone), white.get(index)]).flatten();
-    Ok(placed.map(|&point| point.into()).chain(record.moves.iter().copied()).collect())
+    Ok(placed.map(|&point| point.into()).chain(record.moves().iter().copied()).collect())
 }
 
 /// One game, with a line end after it.
@@ -69,8 +69,8 @@ pub fn losses(record: &Record, format: Format) -> Vec<&'static str> {
     let (is_psq, is_list) = (format == Format::Psq, format == Format::Moves);
     let parts = [
         (record.setup.is_some(), "the set-up (its stones become moves)"),
-        (is_psq && record.moves.contains(&Move::Pass), "a pass (the game stops before it)"),
-        (is_list && record.moves.is_empty(), "a game without moves"),
+        (is_psq && record.moves().contains(&Move::Pass), "a pass (the game stops before it)"),
+        (is_list && record.moves().is_empty(), "a game without moves"),
         (is_list && record.size != Size::default(), "the board size"),
         (is_list && record.rule != Rule::default(), "the rule"),
         (is_list && record.players != ByColor::default(), "the players' names"),
@@ -78,7 +78,7 @@ pub fn losses(record: &Record, format: Format) -> Vec<&'static str> {
         (record.opening.is_some(), "the opening rule"),
         (record.undo.is_some(), "the undo limit"),
         (!record.info.is_empty(), "the game's info"),
-        (record.notes.values().any(|note| !note.is_empty()), "comments, marks and variations"),
+        (record.is_annotated(), "comments, marks and variations"),
         (!record.unknown.is_empty(), "unknown keys"),
     ];
     parts.into_iter().filter_map(|(is_there, name)| (is_there && (is_psq || is_list)).then_some(name)).collect()

@@ -10,8 +10,8 @@ mod steps;
 
 pub use note::{Note, Property, push_move, push_property};
 pub use object::{Object, respaced};
-pub use opening::{Action, Choice, Chosen, Next, Opening, OpeningRule, Seat};
+pub use opening::{ActionKind, Choice, Chosen, Next, Opening, OpeningRule, Seat};
 pub use record::{OPENING_PLIES, Origin, Record, Setup, UndoAllowance};
 pub use referee::{Problem, Ruling, Verdict, referee};
 pub use report::State;
-pub use steps::{Game, Word};
+pub use steps::{Action, Game};

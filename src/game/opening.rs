@@ -97,6 +97,11 @@ impl Choice {
         if color == Color::Black { Choice::Black } else { Choice::White }
     }
 
+    /// What the player does, as the end of a sentence.
+    pub fn deed(self) -> String {
+        format!("chooses {}", self.name())
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Choice::Black => "black",
@@ -117,7 +122,7 @@ pub struct Chosen {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Action {
+pub enum ActionKind {
     Place,
     Choose,
 }
@@ -126,7 +131,7 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Next {
     pub seat: Seat,
-    pub action: Action,
+    pub action: ActionKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -157,8 +162,8 @@ impl Opening {
             _ => return None,
         };
         Some(match ply < self.plies() {
-            true => Next { seat: placer, action: Action::Place },
-            false => Next { seat: placer.other(), action: Action::Choose },
+            true => Next { seat: placer, action: ActionKind::Place },
+            false => Next { seat: placer.other(), action: ActionKind::Choose },
         })
     }
 
@@ -193,7 +198,7 @@ impl Opening {
     pub fn check(&self, size: Size, ply: usize, turn: Move) -> Result<(), Error> {
         let (rule, centre) = (self.rule, size.centre());
         match (self.next(ply), turn.point(), rule.least_distance()) {
-            (Some(Next { seat, action: Action::Choose }), ..) => {
+            (Some(Next { seat, action: ActionKind::Choose }), ..) => {
                 Err(broken(format!("under {rule}, player {} must now choose; say {}", seat.number(), self.options())))
             }
             (_, None, _) if ply < self.plies() => {
@@ -212,11 +217,11 @@ impl Opening {
 
     pub fn choose(&mut self, ply: usize, choice: Choice) -> Result<(), Error> {
         match self.next(ply) {
-            Some(Next { seat, action: Action::Choose }) if choice != Choice::Extend || self.may_extend() => {
+            Some(Next { seat, action: ActionKind::Choose }) if choice != Choice::Extend || self.may_extend() => {
                 self.choices.push(Chosen { ply, seat, choice, unknown: Object::default() });
                 Ok(())
             }
-            Some(Next { action: Action::Choose, .. }) => {
+            Some(Next { action: ActionKind::Choose, .. }) => {
                 Err(broken("the opening cannot be extended now; say black or white"))
             }
             Some(Next { seat, .. }) => Err(broken(format!(

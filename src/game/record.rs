@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Note, Object, Opening, Problem};
+use super::{Action, ActionKind, Choice, Chosen, Next, Note, Object, Opening, Problem, Seat};
 use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::rules::{Outcome, Rule};
 
@@ -69,6 +69,51 @@ pub struct Record {
 impl Record {
     pub fn new(size: Size, rule: Rule) -> Record {
         Record { size, rule, ..Record::default() }
+    }
+
+    /// The main line's moves.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Lengthens the main line.
+    pub fn push(&mut self, action: impl Into<Action>) {
+        match (action.into(), &mut self.opening) {
+            (Action::Move(turn), _) => self.moves.push(turn),
+            (Action::Choice(choice), Some(opening)) => {
+                let seat = if opening.choices.is_empty() { Seat::Second } else { Seat::First };
+                opening.choices.push(Chosen { ply: self.moves.len(), seat, choice, unknown: Object::default() });
+            }
+            _ => {}
+        }
+    }
+
+    pub fn extend(&mut self, actions: impl IntoIterator<Item = impl Into<Action>>) {
+        actions.into_iter().for_each(|action| self.push(action));
+    }
+
+    /// What the opening rule asks for at the end of the main line.
+    pub fn next(&self) -> Option<Next> {
+        self.opening.as_ref()?.next(self.moves.len())
+    }
+
+    pub fn may_choose(&self, choice: Choice) -> bool {
+        self.next().is_some_and(|next| next.action == ActionKind::Choose)
+            && (choice != Choice::Extend || self.opening.as_ref().is_some_and(Opening::may_extend))
+    }
+
+    /// The seat that plays `color`, once an opening rule has settled that.
+    pub fn seat_of(&self, color: Color) -> Option<Seat> {
+        self.opening.as_ref()?.seat_of(color)
+    }
+
+    /// Whether there is more than a bare main line.
+    pub fn is_annotated(&self) -> bool {
+        self.notes.values().any(|note| !note.is_empty())
+    }
+
+    pub fn comment_at(&self, ply: usize) -> Option<String> {
+        self.notes.get(&ply)?.comment.clone()
     }
 
     /// The colour of the move that follows `ply` others.

@@ -10,37 +10,55 @@ use crate::rules::{Board, Illegal, Outcome, Reason, Rule};
 
 /// Anything that a player can say on their turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Word {
+pub enum Action {
     Move(Move),
     Choice(Choice),
     Resign,
 }
 
-impl Word {
+impl Action {
     /// Reads points, `pass`, `resign` and the choices of a swap opening.
-    pub fn parse_all(text: &str) -> Result<Vec<Word>, Error> {
+    pub fn parse_all(text: &str) -> Result<Vec<Action>, Error> {
         let (mut words, mut points) = (Vec::new(), String::new());
         for token in narrow(text).split_whitespace().chain([""]) {
             let named =
-                [Choice::Black, Choice::White, Choice::Extend].map(Word::Choice).into_iter().chain([Word::Resign]);
+                [Choice::Black, Choice::White, Choice::Extend].map(Action::Choice).into_iter().chain([Action::Resign]);
             let word =
                 named.into_iter().find(|word| word.to_string().eq_ignore_ascii_case(token.trim_end_matches(',')));
             if word.is_none() && !token.is_empty() {
                 points.extend([" ", token]);
                 continue;
             }
-            words.extend(parse_moves(&std::mem::take(&mut points))?.into_iter().map(Word::Move).chain(word));
+            words.extend(parse_moves(&std::mem::take(&mut points))?.into_iter().map(Action::Move).chain(word));
         }
         Ok(words)
     }
 }
 
-impl fmt::Display for Word {
+impl From<Move> for Action {
+    fn from(turn: Move) -> Action {
+        Action::Move(turn)
+    }
+}
+
+impl From<Point> for Action {
+    fn from(point: Point) -> Action {
+        Action::Move(point.into())
+    }
+}
+
+impl From<Choice> for Action {
+    fn from(choice: Choice) -> Action {
+        Action::Choice(choice)
+    }
+}
+
+impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Word::Move(turn) => turn.fmt(f),
-            Word::Choice(choice) => f.pad(choice.name()),
-            Word::Resign => f.pad("resign"),
+            Action::Move(turn) => turn.fmt(f),
+            Action::Choice(choice) => f.pad(choice.name()),
+            Action::Resign => f.pad("resign"),
         }
     }
 }
@@ -93,7 +111,7 @@ impl Game {
     /// # Errors
     /// If the rules refuse the move, or the game is over.
     pub fn play(&mut self, turn: Move) -> Result<(), Error> {
-        self.say(Word::Move(turn), false)
+        self.apply(Action::Move(turn), false)
     }
 
     /// Takes back `count` moves. A resignation or a choice of colour counts as one.
@@ -224,11 +242,11 @@ impl Game {
         self.board.legal_points().filter(is_allowed).collect()
     }
 
-    pub fn say(&mut self, word: Word, allow_foul: bool) -> Result<(), Error> {
+    pub fn apply(&mut self, word: Action, allow_foul: bool) -> Result<(), Error> {
         self.require_open()?;
         let (ply, size) = (self.moves().len(), self.size());
         match (word, &mut self.record.opening) {
-            (Word::Move(turn), opening) => {
+            (Action::Move(turn), opening) => {
                 self.board.check(turn).or_else(|illegal| {
                     if matches!(illegal, Illegal::Forbidden(..)) && allow_foul { Ok(()) } else { Err(illegal) }
                 })?;
@@ -237,22 +255,22 @@ impl Game {
                 self.record.moves.push(turn);
                 self.record.result = self.board.outcome();
             }
-            (Word::Choice(choice), Some(opening)) => {
+            (Action::Choice(choice), Some(opening)) => {
                 opening.choose(ply, choice)?;
                 if opening.seats.is_some() {
                     self.record.players = opening.players();
                 }
             }
-            (Word::Choice(_), None) => {
+            (Action::Choice(_), None) => {
                 return Err(ErrorCode::OpeningRule
                     .because("this game has no swap opening, so there is nothing to choose; play a point"));
             }
-            (Word::Resign, Some(opening)) if opening.next(ply).is_some() => {
+            (Action::Resign, Some(opening)) if opening.next(ply).is_some() => {
                 return Err(
                     ErrorCode::OpeningRule.because("nobody has a colour to resign yet; finish the opening first")
                 );
             }
-            (Word::Resign, _) => self.end(Outcome::win(!self.board.to_move(), Reason::Resign)),
+            (Action::Resign, _) => self.end(Outcome::win(!self.board.to_move(), Reason::Resign)),
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::process::{Fault, Process};
 use super::wire::{move_at, points, spell};
 use crate::board::{Color, Move, Point};
 use crate::engine::Limits;
-use crate::game::{Action, Choice, Game, Word};
+use crate::game::{Action, ActionKind, Choice, Game};
 
 const TIME_TO_START: Duration = Duration::from_secs(10);
 /// The turn clock of a program that is limited only by nodes, depth or a match clock.
@@ -75,7 +75,7 @@ impl Client {
     }
 
     /// What the program does next, with `left` on its match clock. The referee has yet to allow it.
-    pub fn act(&mut self, game: &Game, left: Option<Duration>) -> Result<Vec<Word>, Fault> {
+    pub fn act(&mut self, game: &Game, left: Option<Duration>) -> Result<Vec<Action>, Fault> {
         let millis = left.map_or(i32::MAX as u128, |left| left.as_millis());
         self.process.send(&format!("INFO time_left {millis}\n{}", self.question(game)));
         let turn = self.terms.limits.time.unwrap_or(LONGEST_TURN);
@@ -83,16 +83,16 @@ impl Client {
         let answer = self.process.answer(patience, |line| understand(line, game))?;
         self.seen = game.next().is_none().then_some(game.moves().len() + 1);
         let choice = match (game.next().map(|next| next.action), answer.len()) {
-            (None, 1) | (Some(Action::Place), 3) => None,
-            (Some(Action::Choose), 0) => Some(Choice::Black),
-            (Some(Action::Choose), 1) => Some(Choice::White),
-            (Some(Action::Choose), 2) => Some(Choice::Extend),
+            (None, 1) | (Some(ActionKind::Place), 3) => None,
+            (Some(ActionKind::Choose), 0) => Some(Choice::Black),
+            (Some(ActionKind::Choose), 1) => Some(Choice::White),
+            (Some(ActionKind::Choose), 2) => Some(Choice::Extend),
             (_, count) => return Err(Fault::Illegal(format!("{count} stones at once"))),
         };
         Ok(choice
-            .map(Word::Choice)
+            .map(Action::Choice)
             .into_iter()
-            .chain(answer.into_iter().map(|point| Word::Move(move_at(point, game.size()))))
+            .chain(answer.into_iter().map(|point| Action::Move(move_at(point, game.size()))))
             .collect())
     }
 

@@ -22,8 +22,12 @@ fn branch(record: &mut Record, after_ply: usize, line: &[Point], title: &str) {
         }
     }
     sgf.push(')');
-    let is_played =
-        line.iter().map(|&point| Move::Place(point)).eq(record.moves.iter().copied().skip(after_ply).take(line.len()));
+    let is_played = line.iter().map(|&point| Move::Place(point)).eq(record
+        .moves()
+        .iter()
+        .copied()
+        .skip(after_ply)
+        .take(line.len()));
     let variations = &mut record.notes.entry(after_ply).or_default().variations;
     if !is_played && !variations.contains(&sgf) {
         variations.push(sgf);

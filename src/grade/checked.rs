@@ -44,7 +44,7 @@ impl Checked {
             size_source: known.map(|record| record.size_origin),
             rule: known.map(|record| record.rule),
             rule_source: known.map(|record| record.rule_origin),
-            plies: known.map(|record| record.moves.len()),
+            plies: known.map(|record| record.moves().len()),
             verdict: ruled.map_or(Verdict::Unreadable, |ruling| ruling.verdict()),
             board_result: ruled.and_then(|ruling| ruling.board.outcome()),
             claimed_result: ruled.and_then(|ruling| ruling.claimed),

@@ -4,7 +4,7 @@ use super::{Chance, Decision, Level, Player, Scatter, Settings, balanced_stones,
 use crate::board::{Move, Point};
 use crate::engine::{Limits, Request};
 use crate::error::{Error, ErrorCode};
-use crate::game::{Action, Choice, Game, Opening, Word};
+use crate::game::{Action, ActionKind, Choice, Game, Opening};
 use crate::rules::Board;
 
 /// The opponent picks the better colour, so only a nearly exact balance will do.
@@ -15,7 +15,7 @@ const TRIES_PER_ROUND: u32 = 10;
 #[derive(Clone, Debug)]
 pub struct Act {
     /// One move or choice, or all the stones that a swap opening asks for.
-    pub words: Vec<Word>,
+    pub words: Vec<Action>,
     /// The search behind a move or a choice.
     pub decision: Option<Decision>,
 }
@@ -27,7 +27,7 @@ pub struct Act {
 pub fn choose_move(game: &Game, level: Level, seed: u64) -> Result<Move, Error> {
     game.require_open()?;
     match Player::for_one_move(Settings::new(level)).act(game, &mut chance(seed, 1)).words.first() {
-        Some(&Word::Move(turn)) => Ok(turn),
+        Some(&Action::Move(turn)) => Ok(turn),
         _ => Err(ErrorCode::OpeningRule.because("a colour must be chosen first; do so with `gomoku move`")),
     }
 }
@@ -37,20 +37,20 @@ impl Player {
     pub fn act(&mut self, game: &Game, chance: &mut Chance) -> Act {
         let board = game.board();
         match game.next().map(|next| next.action) {
-            Some(Action::Place) => {
+            Some(ActionKind::Place) => {
                 let count = game.record().opening.as_ref().map_or(0, Opening::plies) - game.moves().len();
                 let stones = self.lay_opening(board, count, chance);
-                Act { words: stones.into_iter().map(|point| Word::Move(point.into())).collect(), decision: None }
+                Act { words: stones.into_iter().map(|point| Action::Move(point.into())).collect(), decision: None }
             }
-            Some(Action::Choose) => {
+            Some(ActionKind::Choose) => {
                 let analysis = self.engine.search(board, &self.request());
                 let chosen = analysis.best().clone();
                 let color = if chosen.score.units() >= 0 { board.to_move() } else { !board.to_move() };
-                Act { words: vec![Word::Choice(Choice::of(color))], decision: Some(Decision { chosen, analysis }) }
+                Act { words: vec![Action::Choice(Choice::of(color))], decision: Some(Decision { chosen, analysis }) }
             }
             None => {
                 let decision = self.decide(board, &game.opening_points(), chance);
-                Act { words: vec![Word::Move(decision.chosen.turn)], decision: Some(decision) }
+                Act { words: vec![Action::Move(decision.chosen.turn)], decision: Some(decision) }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A game's state in words.
 
-use crate::game::{Action, Game, Next, Opening, Seat};
+use crate::game::{ActionKind, Game, Next, Opening, Seat};
 
 /// A user's text on one line, with nothing that a terminal or an XML reader would act on.
 pub fn printable(text: &str) -> String {
@@ -30,7 +30,7 @@ pub fn seat_label(opening: &Opening, seat: Seat) -> String {
 pub fn status(game: &Game) -> String {
     match (game.outcome(), game.next().zip(game.record().opening.as_ref())) {
         (Some(outcome), _) => outcome.to_string(),
-        (None, Some((Next { seat, action: Action::Choose }, opening))) => {
+        (None, Some((Next { seat, action: ActionKind::Choose }, opening))) => {
             format!("{} to choose: {}", seat_label(opening, seat), opening.options())
         }
         (None, Some((Next { seat, .. }, opening))) => {

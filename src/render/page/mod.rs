@@ -18,7 +18,7 @@ pub fn page_game(title: &str, game: Option<&Game>, review: Option<Value>) -> Str
         let (record, boards) = (game.record(), game.boards().collect::<Vec<_>>());
         let moves: Vec<Move> = game.moves().iter().copied().take(boards.len().saturating_sub(1)).collect();
         let forbidden: Vec<Vec<Point>> = boards.iter().map(|board| board.forbidden().into_iter().map(|(point, _)| point).collect()).collect();
-        let comments: Vec<Option<&str>> = (0..=moves.len()).map(|ply| record.notes.get(&ply)?.comment.as_deref()).collect();
+        let comments: Vec<Option<String>> = (0..=moves.len()).map(|ply| record.comment_at(ply)).collect();
         json!({
             "size": record.size, "rule": record.rule, "setup": record.setup, "first": record.color_after(0), "moves": moves,
             "players": record.players, "status": status(game), "winning_line": game.board().winning_line(),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gomoku::engine::{Candidate, Limits};
-use gomoku::game::{State, Word};
+use gomoku::game::{Action, State};
 use gomoku::parallel::{MOST_THREADS, all_cores};
 use gomoku::player::{Act, Decision, Level, Player, Settings, chance};
 use gomoku::{Error, Game};
@@ -67,7 +67,7 @@ impl Args {
             (search["time_ms"], search["weights"]) = (json!(analysis.time.as_millis()), json!(weights));
             search
         });
-        let said: Vec<String> = act.words.iter().map(Word::to_string).collect();
+        let said: Vec<String> = act.words.iter().map(Action::to_string).collect();
         Map::from_iter([("said".to_owned(), json!(said)), ("search".to_owned(), json!(search))])
     }
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gomoku::game::Word;
+use gomoku::game::Action;
 use gomoku::render::seat_label;
 use gomoku::{Color, Error, Game};
 
@@ -47,18 +47,18 @@ pub struct Args {
 }
 
 /// Says `words` in `game`, and tells who did what.
-pub fn say_all(game: &mut Game, words: &[Word], allow_foul: bool) -> Result<String, Error> {
+pub fn say_all(game: &mut Game, words: &[Action], allow_foul: bool) -> Result<String, Error> {
     let mut sentences = Vec::new();
     for &word in words {
         let seat =
             game.next().zip(game.record().opening.as_ref()).map(|(next, opening)| seat_label(opening, next.seat));
         let who = seat.unwrap_or_else(|| game.board().to_move().to_string());
-        game.say(word, allow_foul)?;
+        game.apply(word, allow_foul)?;
         sentences.push(match word {
-            Word::Move(gomoku::Move::Pass) => format!("{who} passes."),
-            Word::Move(point) => format!("{who} plays {point}."),
-            Word::Choice(choice) => format!("{who} chooses {}.", choice.name()),
-            Word::Resign => format!("{who} resigns."),
+            Action::Move(gomoku::Move::Pass) => format!("{who} passes."),
+            Action::Move(point) => format!("{who} plays {point}."),
+            Action::Choice(choice) => format!("{who} {}.", choice.deed()),
+            Action::Resign => format!("{who} resigns."),
         });
     }
     Ok(sentences.join(" "))
@@ -66,17 +66,17 @@ pub fn say_all(game: &mut Game, words: &[Word], allow_foul: bool) -> Result<Stri
 
 impl Args {
     /// Tells the file from the moves.
-    fn split(&self) -> Result<(Option<PathBuf>, Vec<Word>), Error> {
+    fn split(&self) -> Result<(Option<PathBuf>, Vec<Action>), Error> {
         let texts: Vec<_> = self.words.iter().map(|word| word.to_string_lossy()).collect();
         let (first, path) = (&texts[0], Path::new(&self.words[0]));
-        let is_move = Word::parse_all(first).is_ok_and(|words| !words.is_empty());
+        let is_move = Action::parse_all(first).is_ok_and(|words| !words.is_empty());
         if is_move && path.is_file() {
             return Err(usage(format!(
                 "{first} is both a move and a file; write `move ./{first} MOVE` for the file, or `move - {first}` for the move"
             )));
         }
         let is_file = !is_move && (path.exists() || first == "-" || first.contains(['.', '/', '\\']));
-        let words = Word::parse_all(&texts[usize::from(is_file)..].join(" "))?;
+        let words = Action::parse_all(&texts[usize::from(is_file)..].join(" "))?;
         if words.is_empty() {
             return Err(usage("no move is given; add one, as in `gomoku move game.json h8`"));
         }

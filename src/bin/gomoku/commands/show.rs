@@ -42,7 +42,7 @@ pub struct Args {
 
 /// The moves before an illegal one can still be looked at.
 fn position(record: Record, at: Option<usize>) -> Result<Game, Error> {
-    let (ruling, plies) = (referee(&record, false), record.moves.len());
+    let (ruling, plies) = (referee(&record, false), record.moves().len());
     match (&ruling.problem, at) {
         (_, Some(ply)) if ply > plies => Err(usage(format!("the game has {plies} moves; give --at from 0 to {plies}"))),
         (Some(problem), _) if at.is_none_or(|ply| Some(ply) >= problem.ply) => Err(problem.to_error()),

@@ -1,6 +1,6 @@
 //! The state machine behind the screen: inputs in, and a state to draw. It knows no terminal.
 
-use gomoku::game::{Action, Choice, Word};
+use gomoku::game::{Action, ActionKind, Choice};
 use gomoku::render::Glyphs;
 use gomoku::{Error, Game, Move, Point};
 
@@ -113,7 +113,7 @@ impl App {
     }
 
     pub fn is_choosing(&self) -> bool {
-        let is_due = |sitting: &Sitting| sitting.game.next().is_some_and(|next| next.action == Action::Choose);
+        let is_due = |sitting: &Sitting| sitting.game.next().is_some_and(|next| next.action == ActionKind::Choose);
         self.sitting.as_ref().is_some_and(|sitting| is_due(sitting) && !sitting.awaits_computer())
     }
 
@@ -224,9 +224,9 @@ impl App {
             Input::Letter('n') if is_over => self.start()?,
             Input::Letter('m') if is_over => self.open_menu(),
             _ if is_over => {}
-            Input::Letter('b') if is_choosing => return self.say(&[Word::Choice(Choice::Black)]),
-            Input::Letter('w') if is_choosing => return self.say(&[Word::Choice(Choice::White)]),
-            Input::Letter('e') if is_choosing => return self.say(&[Word::Choice(Choice::Extend)]),
+            Input::Letter('b') if is_choosing => return self.say(&[Action::Choice(Choice::Black)]),
+            Input::Letter('w') if is_choosing => return self.say(&[Action::Choice(Choice::White)]),
+            Input::Letter('e') if is_choosing => return self.say(&[Action::Choice(Choice::Extend)]),
             Input::Letter(letter) if self.typing.takes(letter) => self.follow_typing(),
             Input::Letter('h') => self.asked = (!sitting.awaits_computer()).then_some(Task::Hint),
             Input::Letter(_) | Input::Arrow(..) => {
@@ -241,11 +241,11 @@ impl App {
             Input::Backspace => drop(self.typing.text.pop()),
             Input::Click(point) => {
                 (self.cursor, self.typing) = (point, Typing::default());
-                return self.say(&[Word::Move(point.into())]);
+                return self.say(&[Action::Move(point.into())]);
             }
             Input::Confirm => {
-                let typed = Word::parse_all(&self.typing.finish())?;
-                return self.say(&if typed.is_empty() { vec![Word::Move(self.cursor.into())] } else { typed });
+                let typed = Action::parse_all(&self.typing.finish())?;
+                return self.say(&if typed.is_empty() { vec![Action::Move(self.cursor.into())] } else { typed });
             }
             Input::ClickRow(_) => {}
         }
@@ -259,7 +259,7 @@ impl App {
         self.asked = None;
     }
 
-    fn say(&mut self, words: &[Word]) -> Result<(), Error> {
+    fn say(&mut self, words: &[Action]) -> Result<(), Error> {
         self.step(|sitting| sitting.say_in_turn(words))
     }
 
@@ -282,10 +282,10 @@ impl App {
                 self.step(|sitting| sitting.say(&words)).inspect_err(|_| self.is_stalled = true)?;
             }
             (Answer::Words(words), _) => {
-                if let Some(Word::Move(Move::Place(point))) = words.first() {
+                if let Some(Action::Move(Move::Place(point))) = words.first() {
                     self.cursor = *point;
                 }
-                self.tell(format!("Hint: {}", words.iter().map(Word::to_string).collect::<Vec<String>>().join(" ")));
+                self.tell(format!("Hint: {}", words.iter().map(Action::to_string).collect::<Vec<String>>().join(" ")));
             }
             (Answer::Graded(checked), _) => {
                 let lines = full_report(&checked, self.glyphs).lines().skip(1).map(str::to_owned).collect();

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use gomoku::engine::Limits;
 use gomoku::eval::Weights;
-use gomoku::game::Word;
+use gomoku::game::Action;
 use gomoku::grade::{Checked, Standard, Thresholds, grade_all};
 use gomoku::parallel::all_cores;
 use gomoku::player::{Player, Settings, chance};
@@ -28,12 +28,12 @@ pub struct Job {
 
 #[derive(Debug)]
 pub enum Answer {
-    Words(Vec<Word>),
+    Words(Vec<Action>),
     Graded(Box<Checked>),
 }
 
 impl Job {
-    pub fn words(game: &Game, level: Level, seed: u64, stop: Option<Arc<AtomicBool>>) -> Vec<Word> {
+    pub fn words(game: &Game, level: Level, seed: u64, stop: Option<Arc<AtomicBool>>) -> Vec<Action> {
         let threads = if level == Level::Max { all_cores() } else { 1 };
         let mut player = Player { stop, ..Player::for_one_move(Settings { threads, ..Settings::new(level) }) };
         player.act(game, &mut chance(seed, game.undoable() as u64)).words

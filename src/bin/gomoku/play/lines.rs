@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read};
 
-use gomoku::game::Word;
+use gomoku::game::Action;
 use gomoku::render::{Glyphs, Scene, View, to_text};
 use gomoku::{Error, ErrorCode, Level};
 
@@ -39,9 +39,9 @@ fn obey(sitting: &mut Sitting, line: &str, seed: u64) -> Result<String, Error> {
         "undo" | "z" => sitting.take_back(),
         "hint" | "h" => {
             let words = sitting.game.require_open().map(|()| Job::words(&sitting.game, Level::Full, seed, None))?;
-            Ok(format!("Hint: {}.", words.iter().map(Word::to_string).collect::<Vec<String>>().join(" ")))
+            Ok(format!("Hint: {}.", words.iter().map(Action::to_string).collect::<Vec<String>>().join(" ")))
         }
-        _ => sitting.say_in_turn(&Word::parse_all(line)?),
+        _ => sitting.say_in_turn(&Action::parse_all(line)?),
     }
 }
 

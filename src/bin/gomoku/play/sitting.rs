@@ -1,6 +1,6 @@
 //! One game in play, with its players and its file. The screen and the line mode both drive this.
 
-use gomoku::game::Word;
+use gomoku::game::Action;
 use gomoku::{Error, ErrorCode, Game};
 
 use super::keeper::Keeper;
@@ -50,18 +50,18 @@ impl Sitting {
     }
 
     /// Tells who did what.
-    pub fn say(&mut self, words: &[Word]) -> Result<String, Error> {
+    pub fn say(&mut self, words: &[Action]) -> Result<String, Error> {
         self.change(|game| say_all(game, words, false))
     }
 
     /// A person's move, which is never played for the computer.
-    pub fn say_in_turn(&mut self, words: &[Word]) -> Result<String, Error> {
+    pub fn say_in_turn(&mut self, words: &[Action]) -> Result<String, Error> {
         let mut trial = self.game.clone();
         for &word in words {
             if trial.outcome().is_none() && self.is_computer_in(&trial) {
                 return Err(ErrorCode::OutOfTurn.because("it is the computer's turn; wait for its move"));
             }
-            trial.say(word, false)?;
+            trial.apply(word, false)?;
         }
         self.say(words)
     }

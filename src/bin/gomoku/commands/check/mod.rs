@@ -102,6 +102,6 @@ impl Args {
         let silent = Console::new(crate::console::Global { quiet: true, ..Default::default() });
         let is_wanted = can_reread && !console.quiet && std::io::IsTerminal::is_terminal(&std::io::stderr());
         let input = Input::new(&silent, &self.files, &self.browsing).ok().filter(|_| is_wanted)?;
-        Some(input.filter_map(|entry| entry.record.ok()).map(|record| record.moves.len() as u64).sum())
+        Some(input.filter_map(|entry| entry.record.ok()).map(|record| record.moves().len() as u64).sum())
     }
 }
