@@ -8,6 +8,7 @@ mod manual;
 mod matches;
 mod protocol;
 mod records;
+mod released;
 mod steps;
 #[cfg(unix)]
 mod terminal;
