@@ -43,6 +43,8 @@ mod pattern;
 pub mod player;
 #[doc(hidden)]
 pub mod render;
+#[doc(hidden)]
+pub mod report;
 mod resume;
 #[doc(hidden)]
 pub mod rules;
@@ -57,6 +59,8 @@ pub mod train;
 
 #[doc(inline)]
 pub use board::{BadPoint, BadSize, Color, Move, Point, Size};
+#[doc(hidden)]
+pub use error::Remedy;
 pub use error::{Error, ErrorCode};
 #[doc(inline)]
 pub use game::Game;

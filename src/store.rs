@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::write::GzEncoder;
 
-use crate::error::{Error, ErrorCode};
+use crate::error::{Error, ErrorCode, Remedy};
 
 const MOST_LINKS: usize = 40;
 
@@ -54,7 +54,7 @@ pub fn beside(path: &Path, suffix: &str) -> PathBuf {
 }
 
 pub fn exists_error() -> Error {
-    ErrorCode::Exists.because("the file exists; choose another name, or replace it with --force")
+    ErrorCode::Exists.because("the file exists").suggest(Remedy::Replace)
 }
 
 /// Where a chain of symbolic links ends, whether or not a file is there.
@@ -94,6 +94,9 @@ impl Draft {
             file if is_gzip(path) => Output::Gzip(GzEncoder::new(file, flate2::Compression::default())),
             file => Output::Plain(file),
         };
+        if path.is_dir() {
+            return Err(ErrorCode::Io.because("this is a folder; name a file in it"));
+        }
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             return Ok(Draft {
                 target: path.to_owned(),
@@ -112,9 +115,9 @@ impl Draft {
         match fs::metadata(&draft.target) {
             Ok(_) if !may_replace => return Err(exists_error()),
             Ok(old) if old.permissions().readonly() => {
-                return Err(
-                    ErrorCode::Io.because("the file is read-only; make it writable, or write elsewhere with -o")
-                );
+                return Err(ErrorCode::Io
+                    .because("the file is read-only; make it writable")
+                    .suggest(Remedy::WriteElsewhere));
             }
             Ok(old) => inherit(&permit, &old)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
@@ -194,5 +197,5 @@ impl Drop for Draft {
 /// Writes a whole file at once.
 pub fn save(path: &Path, bytes: &[u8], may_replace: bool) -> Result<(), Error> {
     let write = |mut draft: Draft| draft.write_all(bytes).map_err(Error::from).and_then(|()| draft.commit());
-    Draft::begin(path, may_replace).and_then(write).map_err(|error| error.at(path.display()))
+    Draft::begin(path, may_replace).and_then(write).map_err(|error| error.in_file(path))
 }

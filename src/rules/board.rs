@@ -10,7 +10,7 @@ pub enum Illegal {
     OffBoard(Point, Size),
     #[error("{0} is occupied by {1}; choose an empty point")]
     Occupied(Point, Color),
-    #[error("{0} is forbidden to Black in Renju ({1}); choose another point, or record the foul with --allow-foul")]
+    #[error("{0} is forbidden to Black in Renju ({1})")]
     Forbidden(Point, Foul),
     #[error("the game is over ({0}); undo a move or start a new game")]
     GameOver(Outcome),

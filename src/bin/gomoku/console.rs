@@ -1,17 +1,20 @@
 //! Standard output for results, standard error for everything else, and the exit status.
 
-use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Stdout, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use gomoku::render::{Glyphs, printable};
+use gomoku::report::{Failure, OwnKeys, Report};
 use gomoku::{Error, ErrorCode};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use serde_json::json;
+
+use crate::advice::advised;
 
 pub const BOLD: Style = Style::new().bold();
 
@@ -30,11 +33,13 @@ pub struct Global {
 }
 
 /// Which game of which file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Place {
     /// `-` for standard input.
     pub file: String,
     pub game: usize,
+    /// The game's `x-` keys, which every answer to it repeats.
+    pub keys: OwnKeys,
 }
 
 impl Place {
@@ -59,15 +64,30 @@ pub fn status_of(code: ErrorCode) -> u8 {
 
 /// `body` as a line of `--json` output.
 pub fn report_line(body: &impl Serialize) -> Vec<u8> {
-    #[derive(Serialize)]
-    struct Report<T> {
-        format: &'static str,
-        #[serde(flatten)]
-        body: T,
+    Report::new(body).to_line()
+}
+
+/// The same for a report that answers one game.
+pub fn game_report_line(place: &Place, body: &impl Serialize) -> Vec<u8> {
+    Report::new(body).about(place.game, &place.keys).to_line()
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A source that sends the answers so far before it waits for more input.
+struct Conversing<R> {
+    source: R,
+    out: Arc<Mutex<BufWriter<Stdout>>>,
+}
+
+impl<R: Read> Read for Conversing<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // A failure shows at the next write.
+        let _ = locked(&self.out).flush();
+        self.source.read(buffer)
     }
-    let mut line = serde_json::to_vec(&Report { format: "gomoku-report/1", body }).unwrap_or_default();
-    line.push(b'\n');
-    line
 }
 
 pub fn plain(styled: &str) -> String {
@@ -95,9 +115,9 @@ pub struct Console {
     pub has_color: bool,
     pub is_terminal: bool,
     color: anstream::ColorChoice,
-    out: RefCell<BufWriter<Stdout>>,
-    bar: RefCell<ProgressBar>,
-    status: Cell<u8>,
+    out: Arc<Mutex<BufWriter<Stdout>>>,
+    bar: Mutex<ProgressBar>,
+    status: AtomicU8,
 }
 
 impl Console {
@@ -109,7 +129,7 @@ impl Console {
         };
         let has_color = AutoStream::new(io::stdout(), color).current_choice() != anstream::ColorChoice::Never;
         let (out, bar) =
-            (RefCell::new(BufWriter::with_capacity(32 << 10, io::stdout())), RefCell::new(ProgressBar::hidden()));
+            (Arc::new(Mutex::new(BufWriter::with_capacity(32 << 10, io::stdout()))), Mutex::new(ProgressBar::hidden()));
         Console {
             json,
             quiet,
@@ -118,22 +138,22 @@ impl Console {
             color,
             out,
             bar,
-            status: Cell::new(0),
+            status: AtomicU8::new(0),
         }
     }
 
     /// Puts a result on standard output as it is.
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
-        let mut out = self.out.borrow_mut();
+        let mut out = locked(&self.out);
         let written = match self.is_terminal {
-            true => self.bar.borrow().suspend(|| out.write_all(bytes).and_then(|()| out.flush())),
+            true => locked(&self.bar).suspend(|| out.write_all(bytes).and_then(|()| out.flush())),
             false => out.write_all(bytes),
         };
         written.map_err(|error| Error::from(error).at("standard output"))
     }
 
     pub fn flush(&self) -> Result<(), Error> {
-        self.out.borrow_mut().flush().map_err(|error| Error::from(error).at("standard output"))
+        locked(&self.out).flush().map_err(|error| Error::from(error).at("standard output"))
     }
 
     /// A result for people, with its colours where they are wanted.
@@ -146,12 +166,26 @@ impl Console {
         if self.json { self.write(&report_line(report)) } else { self.say(&(text() + "\n")) }
     }
 
+    /// The same for a result that answers one game.
+    pub fn answer_game(
+        &self,
+        place: &Place,
+        report: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<(), Error> {
+        if self.json { self.write(&game_report_line(place, report)) } else { self.say(&(text() + "\n")) }
+    }
+
+    /// Wraps a source of games. Output is then flushed once for each read: at every line for a script that waits for
+    /// its answers, and seldom in bulk.
+    pub fn conversing<R: Read>(&self, source: R) -> impl Read + use<R> {
+        Conversing { source, out: self.out.clone() }
+    }
+
     fn tell(&self, styled: &str) {
         // Results come first, so that the two streams stay in order. A failure shows at the next write.
         let _ = self.flush();
-        let _ = self
-            .bar
-            .borrow()
+        let _ = locked(&self.bar)
             .suspend(|| AutoStream::new(io::stderr(), self.color).write_all(format!("{styled}\n").as_bytes()));
     }
 
@@ -174,25 +208,26 @@ impl Console {
     }
 
     pub fn raise_status(&self, status: u8) {
-        self.status.set(self.status.get().max(status));
+        self.status.fetch_max(status, Relaxed);
     }
 
     pub fn has_failed(&self) -> bool {
-        self.status.get() != 0
+        self.status.load(Relaxed) != 0
     }
 
     pub fn report_error(&self, error: &Error, place: Option<&Place>) -> Result<(), Error> {
-        let (file, game) = (place.map(|place| &place.file), place.map(|place| place.game));
-        self.write(&report_line(
-            &json!({"error": {"code": error.code(), "message": error.to_string(), "file": file, "game": game}}),
-        ))
+        let error = advised(error.clone());
+        self.write(&match place {
+            Some(place) => game_report_line(place, &Failure::of(&error).in_game(&place.file, place.game)),
+            None => report_line(&Failure::of(&error)),
+        })
     }
 
     /// Names a failure on standard error, and makes it count in the exit status.
     pub fn complain(&self, error: &Error, place: Option<&Place>) {
         let (style, place) =
             (AnsiColor::Red.on_default().bold(), place.map(|place| format!("{place}: ")).unwrap_or_default());
-        self.tell(&format!("{style}error:{style:#} {}", printable(&format!("{place}{error}"))));
+        self.tell(&format!("{style}error:{style:#} {}", printable(&format!("{place}{}", advised(error.clone())))));
         self.raise_status(status_of(error.code()));
     }
 
@@ -219,17 +254,17 @@ impl Console {
         } else {
             style
         });
-        self.bar.replace(bar.clone()).finish_and_clear();
+        std::mem::replace(&mut *locked(&self.bar), bar.clone()).finish_and_clear();
         bar
     }
 
     pub fn finish(&self, outcome: Result<(), Error>) -> ExitCode {
-        self.bar.borrow().finish_and_clear();
+        locked(&self.bar).finish_and_clear();
         match outcome.and_then(|()| self.flush()) {
             Err(error) if error.is_closed_pipe() => return ExitCode::SUCCESS,
             Err(error) => drop(self.fail(&error, None).and_then(|()| self.flush())),
             Ok(()) => {}
         }
-        ExitCode::from(self.status.get())
+        ExitCode::from(self.status.load(Relaxed))
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use gomoku::formats::{Hints, Kind, Reader, has_record_extension, read_openings};
 use gomoku::game::{Origin, Record};
+use gomoku::report::OwnKeys;
 use gomoku::{Error, ErrorCode, Game, Point};
 use walkdir::WalkDir;
 
@@ -87,7 +88,7 @@ impl<'a> Input<'a> {
             ));
         }
         let paths = if paths.is_empty() { vec![PathBuf::from("-")] } else { paths.to_vec() };
-        let (sources, place) = (Box::new(paths.into_iter().flat_map(sources)), Place { file: String::new(), game: 0 });
+        let (sources, place) = (Box::new(paths.into_iter().flat_map(sources)), Place::default());
         Ok(Input {
             console,
             browsing: browsing.clone(),
@@ -116,10 +117,10 @@ impl<'a> Input<'a> {
     }
 
     fn begin(&mut self, (path, problem): Source) -> Result<(), Error> {
-        self.place = Place { file: path.to_string_lossy().into_owned(), game: 0 };
+        self.place = Place { file: path.to_string_lossy().into_owned(), ..Place::default() };
         let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let hints = Hints { file_name, override_rule: self.browsing.override_rule, ..self.browsing.reading.hints() };
-        self.reader = Some(Reader::new(problem.map_or_else(|| open(&path), Err)?, hints)?);
+        self.reader = Some(Reader::new(self.console.conversing(problem.map_or_else(|| open(&path), Err)?), hints)?);
         self.is_reading = true;
         Ok(())
     }
@@ -153,7 +154,8 @@ impl<'a> Input<'a> {
 
     fn entry(&mut self, kind: Option<Kind>, record: Result<Record, Error>) -> Option<Entry> {
         record.iter().for_each(|record| self.remark_on(record, kind));
-        Some(Entry { place: Place { game: self.place.game.max(1), ..self.place.clone() }, kind, record })
+        let keys = record.as_ref().map(OwnKeys::of).unwrap_or_default();
+        Some(Entry { place: Place { game: self.place.game.max(1), keys, ..self.place.clone() }, kind, record })
     }
 }
 

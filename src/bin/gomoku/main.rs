@@ -1,9 +1,11 @@
 //! The command line: flags in, text and an exit status out. The work is the library's.
 
+mod advice;
 mod cli;
 mod commands;
 mod console;
 mod flags;
+mod guard;
 mod input;
 mod interrupt;
 mod output;

@@ -1,15 +1,17 @@
 //! Where a subcommand's product goes, and game records on their way there.
 
 use std::collections::BTreeSet;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use gomoku::Error;
-use gomoku::formats::{Decoder, Format, Hints, JsonLayout, Kind, Reader, losses, write_record};
+use gomoku::formats::{Format, JsonLayout, Kind, losses, write_record};
 use gomoku::game::Record;
 use gomoku::store::{self, Draft};
+use gomoku::{Error, ErrorCode, Remedy};
 
 use crate::console::{Console, plain};
+use crate::flags::usage;
+pub use crate::guard::{holds_data, is_among};
 use crate::input::is_dash;
 
 /// The file that `-o` names, if it names one.
@@ -17,18 +19,9 @@ pub fn file_of(output: Option<&PathBuf>) -> Option<&Path> {
     output.map(PathBuf::as_path).filter(|path| !is_dash(path))
 }
 
-pub fn is_among(path: &Path, inputs: &[PathBuf]) -> bool {
-    inputs.iter().any(|input| same_file::is_same_file(path, input).unwrap_or(false))
-}
-
-/// Whether a report written to `path` would destroy games or a dataset.
-pub fn holds_data(path: &Path) -> bool {
-    let file = || std::fs::File::open(path).ok().filter(|_| path.is_file());
-    let mut head = String::new();
-    let _ = file().and_then(|file| Decoder::new(file, None).ok()).map(|text| text.take(400).read_to_string(&mut head));
-    let is_dataset = head.starts_with("run_id,") || store::beside(path, ".manifest.json").exists();
-    is_dataset
-        || file().and_then(|file| Reader::new(file, Hints::default()).ok()?.next()).is_some_and(|record| record.is_ok())
+/// The refusal of an extension that a command cannot write. `choices` lists those that it can.
+pub fn unwritable(path: &Path, choices: &str) -> Error {
+    usage(format!("this cannot be written as .{}; {choices}", store::extension(path))).in_file(path)
 }
 
 pub struct Output<'a> {
@@ -37,12 +30,28 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
+    /// For a picture, a page or a report, which replaces another but no record or dataset unless it is forced to.
+    pub fn report(console: &'a Console, path: Option<&Path>, force: bool) -> Result<Output<'a>, Error> {
+        // Beginning takes the lock, so the file cannot become a record between the look and the write.
+        let output = Output::begin(console, path, true)?;
+        match path.filter(|path| !force && holds_data(path)) {
+            Some(path) => {
+                let cause = "the file may hold games or a dataset, which a report would destroy";
+                Err(ErrorCode::Exists.because(cause).suggest(Remedy::Replace).in_file(path))
+            }
+            None => Ok(output),
+        }
+    }
+
+    /// For games or a dataset, which replace no file unless they are forced to.
+    pub fn data(console: &'a Console, path: Option<&Path>, force: bool) -> Result<Output<'a>, Error> {
+        Output::begin(console, path, force)
+    }
+
     /// A file that is replaced whole on [`Output::commit`], or with no `path` standard output.
     pub fn begin(console: &'a Console, path: Option<&Path>, may_replace: bool) -> Result<Output<'a>, Error> {
         let draft = |path: &Path| {
-            Draft::begin(path, may_replace)
-                .map(|draft| (path.to_owned(), draft))
-                .map_err(|error| error.at(path.display()))
+            Draft::begin(path, may_replace).map(|draft| (path.to_owned(), draft)).map_err(|error| error.in_file(path))
         };
         Ok(Output { console, draft: path.map(draft).transpose()? })
     }
@@ -53,7 +62,7 @@ impl<'a> Output<'a> {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         match &mut self.draft {
-            Some((path, draft)) => draft.write_all(bytes).map_err(|error| Error::from(error).at(path.display())),
+            Some((path, draft)) => draft.write_all(bytes).map_err(|error| Error::from(error).in_file(path)),
             // Reports take the place of anything else.
             None if self.console.json => Ok(()),
             None => self.console.write(bytes),
@@ -69,7 +78,7 @@ impl<'a> Output<'a> {
     }
 
     pub fn commit(self) -> Result<(), Error> {
-        self.draft.map_or(Ok(()), |(path, draft)| draft.commit().map_err(|error| error.at(path.display())))
+        self.draft.map_or(Ok(()), |(path, draft)| draft.commit().map_err(|error| error.in_file(&path)))
     }
 }
 

@@ -91,7 +91,7 @@ pub fn run(
     let mut input = Input::new(console, file.map(std::slice::from_ref).unwrap_or_default(), &browsing)?;
     let format = writing.format.or(path.and_then(Format::of_path).filter(|format| !in_place || is_lossless(format)));
     // The draft is the lock, so it is begun before the input is first read.
-    let mut records = Records::new(Output::begin(console, path, in_place || writing.force)?, format);
+    let mut records = Records::new(Output::data(console, path, in_place || writing.force)?, format);
     let mut messages = Vec::new();
     while let Some(Entry { place, kind, record }) = input.next() {
         if let Some(reader) = input.reader.as_ref().filter(|_| in_place && place.game == 1) {

@@ -40,10 +40,10 @@ fn verdict(Solution { status, kind, line, nodes }: &Solution, mover: Color) -> S
 impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
         let (limits, weights) = (self.budget.limits_or(USUAL_NODES), self.network.load()?);
-        Input::new(console, self.file.as_slice(), &self.browsing)?.each_game(|_, _, game| {
+        Input::new(console, self.file.as_slice(), &self.browsing)?.each_game(|place, _, game| {
             game.require_open()?;
             let solution = solve(game.board(), self.kind, limits, &weights);
-            console.answer(&solution, || verdict(&solution, game.board().to_move()))?;
+            console.answer_game(place, &solution, || verdict(&solution, game.board().to_move()))?;
             console.flush()
         })
     }

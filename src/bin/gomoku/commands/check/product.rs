@@ -13,7 +13,7 @@ use serde_json::json;
 use super::text::{Digest, place_of};
 use crate::console::{Console, report_line};
 use crate::flags::usage;
-use crate::output::{Output, Records, file_of, holds_data, is_among};
+use crate::output::{Output, Records, file_of, is_among, unwritable};
 use crate::step::is_lossless;
 
 #[derive(Debug, clap::Args)]
@@ -54,7 +54,7 @@ impl<'a> Product<'a> {
         format: Option<Format>,
     ) -> Result<Product<'a>, Error> {
         let extension = path.map(store::extension).unwrap_or_default();
-        let report = || Output::begin(console, path, flags.force || !path.is_some_and(holds_data));
+        let report = || Output::report(console, path, flags.force);
         let is_reports = console.json && path.and_then(Format::of_path) == Some(Format::Json);
         match (
             format.or(path.and_then(Format::of_path).filter(|&format| format != Format::Moves && !is_reports)),
@@ -64,11 +64,11 @@ impl<'a> Product<'a> {
                 Err(usage("only SGF and JSON can hold notes; write .sgf or .json"))
             }
             (Some(format), _) => {
-                Ok(Product::Noted(Records::new(Output::begin(console, path, flags.force)?, Some(format))))
+                Ok(Product::Noted(Records::new(Output::data(console, path, flags.force)?, Some(format))))
             }
             _ if is_reports => Ok(Product::Reports(report()?)),
             (_, "html" | "htm") => {
-                let mut output = Output::begin(console, path, true)?;
+                let mut output = report()?;
                 output.write(page_start().as_bytes()).map(|()| Product::Page(output))
             }
             (_, extension) if extension == "csv" || flags.csv || (flags.per.is_some() && flags.output.is_none()) => {
@@ -76,9 +76,7 @@ impl<'a> Product<'a> {
                 output.write(sheet_header(per).as_bytes()).map(|()| Product::Sheet(output, per))
             }
             (_, "" | "txt") => Ok(Product::Text(report()?, Box::new(Digest::new(crate::console::glyphs(flags.ascii))))),
-            (_, other) => {
-                Err(usage(format!("a report cannot be written as .{other}; use .sgf, .json, .html, .csv or .txt")))
-            }
+            _ => Err(unwritable(path.unwrap_or(Path::new("")), "use .sgf, .json, .html, .csv or .txt")),
         }
     }
 

@@ -17,7 +17,7 @@ const SENTENCE_WIDTH: usize = 73;
 const NAME_WIDTH: usize = 28;
 
 pub fn place_of(checked: &Checked) -> Place {
-    Place { file: checked.file.clone(), game: checked.number }
+    Place { file: checked.file.clone(), game: checked.number, ..Place::default() }
 }
 
 fn style_of(label: Label) -> Style {
