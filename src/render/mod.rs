@@ -9,7 +9,7 @@ mod svg;
 mod text;
 
 pub use caption::{printable, seat_label, status};
-pub use page::{PAGE_END, page_game, page_start};
+pub use page::{page_end, page_game, page_start};
 pub use png::to_png;
 pub use scene::{Scene, View};
 pub use svg::to_svg;

@@ -9,7 +9,7 @@ use gomoku::arena::parse_duration;
 use gomoku::dataset::{Episode, GameId};
 use gomoku::formats::{Format, Kind};
 use gomoku::game::State;
-use gomoku::render::{PAGE_END, Scene, page_game, page_start, to_text};
+use gomoku::render::{Scene, page_end, page_game, page_start, to_text};
 use gomoku::{Error, Game, store};
 
 use crate::console::{Console, Place, report_line};
@@ -124,7 +124,11 @@ impl Args {
                     output.write(page_game(&place.to_string(), Some(&game.tail(from)), None).as_bytes())
                 };
                 let is_kept = self.each_cut(console, input, add)?;
-                return if is_kept { output.write(PAGE_END.as_bytes()).and_then(|()| output.commit()) } else { Ok(()) };
+                return if is_kept {
+                    output.write(page_end().as_bytes()).and_then(|()| output.commit())
+                } else {
+                    Ok(())
+                };
             }
             Some(Product::Csv) => {
                 let (writer, mut games) = (self.rows.writer("record".to_owned())?, 0);

@@ -6,7 +6,7 @@ use gomoku::dataset::Per;
 use gomoku::formats::Format;
 use gomoku::game::Verdict;
 use gomoku::grade::{Checked, annotated, sentence, sheet_header, sheet_rows};
-use gomoku::render::{PAGE_END, page_game, page_start};
+use gomoku::render::{page_end, page_game, page_start};
 use gomoku::{Error, store};
 use serde_json::json;
 
@@ -109,7 +109,7 @@ impl<'a> Product<'a> {
     fn finish(self) -> Result<(), Error> {
         match self {
             Product::Text(mut output, digest) => output.say(&digest.finish()).and_then(|()| output.commit()),
-            Product::Page(mut output) => output.write(PAGE_END.as_bytes()).and_then(|()| output.commit()),
+            Product::Page(mut output) => output.write(page_end().as_bytes()).and_then(|()| output.commit()),
             Product::Sheet(output, _) | Product::Reports(output) => output.commit(),
             Product::Noted(records) => records.finish(""),
         }

@@ -1,63 +1,24 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
-const entries = [...document.querySelectorAll("script.game")].map((script) => JSON.parse(script.textContent));
+const entries = dataOf("game");
 const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
-const COLORS = ["black", "white"];
-const NAMES = { black: "Black", white: "White" };
-const other = (color) => COLORS[1 - COLORS.indexOf(color)];
 const percent = (chance) => `${Math.round(100 * chance)}%`;
 let game, review, grades, ply, sideLine;
 
-// Text only ever enters the page through textContent.
-function add(parent, tag, attributes = {}, text = "") {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.textContent = text;
-  return parent.appendChild(element);
-}
-
-function emptied(id) {
-  byId(id).replaceChildren();
-  return byId(id);
-}
-
 const moverAfter = (moves) => (moves % 2 ? other(game.first) : game.first);
-const spot = (point) => [point.charCodeAt(0) - 96, game.size + 1 - Number(point.slice(1))];
-
-function drawStone(board, point, color, label, ring, opacity = 1) {
-  if (point === "pass") return;
-  const [cx, cy] = spot(point);
-  const [fill, ink] = color === "black" ? ["#151515", "#fff"] : ["#fafafa", "#111"];
-  add(board, "circle", { class: "stone", cx, cy, r: 0.45, fill, opacity, stroke: ring ?? "#333", "stroke-width": ring ? 0.1 : 0.03 });
-  add(board, "text", { x: cx, y: cy, fill: ink, "font-size": 0.44 }, label);
-}
 
 function drawBoard() {
-  const [board, size] = [emptied("board"), game.size];
-  board.setAttribute("viewBox", `-0.2 -0.2 ${size + 1.4} ${size + 1.4}`);
-  for (let line = 1; line <= size; line++) {
-    add(board, "path", { d: `M1 ${line}H${size}M${line} 1V${size}`, stroke: "#5c431c", "stroke-width": 0.03 });
-    add(board, "text", { x: line, y: size + 0.8, fill: "#3d2c12", "font-size": 0.4 }, String.fromCharCode(96 + line));
-    add(board, "text", { x: 0.2, y: line, fill: "#3d2c12", "font-size": 0.4 }, size + 1 - line);
-  }
+  const board = new Board(byId("board"), game.size);
   const shown = sideLine?.from ?? ply;
   const winning = shown === game.moves.length ? game.winning_line : [];
-  const ringOf = (point, isLast) => (winning.includes(point) ? "#1b9e4b" : isLast ? "#e02424" : null);
-  for (const color of COLORS) game.setup?.[color].forEach((point) => drawStone(board, point, color, "", ringOf(point)));
+  const ringOf = (point, isLast) => (winning.includes(point) ? INKS.win : isLast ? INKS.last : null);
+  for (const color of COLORS) game.setup?.[color].forEach((point) => board.stone(point, color, { ring: ringOf(point) }));
   game.moves.slice(0, shown).forEach((point, index) => {
     const label = byId("numbers").checked && !sideLine ? index + 1 : "";
-    drawStone(board, point, moverAfter(index), label, ringOf(point, index === shown - 1));
+    board.stone(point, moverAfter(index), { label, ring: ringOf(point, index === shown - 1) });
   });
-  sideLine?.moves.forEach((point, index) => drawStone(board, point, moverAfter(shown + index), index + 1, "#1f74b8", 0.85));
-  if (sideLine) return;
-  for (const [x, y] of (game.forbidden[shown] ?? []).map(spot)) {
-    add(board, "path", { d: `M${x - 0.2} ${y - 0.2}l.4 .4m0 -.4l-.4 .4`, stroke: "#c01616", "stroke-width": 0.08 });
-  }
+  if (sideLine) return board.line(sideLine.moves, moverAfter(shown));
+  game.forbidden[shown]?.forEach((point) => board.cross(point));
   const grade = grades[ply - 1];
-  if (SIGNS[grade?.label] && grade.best !== "pass") {
-    const [cx, cy] = spot(grade.best);
-    add(board, "circle", { cx, cy, r: 0.36, fill: "none", stroke: "#1f74b8", "stroke-width": 0.1, "stroke-dasharray": "0.19 0.09" });
-  }
+  if (SIGNS[grade?.label]) board.ring(grade.best);
 }
 
 function drawChart() {
@@ -108,7 +69,7 @@ function go(wanted, line = null) {
 function drawPlayers() {
   const players = emptied("players");
   for (const color of COLORS) {
-    const [card, found] = [add(players, "div"), review?.players?.[color]];
+    const [card, found] = [add(players, "div", { class: "card" }), review?.players?.[color]];
     add(card, "strong", {}, game.players[color] ?? NAMES[color]);
     if (!found) continue;
     add(card, "div", {}, found.accuracy === null ? "No move to rate" : `Accuracy ${found.accuracy}%`);
