@@ -9,11 +9,18 @@ use crate::rules::Rule;
 
 /// Memory that the program needs besides its hash table.
 const OVERHEAD_BYTES: u64 = 16 << 20;
+/// The most that `hash_size` may ask for.
+pub const LARGEST_TABLE_BYTES: u64 = 2 << 30;
 
 #[derive(Clone, Debug)]
 pub struct Info {
-    pub rule: Rule,
+    /// Whether the manager has shown itself to be Yixin-Board, which means other things by some commands.
+    pub is_yixin: bool,
+    /// The bits of `show_detail`.
+    pub detail: u64,
     pub threads: usize,
+    rule_bits: u64,
+    hash_bytes: Option<u64>,
     turn: Duration,
     whole_match: Option<Duration>,
     left: Option<Duration>,
@@ -24,20 +31,32 @@ pub struct Info {
 
 impl Default for Info {
     fn default() -> Info {
-        let (rule, turn, limits) = (Rule::default(), Duration::from_secs(5), Limits::default());
-        Info { rule, threads: 1, turn, whole_match: None, left: None, is_untimed: false, memory: None, limits }
-    }
-}
-
-/// The rule is a set of bits: 1 exactly five, 2 a continuous game, 4 Renju, 8 caro.
-fn rule_of(bits: u64) -> Rule {
-    match bits {
-        _ if bits & 4 != 0 => Rule::Renju,
-        _ => Rule::from_gomocup_code((bits & 9) as u8).unwrap_or_default(),
+        Info {
+            is_yixin: false,
+            detail: 0,
+            threads: 1,
+            rule_bits: 0,
+            hash_bytes: None,
+            turn: Duration::from_secs(5),
+            whole_match: None,
+            left: None,
+            is_untimed: false,
+            memory: None,
+            limits: Limits::default(),
+        }
     }
 }
 
 impl Info {
+    /// The rule is a set of bits: 1 exactly five, 2 a continuous game, 4 Renju, 8 caro. To Yixin-Board, 2 is Renju.
+    pub fn rule(&self) -> Rule {
+        match self.rule_bits {
+            2 if self.is_yixin => Rule::Renju,
+            bits if bits & 4 != 0 => Rule::Renju,
+            bits => Rule::from_gomocup_code((bits & 9) as u8).unwrap_or_default(),
+        }
+    }
+
     /// Unknown keys and values that are no numbers are ignored, as the protocol asks.
     pub fn set(&mut self, key: &str, value: &str) {
         let Ok(number) = value.trim().parse::<i128>().map(|number| number.clamp(0, 1 << 48) as u64) else { return };
@@ -49,7 +68,9 @@ impl Info {
             }
             "time_left" => self.left = Some(time),
             "max_memory" => self.memory = positive,
-            "rule" => self.rule = rule_of(number),
+            "hash_size" => self.hash_bytes = positive.map(|kilobytes| (kilobytes << 10).min(LARGEST_TABLE_BYTES)),
+            "show_detail" => self.detail = number,
+            "rule" => self.rule_bits = number,
             "max_node" => self.limits.nodes = positive,
             "max_depth" => self.limits.depth = positive.map(|depth| depth.min(1000) as u32),
             "thread_num" => self.threads = number.clamp(1, MOST_THREADS as u64) as usize,
@@ -76,6 +97,6 @@ impl Info {
         let wanted =
             2 * Clock { turn: Some(self.turn), left: self.whole_match }.restrict(self.limits).table_bytes(self.threads);
         let allowed = self.memory.map_or(u64::MAX, |memory| memory.saturating_sub(OVERHEAD_BYTES) / 2);
-        (wanted as u64).min(allowed).clamp(64 << 10, 128 << 20) as usize
+        self.hash_bytes.unwrap_or((wanted as u64).min(128 << 20)).min(allowed).max(16 << 10) as usize
     }
 }

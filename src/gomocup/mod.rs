@@ -7,7 +7,7 @@ mod info;
 mod process;
 mod wire;
 
-pub use brain::Brain;
+pub use brain::{Brain, Listener};
 pub use client::{Client, Terms};
 pub use clock::Clock;
 pub use process::Fault;

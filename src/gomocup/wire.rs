@@ -4,20 +4,24 @@ use std::io::{BufRead, Read};
 
 use crate::board::{Move, Point, Size};
 
-const LONGEST_LINE: u64 = 16 << 10;
+const LONGEST_LINE: usize = 16 << 10;
 
-/// The next line, trimmed and cut to a sane length. `None` at the end of the input.
+/// The next line that is not blank, trimmed and cut to a sane length. It ends at CR, LF or both, as the protocol
+/// allows. `None` at the end of the input.
 pub fn read_line(input: &mut impl BufRead) -> Option<String> {
-    let mut bytes = Vec::new();
-    input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok().filter(|&count| count > 0)?;
-    if !bytes.ends_with(b"\n") {
-        input.skip_until(b'\n').ok()?;
+    let (mut bytes, mut input) = (Vec::new(), input.bytes());
+    loop {
+        let byte = input.next().and_then(Result::ok);
+        if let Some(byte) = byte.filter(|byte| !b"\r\n".contains(byte)) {
+            bytes.extend((bytes.len() < LONGEST_LINE).then_some(byte));
+            continue;
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        match text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}') {
+            "" => byte.map(|_| bytes.clear())?,
+            line => return Some(line.to_owned()),
+        }
     }
-    Some(
-        String::from_utf8_lossy(&bytes)
-            .trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
-            .to_owned(),
-    )
 }
 
 pub fn numbers(text: &str) -> Option<Vec<i32>> {

@@ -1,5 +1,6 @@
 //! The two programs as their users run them, each test in a folder of its own.
 
+mod boards;
 mod datasets;
 mod desk;
 mod engine;

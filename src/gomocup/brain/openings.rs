@@ -1,0 +1,122 @@
+//! Swap2 and Soosyrv-8, as the Gomocup protocol and Yixin-Board each step through them.
+
+use std::time::Duration;
+
+use super::thinking::Breadth;
+use super::{Brain, Reply, say};
+use crate::board::Point;
+use crate::game::{Action, Choice, Game, OpeningRule};
+use crate::gomocup::wire::spell;
+use crate::rules::Rule;
+
+/// Yixin-Board allows 2,000 s a turn, and has no button that stops a step of an opening.
+const LONGEST_YIXIN_STEP: Duration = Duration::from_secs(5);
+
+fn stones_of(actions: &[Action]) -> Vec<Point> {
+    actions.iter().filter_map(|action| if let Action::Move(turn) = action { turn.point() } else { None }).collect()
+}
+
+fn yes_or_no(is_so: bool) -> &'static str {
+    if is_so { "YES" } else { "NO" }
+}
+
+impl Brain {
+    /// The listed stones as a game. Each of the `decisions` comes after that many stones.
+    fn opening_game(&self, opening: OpeningRule, rule: Rule, decisions: &[(usize, Choice)]) -> Result<Game, String> {
+        let (size, points) = (self.size()?, self.stones()?.points());
+        let replay = || {
+            let mut game = Game::begin(size, rule, Some(opening), [None, None], None)?;
+            for (ply, &point) in (1..).zip(&points) {
+                game.play(point.into())?;
+                let mut due = decisions.iter().filter(|&&(after, _)| after == ply);
+                due.try_for_each(|&(_, choice)| game.apply(choice.into(), false))?;
+            }
+            Ok(game)
+        };
+        replay().map_err(|error: crate::Error| error.to_string())
+    }
+
+    /// Acts in `game` until `is_done` with what was done. Each act may take half of the time that is left.
+    fn act_until(&mut self, mut game: Game, is_done: impl Fn(&[Action]) -> bool) -> Result<Vec<Action>, String> {
+        let mut actions = Vec::new();
+        while !is_done(&actions) {
+            game.next().ok_or("these stones are past this step of the opening")?;
+            let longest = if self.info.is_yixin { LONGEST_YIXIN_STEP } else { Duration::MAX };
+            let (player, chance) = self.ready();
+            let limits = &mut player.settings.limits;
+            limits.time = limits.time.map(|time| (time / 2).min(longest));
+            let words = player.act(&game, chance).words;
+            if words.is_empty() {
+                return Err("no stones fit this opening".to_owned());
+            }
+            words.iter().try_for_each(|&action| game.apply(action, false)).map_err(|error| error.to_string())?;
+            actions.extend(words);
+        }
+        Ok(actions)
+    }
+
+    /// Our turn in Swap2: three stones, or a colour, or the extension and its two stones.
+    fn swap2_turn(&mut self) -> Result<Vec<Action>, String> {
+        let count = self.stones()?.points().len();
+        let decisions: &[(usize, Choice)] = match count {
+            0 | 3 => &[],
+            5 => &[(3, Choice::Extend)],
+            _ => return Err("Swap2 is decided after 0, 3 or 5 stones".to_owned()),
+        };
+        let game = self.opening_game(OpeningRule::Swap2, self.info.rule(), decisions)?;
+        let actions = self.act_until(game, |actions| match actions {
+            [Action::Choice(Choice::Black | Choice::White)] => true,
+            [Action::Choice(Choice::Extend), stones @ ..] => stones.len() == 2,
+            stones => stones.len() == 3,
+        })?;
+        let (listed, mut stones) = (self.stones()?.points(), self.stones()?.clone());
+        stones.clear();
+        listed.into_iter().chain(stones_of(&actions)).try_for_each(|point| stones.add_in_turn(point))?;
+        // White moves next, so a TURN that follows anything but our choice of White finds us with Black.
+        if actions != [Choice::White.into()] {
+            stones.swap_owners();
+        }
+        self.stones = Some(stones);
+        Ok(actions)
+    }
+
+    pub(super) fn swap2(&mut self) -> Reply {
+        let actions = self.swap2_turn()?;
+        if actions == [Choice::White.into()] {
+            return self.think(Breadth::Best);
+        }
+        self.info.spend(self.asked.elapsed());
+        say(if actions == [Choice::Black.into()] {
+            "SWAP".to_owned()
+        } else {
+            spell(&stones_of(&actions), self.size()?)
+        })
+    }
+
+    /// The step that is due after `count` stones.
+    pub(super) fn yixin_swap2(&mut self, count: usize) -> Reply {
+        if count == 0 {
+            self.stones_mut()?.clear();
+        }
+        if self.stones()?.points().len() != count {
+            return Err(format!("this step of Swap2 comes after {count} stones"));
+        }
+        match self.swap2_turn()?.as_slice() {
+            &[Action::Choice(choice)] => {
+                let chance = if count == 3 { 1 } else { 2 };
+                say(format!("MESSAGE SWAP2 SWAP{chance} {}", yes_or_no(choice == Choice::Black)))
+            }
+            actions => self.numbered_stones("SWAP2", count + 1, actions),
+        }
+    }
+
+    fn numbered_stones(&self, opening: &str, first: usize, actions: &[Action]) -> Reply {
+        let line = |(number, point)| Ok(format!("MESSAGE {opening} MOVE{number} {}", self.spaced(point)?));
+        (first..).zip(stones_of(actions)).map(line).collect()
+    }
+
+    /// A point as the steps of an opening write it.
+    fn spaced(&self, point: Point) -> Result<String, String> {
+        Ok(spell(&[point], self.size()?).replace(',', " "))
+    }
+}

@@ -1,0 +1,125 @@
+//! The brain's searches: their limits, the points open to them, and the answer.
+
+use super::balance::Balancer;
+use super::messages::Reporter;
+use super::stones::Owner;
+use super::{Brain, Reply};
+use crate::board::Point;
+use crate::engine::{Analysis, Limits, Request};
+use crate::gomocup::wire::{pass_point, spell};
+use crate::pattern::Position;
+use crate::player::{Chance, Level, Player, Settings, forced_move};
+use crate::rules::Board;
+
+/// How fast a new table is taken to be made, with room to spare.
+const TABLE_BYTES_PER_MICROSECOND: u128 = 200;
+/// With points blocked, the moves considered lie this close to a stone, or to the centre of an empty board.
+const NEAR: i32 = 3;
+
+/// How many moves get a score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breadth {
+    Best,
+    Several(usize),
+    /// Every legal point, which shows the ones that lose.
+    Every,
+}
+
+/// Those of `points` that are near the stones, or all if none is.
+pub(super) fn near_stones(board: &Board, points: Vec<Point>) -> Vec<Point> {
+    let mut anchors: Vec<Point> = board.grid().stones().map(|(point, _)| point).collect();
+    if anchors.is_empty() {
+        anchors.push(board.size().centre());
+    }
+    let gap = |point: &Point| anchors.iter().map(|anchor| anchor.distance(*point)).min().unwrap_or(0);
+    let reach = points.iter().map(gap).min().unwrap_or(0).max(NEAR);
+    points.into_iter().filter(|point| gap(point) <= reach).collect()
+}
+
+impl Brain {
+    /// The player, with what is left of this move's time after making its table.
+    pub(super) fn ready(&mut self) -> (&mut Player, &mut Chance) {
+        let (bytes, limits) = (self.info.table_bytes(), self.info.limits());
+        self.player.take_if(|(size, _)| *size != bytes);
+        // A clock that is nearly out leaves no time to make a large table.
+        let affordable = limits.time.map_or(u128::MAX, |time| time.as_micros() * TABLE_BYTES_PER_MICROSECOND);
+        let made = affordable.max(16 << 10).min(bytes as u128) as usize;
+        let (_, player) =
+            self.player.get_or_insert_with(|| (bytes, Player::with_table(Settings::new(Level::Full), made)));
+        player.settings.limits =
+            Limits { time: limits.time.map(|time| time.saturating_sub(self.asked.elapsed())), ..limits };
+        (player.settings.threads, player.stop) = (self.info.threads, Some(self.stop.clone()));
+        (player, &mut self.chance)
+    }
+
+    fn reporter(&self, board: &Board) -> Reporter {
+        let (size, detail, is_yixin) = (board.size(), self.info.detail, self.info.is_yixin);
+        Reporter { size, is_realtime: detail & 1 != 0, is_detailed: detail & 2 != 0, is_yixin }
+    }
+
+    /// The position with us to move, and the legal points open to us. Blocks that leave no move are ignored.
+    fn choices(&self) -> Result<(Board, Vec<Point>), String> {
+        let stones = self.stones()?;
+        let board = stones.as_seen_by(Owner::Own, self.info.rule());
+        let mut open: Vec<Point> = board.grid().free_points().filter(|&point| !stones.is_spoiled(point)).collect();
+        if open.is_empty() {
+            return Err("the board is full".to_owned());
+        }
+        let is_wanted = |point: &Point| !self.blocked.contains(&board.size().to_top(*point));
+        if !self.blocked.is_empty() && open.iter().any(|point| is_wanted(point) && board.foul(*point).is_none()) {
+            open.retain(is_wanted);
+        }
+        Ok((board, open))
+    }
+
+    pub(super) fn think(&mut self, breadth: Breadth) -> Reply {
+        let (board, mut open) = self.choices()?;
+        let top = match breadth {
+            Breadth::Best => 1,
+            Breadth::Several(count) => count,
+            Breadth::Every => open.len(),
+        };
+        let only = match breadth {
+            Breadth::Every => open,
+            _ if open.len() == board.grid().free_points().count() => Vec::new(),
+            _ if open.iter().all(|&point| board.foul(point).is_some()) => open,
+            _ => {
+                open.retain(|&point| board.foul(point).is_none());
+                near_stones(&board, open)
+            }
+        };
+        let observer = self.reporter(&board).observer(self.listener);
+        let (player, _) = self.ready();
+        let mut request = Request { top, only, observer, ..player.request() };
+        let is_open = |point: Point| request.only.is_empty() || request.only.contains(&point);
+        if top == 1 && forced_move(&mut Position::new(&board)).is_some_and(is_open) {
+            request.limits.depth = Some(2);
+        }
+        let analysis = player.engine.search(&board, &request);
+        let point = analysis.best().turn.point().unwrap_or(pass_point(board.size()));
+        self.answer(&board, &[point], &analysis)
+    }
+
+    /// Plays the `count` moves after which our score is closest to `target`.
+    pub(super) fn balance(&mut self, count: usize, target: i32) -> Reply {
+        let (board, open) = self.choices()?;
+        let observer = self.reporter(&board).observer(self.listener);
+        let (player, _) = self.ready();
+        let request = Request { observer, ..player.request() };
+        match (Balancer { engine: &mut player.engine, board: &board, request, target }).level(open, count) {
+            Some(analysis) => self.answer(&board, &analysis.best().line[..count], &analysis),
+            None => self.think(Breadth::Best),
+        }
+    }
+
+    /// Plays `points` in turn, the first for us.
+    fn answer(&mut self, board: &Board, points: &[Point], analysis: &Analysis) -> Reply {
+        self.info.spend(self.asked.elapsed());
+        for (&point, owner) in points.iter().zip([Owner::Own, Owner::Opponent]) {
+            self.stones_mut()?.play(point, owner)?;
+        }
+        let mut lines = self.reporter(board).lines(analysis);
+        lines.push(spell(points, board.size()));
+        Ok(lines)
+    }
+}
