@@ -1,6 +1,6 @@
 //! A record with its grades written in, as comments, SGF's move marks and variations.
 
-use super::{Label, Review, sentence};
+use super::{Label, Review};
 use crate::board::{Color, Move, Point};
 use crate::game::{Note, Property, Record, push_move, push_property};
 
@@ -40,7 +40,7 @@ pub fn annotated(mut record: Record, review: &Review) -> Record {
         .into_iter()
         .chain(Color::BOTH.into_iter().filter_map(accuracy));
     comment(record.notes.entry(0).or_default(), &summary.collect::<Vec<String>>().join(" "));
-    for (grade, text) in review.grades.iter().filter_map(|grade| Some((grade, sentence(review, grade)?))) {
+    for (grade, text) in review.grades.iter().filter_map(|grade| Some((grade, grade.comment.as_ref()?))) {
         let note = record.notes.entry(grade.ply).or_default();
         let [before, after] = [grade.win_before, grade.win_after].map(|chance| (100.0 * chance).round());
         comment(note, &format!("{} ({before}% to {after}%). {text}", grade.label.name()));

@@ -1,71 +1,44 @@
-//! Grades a stream of games, move by move on all threads, so that one game uses them as well as many do.
+//! Grades a stream of games. The threads are shared among the games under way, so that one game uses them as well as
+//! many do.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::judge::Judge;
-use super::{Checked, Grade, Review, Standard};
-use crate::board::Move;
-use crate::parallel::map_in_order;
-use crate::rules::Board;
+use super::review::grade_first;
+use super::{Checked, Settings};
+use crate::parallel::stream_in_order;
 
-/// Where a record does not say, this many first moves are taken as the opening.
-const USUAL_OPENING: usize = 3;
-
-enum Job {
-    Move { board: Box<Board>, turn: Move, ply: usize, is_opening: bool },
-    End(Box<Checked>),
-}
-
-enum Done {
-    Move(Grade),
-    End(Box<Checked>),
-}
-
-fn jobs_of(checked: Checked) -> Vec<Job> {
-    let mut jobs = Vec::new();
-    if let Some(game) = &checked.game {
-        let opening =
-            game.record().opening_plies().unwrap_or(if game.record().setup.is_some() { 0 } else { USUAL_OPENING });
-        let played = (1..=checked.legal_plies()).zip(game.boards().zip(game.moves()));
-        jobs.extend(played.map(|(ply, (board, &turn))| Job::Move {
-            board: Box::new(board),
-            turn,
-            ply,
-            is_opening: ply <= opening,
-        }));
-    }
-    jobs.push(Job::End(Box::new(checked)));
-    jobs
-}
-
-/// Gives each readable game its review and hands it on, in order. `tick` hears of every graded move.
-pub fn grade_all<Stop>(
+/// Gives each readable game its review, and hands it on in order, without waiting for the next to arrive.
+/// `tick` hears of each further move's work.
+pub fn grade_all<Stop: Send>(
     games: impl Iterator<Item = Checked>,
-    standard: &Standard,
-    threads: usize,
-    mut tick: impl FnMut() -> ControlFlow<Stop>,
-    mut deliver: impl FnMut(Checked) -> ControlFlow<Stop>,
+    settings: &Settings,
+    tick: impl Fn(usize) + Sync,
+    mut deliver: impl FnMut(Checked) -> ControlFlow<Stop> + Send,
 ) -> ControlFlow<Stop> {
-    let work = |judge: &mut Judge<'_>, job: Job| match job {
-        Job::Move { board, turn, ply, is_opening } => Done::Move(judge.grade(&board, turn, ply, is_opening)),
-        Job::End(checked) => Done::End(checked),
+    let (under_way, is_stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let work = |(): &mut (), mut checked: Checked| {
+        let share = settings.threads.div_ceil(under_way.fetch_add(1, Relaxed) + 1);
+        let (settings, mut told) = (Settings { threads: share, ..settings.clone() }, 0);
+        let progress = |done: usize, _: usize| {
+            tick(done.saturating_sub(told));
+            told = told.max(done);
+            if is_stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        checked.review =
+            checked.game.as_ref().and_then(|game| grade_first(checked.legal_plies(), game, &settings, progress));
+        under_way.fetch_sub(1, Relaxed);
+        checked
     };
-    let mut grades: Vec<Grade> = Vec::new();
-    map_in_order(
-        threads,
-        games.flat_map(jobs_of),
-        || Judge::new(standard),
+    stream_in_order(
+        settings.threads,
+        games,
+        || (),
         work,
-        |done| match done {
-            Done::Move(grade) => {
-                grades.push(grade);
-                tick()
-            }
-            Done::End(mut checked) => {
-                checked.review =
-                    checked.game.as_ref().map(|game| Review::of(game, std::mem::take(&mut grades), standard));
-                deliver(*checked)
-            }
+        |checked| {
+            let flow = deliver(checked);
+            is_stopped.store(flow.is_break(), Relaxed);
+            flow
         },
     )
 }

@@ -3,21 +3,37 @@
 use serde::{Serialize, Serializer};
 
 use crate::board::{Color, Move, Point};
-use crate::engine::Score;
-use crate::rules::Rule;
 
+/// A move's grade in a word. The order is from harmless to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Label {
+    /// Part of the opening, and not held to the best move.
     Opening,
+    /// The block of a four.
     Forced,
+    /// No better move was found.
     Best,
+    /// Loses less than an inaccuracy.
     Good,
+    /// The least of the errors.
     Inaccuracy,
+    /// An error that changes the balance.
     Mistake,
+    /// The worst of the errors.
     Blunder,
 }
 
 impl Label {
+    /// The errors, from the least to the worst.
+    pub const ERRORS: [Label; 3] = [Label::Inaccuracy, Label::Mistake, Label::Blunder];
+
+    /// Whether this is an inaccuracy or worse.
+    pub fn is_error(self) -> bool {
+        self >= Label::Inaccuracy
+    }
+
+    /// The word in reports.
     pub fn name(self) -> &'static str {
         ["opening", "forced", "best", "good", "inaccuracy", "mistake", "blunder"][self as usize]
     }
@@ -34,19 +50,29 @@ impl Serialize for Label {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// A tactic that a move overlooked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Tag {
+    /// The mover could have made five.
     MissedFive,
+    /// The opponent's four could have been blocked.
     IgnoredFour,
+    /// The mover gave up a win by fours.
     MissedVcf,
+    /// The mover gave up a win by threats.
     MissedVct,
+    /// The opponent now wins by fours, and another move held.
     AllowedVcf,
+    /// The opponent now wins by threats, and another move held.
     AllowedVct,
+    /// The point was forbidden.
     Foul,
 }
 
 impl Tag {
+    /// Whether the mover gave up a win of their own.
     pub fn is_miss(self) -> bool {
         matches!(self, Tag::MissedFive | Tag::MissedVcf | Tag::MissedVct)
     }
@@ -55,40 +81,48 @@ impl Tag {
 /// The points of winning chance, out of 100, that each kind of error loses at least.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Thresholds {
+    /// For [`Label::Inaccuracy`].
     pub inaccuracy: f64,
+    /// For [`Label::Mistake`].
     pub mistake: f64,
+    /// For [`Label::Blunder`].
     pub blunder: f64,
 }
 
 impl Thresholds {
+    /// The default.
     pub const USUAL: Thresholds = Thresholds { inaccuracy: 7.0, mistake: 14.0, blunder: 25.0 };
 
     pub(super) fn label(self, loss: f64) -> Label {
         let kinds =
             [(self.blunder, Label::Blunder), (self.mistake, Label::Mistake), (self.inaccuracy, Label::Inaccuracy)];
-        kinds.into_iter().find(|&(least, _)| 100.0 * loss + 1e-9 >= least).map_or(Label::Good, |(_, label)| label)
+        kinds
+            .into_iter()
+            .find(|&(least, _)| loss > 0.0 && 100.0 * loss + 1e-9 >= least)
+            .map_or(Label::Good, |(_, label)| label)
     }
 }
 
-/// The winning chance of a score, on the curve fitted to each rule's self-play results.
-pub(super) fn chance_of(score: Score, rule: Rule) -> f64 {
-    score.win_prob_on(match rule {
-        Rule::Freestyle | Rule::Standard => 330.0,
-        Rule::Renju => 370.0,
-        Rule::Caro | Rule::CaroOverline | Rule::CaroSix => 690.0,
-    })
-}
-
+/// What is said of one move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Grade {
+    /// The move's number, from 1.
     pub ply: usize,
+    /// The mover.
     pub color: Color,
+    /// The move played.
     #[serde(rename = "move")]
     pub turn: Move,
+    /// The best move, which may be the one played.
     pub best: Move,
+    /// The mover's chance with the best move, from 0 to 1, a draw counting half.
     pub win_before: f64,
+    /// The mover's chance with the move played. With the next move's `win_before` it adds up to 1.
     pub win_after: f64,
+    /// The grade in a word.
     pub label: Label,
+    /// The tactics that the move overlooked.
     pub tags: Vec<Tag>,
     /// Whether the prover vouches for the tags.
     pub proven: bool,
@@ -98,9 +132,12 @@ pub struct Grade {
     pub best_line: Vec<Point>,
     /// The opponent's proven win after the move, if there is one.
     pub refutation: Vec<Point>,
+    /// What a coach would say, if anything.
+    pub comment: Option<String>,
 }
 
 impl Grade {
+    /// The chance that the move gave away.
     pub fn loss(&self) -> f64 {
         self.win_before - self.win_after
     }

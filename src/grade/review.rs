@@ -1,103 +1,132 @@
-//! What the grades of a whole game add up to.
+//! Grading a whole game, and what its grades add up to.
+
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::{Grade, Label, Standard, Thresholds};
+use super::explain::{comment, story_comment};
+use super::hindsight::Hindsight;
+use super::judge::judge;
+use super::story::tell;
+use super::{Grade, Label, Settings, Story, Thresholds};
 use crate::board::{ByColor, Color};
 use crate::game::Game;
 
+/// Where a record does not say, this many first moves are taken as the opening.
+const USUAL_OPENING: usize = 3;
 /// With less chance than this a position is lost, and no move in it counts for accuracy.
 const LOST: f64 = 0.05;
 /// A move that loses this much chance is e times less accurate.
 const ACCURACY_SCALE: f64 = 0.22;
-/// A side that ends with less than this lost on the board, and one that stays under it has not recovered.
-const LOSING: f64 = 0.3;
-const RECOVERY: f64 = 0.15;
 
+/// What a game was graded with.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Budget {
+    /// The version of this crate.
     pub version: &'static str,
+    /// The name of the network.
     pub weights: String,
+    /// The nodes of the first look at each position, if they are limited.
     pub nodes: Option<u64>,
+    /// The time of that look, if it is limited.
     pub time_ms: Option<u128>,
+    /// What each kind of error loses.
     pub thresholds: Thresholds,
 }
 
+/// How one side played.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Performance {
+    /// The player, if the record names them.
     pub name: Option<String>,
-    /// `None` if no move counts.
+    /// From 0 to 100; `None` if no move counts.
     pub accuracy: Option<f64>,
+    /// How many moves are labelled [`Label::Inaccuracy`].
     pub inaccuracies: usize,
+    /// How many are labelled [`Label::Mistake`].
     pub mistakes: usize,
+    /// How many are labelled [`Label::Blunder`].
     pub blunders: usize,
 }
 
+/// The grades of a game.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Review {
+    /// What the game was graded with.
     pub engine: Budget,
+    /// How each side played.
     pub players: ByColor<Performance>,
+    /// The ply of the error that lost the game, if one did.
     pub turning_point: Option<usize>,
+    /// How the game was lost, if it was.
+    pub story: Option<Story>,
+    /// One for each move.
     pub grades: Vec<Grade>,
 }
 
-impl Review {
-    pub(super) fn of(game: &Game, grades: Vec<Grade>, standard: &Standard) -> Review {
-        let Standard { limits, thresholds, weights } = standard;
+/// Grades a game as a whole. `progress` hears how many of how many moves' work is done, and can stop it, in which
+/// case there is no review.
+pub fn grade(
+    game: &Game,
+    settings: &Settings,
+    progress: impl FnMut(usize, usize) -> ControlFlow<()>,
+) -> Option<Review> {
+    grade_first(game.moves().len(), game, settings, progress)
+}
+
+/// The same for a game of which only the first `plies` are legal.
+pub(super) fn grade_first(
+    plies: usize,
+    game: &Game,
+    settings: &Settings,
+    mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
+) -> Option<Review> {
+    let record = game.record();
+    let opening = record.opening_plies().unwrap_or(if record.setup.is_some() { 0 } else { USUAL_OPENING });
+    let boards = game.boards().take(plies + 1).collect::<Vec<_>>();
+    let boards = if boards.is_empty() { vec![game.board().clone()] } else { boards };
+    let mut hindsight = Hindsight::new(boards, game.moves(), opening, game.outcome());
+    let plies = hindsight.plies();
+    if plies > 0 {
+        hindsight.study(settings, |share| progress((share * plies as f64) as usize, plies)).continue_value()?;
+    }
+    let mut grades: Vec<Grade> = (0..plies).map(|index| judge(&hindsight, index, settings)).collect();
+    let (mut story, turning_point) = tell(&hindsight, &grades).map_or((None, None), |(story, ply)| (Some(story), ply));
+    for (grade, position) in grades.iter_mut().zip(&hindsight.positions) {
+        grade.comment = comment(&position.board, grade, turning_point == Some(grade.ply));
+    }
+    if let Some(story) = &mut story {
+        story.comment = story_comment(&hindsight, story, turning_point.map(|ply| &grades[ply - 1]), &grades);
+    }
+    progress(plies, plies).continue_value()?;
+    let players = ByColor::from_fn(|color| Performance::of(color, record.players[color].clone(), &grades));
+    Some(Review { engine: Budget::of(game, settings), players, turning_point, story, grades })
+}
+
+impl Budget {
+    fn of(game: &Game, Settings { limits, thresholds, weights, .. }: &Settings) -> Budget {
         let (weights, time_ms) = (weights.name(game.rule()), limits.time.map(|time| time.as_millis()));
-        let performance = |color: Color| {
-            let own: Vec<&Grade> = grades.iter().filter(|grade| grade.color == color).collect();
-            let [inaccuracies, mistakes, blunders] = [Label::Inaccuracy, Label::Mistake, Label::Blunder]
-                .map(|label| own.iter().filter(|grade| grade.label == label).count());
-            Performance {
-                name: game.record().players[color].clone(),
-                accuracy: accuracy(&own),
-                inaccuracies,
-                mistakes,
-                blunders,
-            }
-        };
-        Review {
-            engine: Budget { version: crate::VERSION, weights, nodes: limits.nodes, time_ms, thresholds: *thresholds },
-            players: ByColor::from_fn(performance),
-            turning_point: turning_point(game, &grades),
-            grades,
-        }
+        Budget { version: crate::VERSION, weights, nodes: limits.nodes, time_ms, thresholds: *thresholds }
+    }
+}
+
+impl Performance {
+    fn of(color: Color, name: Option<String>, grades: &[Grade]) -> Performance {
+        let own = || grades.iter().filter(|grade| grade.color == color);
+        let [inaccuracies, mistakes, blunders] =
+            Label::ERRORS.map(|label| own().filter(|grade| grade.label == label).count());
+        let counted = own().filter(|grade| grade.label >= Label::Best && grade.win_before >= LOST);
+        Performance { name, accuracy: accuracy(counted.map(Grade::loss)), inaccuracies, mistakes, blunders }
     }
 }
 
 /// Halfway between the plain and the harmonic mean, so that one blunder is not lost among many easy moves.
-fn accuracy(grades: &[&Grade]) -> Option<f64> {
-    let counted = grades.iter().filter(|grade| grade.label >= Label::Best && grade.win_before >= LOST);
-    let each: Vec<f64> = counted.map(|grade| 100.0 * (-grade.loss() / ACCURACY_SCALE).exp()).collect();
+fn accuracy(losses: impl Iterator<Item = f64>) -> Option<f64> {
+    let each: Vec<f64> = losses.map(|loss| 100.0 * (-loss / ACCURACY_SCALE).exp()).collect();
     let count = each.len() as f64;
     let harmonic = count / each.iter().map(|accuracy| 1.0 / accuracy.max(10.0)).sum::<f64>();
     (!each.is_empty()).then(|| (5.0 * (each.iter().sum::<f64>() / count + harmonic)).round() / 10.0)
-}
-
-/// The loser's costliest move among those from which they never recovered.
-fn turning_point(game: &Game, grades: &[Grade]) -> Option<usize> {
-    let last = grades.last()?;
-    let loser = match game.outcome() {
-        Some(outcome) => !outcome.winner?,
-        None if last.win_after == 0.0 => last.color,
-        None => Some(!last.color).filter(|_| last.win_after == 1.0)?,
-    };
-    let chance_at_end = if last.color == loser { last.win_after } else { 1.0 - last.win_after };
-    let (mut later_best, mut costliest): (f64, Option<&Grade>) = (chance_at_end, None);
-    for grade in grades
-        .iter()
-        .rev()
-        .filter(|grade| chance_at_end < LOSING && grade.color == loser && grade.label != Label::Opening)
-    {
-        let never_recovered = grade.win_after < 0.5 && later_best <= (grade.win_after + RECOVERY).max(LOSING);
-        if never_recovered && grade.loss() > costliest.map_or(0.0, Grade::loss) {
-            costliest = Some(grade);
-        }
-        later_best = later_best.max(grade.win_before);
-    }
-    // The search may see the loss only a move later, and so find no cost in the move that brought it.
-    let had_chances = |grade: &&Grade| grade.color == loser && grade.label >= Label::Best && grade.win_before >= LOSING;
-    let last_chance = grades.iter().rfind(had_chances).filter(|_| chance_at_end < LOSING);
-    costliest.or(last_chance).map(|grade| grade.ply)
 }

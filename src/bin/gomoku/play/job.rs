@@ -4,10 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use gomoku::engine::Limits;
-use gomoku::eval::Weights;
 use gomoku::game::Action;
-use gomoku::grade::{Checked, Standard, Thresholds, grade_all};
+use gomoku::grade::{self, Checked};
 use gomoku::parallel::all_cores;
 use gomoku::player::{Player, Settings, chance};
 use gomoku::{Game, Level};
@@ -49,12 +47,8 @@ impl Job {
     }
 
     fn graded(&self, stop: &AtomicBool) -> Checked {
-        let limits = Limits::nodes(Standard::USUAL_NODES);
-        let standard = Standard { limits, thresholds: Thresholds::USUAL, weights: Weights::BuiltIn };
         let checked = Checked::new("play".to_owned(), 1, Ok(self.game.record().clone()), false);
-        let tick = || if stop.load(Relaxed) { ControlFlow::Break(None) } else { ControlFlow::Continue(()) };
-        let deliver = |graded: Checked| ControlFlow::Break(Some(graded));
-        let flow = grade_all([checked.clone()].into_iter(), &standard, all_cores(), tick, deliver);
-        flow.break_value().flatten().unwrap_or(checked)
+        let progress = |_, _| if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        Checked { review: grade::grade(&self.game, &grade::Settings::default(), progress), ..checked }
     }
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use gomoku::Error;
 use gomoku::dataset::Per;
-use gomoku::grade::{Checked, Standard, Thresholds, grade_all};
+use gomoku::grade::{Checked, Settings, Thresholds, grade_all};
 
 use crate::console::Console;
 use crate::flags::{Browsing, Budget, Cores, Network, number_within, usage};
@@ -55,15 +55,20 @@ struct Grading {
 }
 
 impl Grading {
-    fn standard(&self) -> Result<Standard, Error> {
+    fn settings(&self) -> Result<Settings, Error> {
         let &Grading { inaccuracy, mistake, blunder, .. } = self;
         if inaccuracy > mistake || mistake > blunder {
             return Err(usage(format!(
                 "the thresholds are {inaccuracy}, {mistake} and {blunder}; make --inaccuracy, --mistake and --blunder rise"
             )));
         }
-        let limits = self.budget.limits_or(Standard::USUAL_NODES);
-        Ok(Standard { limits, thresholds: Thresholds { inaccuracy, mistake, blunder }, weights: self.network.load()? })
+        let limits = self.budget.limits_or(Settings::USUAL_NODES);
+        Ok(Settings {
+            limits,
+            threads: self.cores.count(),
+            thresholds: Thresholds { inaccuracy, mistake, blunder },
+            weights: self.network.load()?,
+        })
     }
 }
 
@@ -72,7 +77,7 @@ impl Args {
         if self.no_grade && self.publishing.per == Some(Per::Move) {
             return Err(usage("--per move lists the grades; drop it or --no-grade"));
         }
-        let (standard, input) = (self.grading.standard()?, Input::new(console, &self.files, &self.browsing)?);
+        let (settings, input) = (self.grading.settings()?, Input::new(console, &self.files, &self.browsing)?);
         let mut publisher = Publisher::begin(console, &self.publishing, &self.files)?;
         let games = input.map(|Entry { place, record, .. }| Checked::new(place.file, place.game, record, self.lenient));
         let mut done = 0_u64;
@@ -83,11 +88,8 @@ impl Args {
             return publisher.finish();
         }
         let bar = console.progress(self.moves_to_grade(console), "moves");
-        let tick = || {
-            bar.inc(1);
-            ControlFlow::Continue(())
-        };
-        let flow = grade_all(games, &standard, self.grading.cores.count(), tick, |checked| {
+        let tick = |moves: usize| bar.inc(moves as u64);
+        let flow = grade_all(games, &settings, tick, |checked| {
             done += 1;
             bar.set_message(format!("{done} games, "));
             publisher.add(checked).and_then(|()| console.flush()).map_or_else(ControlFlow::Break, ControlFlow::Continue)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gomoku::dataset::Per;
 use gomoku::formats::Format;
 use gomoku::game::Verdict;
-use gomoku::grade::{Checked, annotated, sentence, sheet_header, sheet_rows};
+use gomoku::grade::{Checked, annotated, sheet_header, sheet_rows};
 use gomoku::render::{page_end, page_game, page_start};
 use gomoku::{Error, store};
 use serde_json::json;
@@ -90,7 +90,7 @@ impl<'a> Product<'a> {
                 findings["sentences"] = checked
                     .review
                     .iter()
-                    .flat_map(|review| review.grades.iter().map(|grade| sentence(review, grade)))
+                    .flat_map(|review| review.grades.iter().map(|grade| grade.comment.clone()))
                     .collect();
                 output.write(
                     page_game(&place_of(checked).to_string(), checked.game.as_deref(), Some(findings)).as_bytes(),

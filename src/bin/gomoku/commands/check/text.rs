@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anstyle::{AnsiColor, Style};
 use gomoku::Color;
 use gomoku::game::{Origin, Verdict};
-use gomoku::grade::{Checked, Grade, Label, Performance, Review, sentence};
+use gomoku::grade::{Checked, Grade, Label, Performance, Review};
 use gomoku::render::{Glyphs, printable};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -154,12 +154,9 @@ fn details(review: &Review, glyphs: Glyphs) -> Vec<String> {
         totals.add(performance);
         (performance.name.as_ref().map_or(color.to_string(), |name| format!("{color}: {name}")), totals)
     });
-    let mut errors: Vec<String> = review
-        .grades
-        .iter()
-        .filter_map(|grade| Some(error_lines(grade, &sentence(review, grade)?)))
-        .flatten()
-        .collect();
+    let mut errors: Vec<String> =
+        review.grades.iter().filter_map(|grade| Some(error_lines(grade, grade.comment.as_ref()?))).flatten().collect();
+    errors.extend(review.story.iter().flat_map(|story| wrapped(&story.comment, 79)));
     if errors.is_empty() {
         errors.push("No errors were found.".to_owned());
     }
