@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use super::network::{HALF, HIDDEN, Kernels, Network, POOLED_MAX, Row, Swap, scale};
+use super::kernels::{Kernels, LANES, Slots, Update};
+use super::network::{HALF, HIDDEN, Network, POOLED_MAX, Row, scale};
 use super::scalar::{Scalar, activation};
 use super::simd::Vectors;
 use crate::board::{Color, Direction};
-use crate::pattern::{Cell, Position, Turn};
+use crate::pattern::{Cell, Position, Turn, Window};
 
 /// A move whose logit is this much higher is twice as likely.
 pub const LOGIT_PER_BIT: i32 = 16;
@@ -24,51 +25,68 @@ pub enum Instructions {
 
 /// The state after one turn.
 #[derive(Clone, Debug)]
+#[repr(C)]
 struct Frame {
-    serial: u64,
-    slots_used: usize,
     pooled: Row,
+    slots: Slots,
+    slots_used: usize,
+    serial: u64,
 }
 
-/// Sums are never overwritten: a move takes new slots, so taking it back only restores slot numbers.
+impl Frame {
+    const EMPTY: Frame = Frame { pooled: Row::ZERO, slots: [0; _], slots_used: 0, serial: 0 };
+}
+
+/// Accumulators are never overwritten: a move takes new slots, so taking it back only returns to an earlier frame.
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     network: Arc<Network>,
     level: Option<Level>,
-    sums: Vec<Row>,
-    /// For each slot, its cell and the slot that the cell had before.
-    replaced: Vec<(u16, u16)>,
-    slot_of: Box<[u16; Cell::COUNT]>,
+    accumulators: Vec<Row>,
+    /// Those past `depth` are kept to be written over.
     frames: Vec<Frame>,
+    depth: usize,
     hidden: [i16; HIDDEN],
 }
 
 impl Evaluator {
     pub fn new(network: Arc<Network>, instructions: Instructions) -> Evaluator {
         let level = (instructions == Instructions::Vector).then(Level::new);
-        let (sums, replaced, frames) = (Vec::new(), Vec::new(), Vec::new());
-        Evaluator { network, level, sums, replaced, slot_of: Box::new([0; Cell::COUNT]), frames, hidden: [0; HIDDEN] }
+        Evaluator {
+            network,
+            level,
+            accumulators: Vec::new(),
+            frames: vec![Frame::EMPTY],
+            depth: 0,
+            hidden: [0; HIDDEN],
+        }
     }
 
     /// Starts from `position`, which has no turns played on it yet.
     pub fn reset(&mut self, position: &Position) {
-        let mut pooled = Row::ZERO;
-        self.sums.clear();
+        match self.level {
+            Some(level) => dispatch!(level, _simd => self.refresh(position)),
+            None => self.refresh(position),
+        }
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, position: &Position) {
+        let (mut root, bias) = (Frame::EMPTY, Row(std::array::from_fn(|channel| self.network.bias[channel % HALF])));
+        self.accumulators.resize(self.accumulators.len().max(position.size().area()), Row::ZERO);
         for cell in position.free().iter() {
-            let mut sum = Row(std::array::from_fn(|channel| self.network.bias[channel % HALF]));
-            for (color, direction) in Color::BOTH.into_iter().flat_map(|color| Direction::ALL.map(|way| (color, way))) {
-                let pattern = position.window(cell, color, direction).pattern();
-                if pattern != 0 {
-                    let row = self.network.side(color).rows[pattern].seen_by(color);
-                    sum.0.iter_mut().zip(row.0).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
+            let mut sum = bias;
+            for color in Color::BOTH {
+                for direction in Direction::ALL {
+                    let row = self.network.side(color).rows[position.window(cell, color, direction).pattern()];
+                    sum.0.iter_mut().zip(row.seen_by(color).0).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
                 }
             }
-            pooled.0.iter_mut().zip(sum.0).for_each(|(total, sum)| *total = total.wrapping_add(activation(sum)));
-            self.slot_of[cell.index()] = self.sums.len() as u16;
-            self.sums.push(sum);
+            root.pooled.0.iter_mut().zip(sum.0).for_each(|(total, sum)| *total = total.wrapping_add(activation(sum)));
+            (root.slots[cell.index()], self.accumulators[root.slots_used]) = (root.slots_used as u16, sum);
+            root.slots_used += 1;
         }
-        self.frames.clear();
-        self.frames.push(Frame { serial: 0, slots_used: self.sums.len(), pooled });
+        (self.frames[0], self.depth) = (root, 0);
     }
 
     /// The score for the side to move.
@@ -92,8 +110,11 @@ impl Evaluator {
     #[inline(always)]
     fn value_with(&mut self, kernels: impl Kernels, position: &Position) -> i32 {
         let turns = position.turns();
-        self.retreat(turns);
-        for turn in &turns[self.frames.len() - 1..] {
+        self.depth = self.depth.min(turns.len());
+        while self.depth > 0 && self.frames[self.depth].serial != turns[self.depth - 1].serial {
+            self.depth -= 1;
+        }
+        for turn in &turns[self.depth..] {
             self.advance(kernels, turn);
         }
         let head = &self.network.side(position.to_move()).head;
@@ -113,63 +134,37 @@ impl Evaluator {
     #[inline(always)]
     fn rank_with(&self, kernels: impl Kernels, mover: Color, moves: &mut [(Cell, i32)]) {
         let weights = Row(kernels.dense(&self.network.side(mover).head.policy, &self.hidden)).seen_by(mover);
+        let slots = &self.frames[self.depth].slots;
         for (cell, logit) in moves {
-            let dot = kernels.activated_dot(&self.sums[usize::from(self.slot_of[cell.index()])], &weights);
+            let dot = kernels.activated_dot(&self.accumulators[usize::from(slots[cell.index()])], &weights);
             *logit = dot >> (scale::ROW * scale::UNIT / LOGIT_PER_BIT).ilog2();
-        }
-    }
-
-    /// Drops the frames of turns that have been taken back.
-    #[inline(always)]
-    fn retreat(&mut self, turns: &[Turn]) {
-        let top = self.frames[self.frames.len() - 1].slots_used;
-        let mut depth = turns.len().min(self.frames.len() - 1);
-        while depth > 0 && self.frames[depth].serial != turns[depth - 1].serial {
-            depth -= 1;
-        }
-        self.frames.truncate(depth + 1);
-        for slot in (self.frames[depth].slots_used..top).rev() {
-            let (cell, before) = self.replaced[slot];
-            self.slot_of[usize::from(cell) % Cell::COUNT] = before;
         }
     }
 
     #[inline(always)]
     fn advance(&mut self, kernels: impl Kernels, turn: &Turn) {
-        let mut frame = Frame { serial: turn.serial, ..self.frames[self.frames.len() - 1] };
-        if let Some(cell) = turn.cell {
-            let room = frame.slots_used + 2 * Turn::MOST_CHANGES + 1;
-            if self.sums.len() < room {
-                self.sums.resize(room, Row::ZERO);
-                self.replaced.resize(room, (0, 0));
-            }
-            let taken = &self.sums[usize::from(self.slot_of[cell.index()])];
-            for (total, &sum) in frame.pooled.0.iter_mut().zip(&taken.0) {
-                *total = total.wrapping_sub(activation(sum));
-            }
-            self.apply::<false>(kernels, turn, &mut frame);
-            self.apply::<true>(kernels, turn, &mut frame);
+        self.depth += 1;
+        if self.frames.len() == self.depth {
+            self.frames.push(Frame::EMPTY);
         }
-        self.frames.push(frame);
-    }
-
-    #[inline(always)]
-    fn apply<const WHITE: bool>(&mut self, kernels: impl Kernels, turn: &Turn, frame: &mut Frame) {
-        let color = if WHITE { Color::White } else { Color::Black };
-        let (mut swaps, mut count) = ([Swap::default(); Turn::MOST_CHANGES], 0);
-        // Most windows of the other colour hold no stone; they are skipped without a branch.
-        for change in turn.changes(color) {
-            let (cell, next) = (change.lane.cell_index(), frame.slots_used + count);
-            let swap =
-                Swap { slot: self.slot_of[cell], old: change.old.pattern() as u16, new: change.new.pattern() as u16 };
-            swaps[count] = swap;
-            self.replaced[next] = (cell as u16, swap.slot);
-            self.slot_of[cell] = std::hint::select_unpredictable(swap.old == swap.new, swap.slot, next as u16);
-            count += usize::from(swap.old != swap.new);
+        let [before, frame] = &mut self.frames[self.depth - 1..=self.depth] else { return };
+        (frame.pooled, frame.slots, frame.slots_used) = (before.pooled, before.slots, before.slots_used);
+        frame.serial = turn.serial;
+        let Some(star) = &turn.star else { return };
+        if self.accumulators.len() < frame.slots_used + LANES {
+            self.accumulators.resize(frame.slots_used + LANES, Row::ZERO);
         }
-        let rows = &self.network.side(color).rows;
-        kernels.swap_rows::<WHITE>(rows, &swaps[..count], &mut self.sums, frame.slots_used, &mut frame.pooled);
-        frame.slots_used += count;
+        let changes = kernels.changes(star, turn.mover, Window::reach(self.network.rule).cast_unsigned());
+        kernels.update(Update {
+            cell: star.cell,
+            changes: &changes,
+            rows: [&self.network.side(Color::Black).rows, &self.network.side(Color::White).rows],
+            accumulators: &mut self.accumulators,
+            slots: &mut frame.slots,
+            first_free: frame.slots_used,
+            pooled: &mut frame.pooled,
+        });
+        frame.slots_used += changes.lanes.count_ones() as usize;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::network::{Dense, Network, Row};
+use super::network::{Dense, Network};
 use crate::rules::Rule;
 
 const MAGIC: &[u8] = b"gomoku-net/";
@@ -34,7 +34,7 @@ trait Transfer {
         network.bias.iter_mut().for_each(|bias| self.short(bias));
         for side in &mut network.sides {
             side.rows.iter_mut().for_each(|row| row.0.iter_mut().for_each(|weight| self.short(weight)));
-            side.rows[0] = Row::ZERO;
+            side.clear_stoneless_rows(network.rule);
             self.dense(&mut side.head.first);
             self.dense(&mut side.head.second);
             self.dense(&mut side.head.value);

@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod file;
+mod kernels;
 mod network;
 mod scalar;
 mod simd;

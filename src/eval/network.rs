@@ -82,6 +82,18 @@ pub struct Side {
     pub head: Head,
 }
 
+impl Side {
+    /// A window without stones adds nothing, and the vector code looks its row up all the same.
+    pub fn clear_stoneless_rows(&mut self, rule: Rule) {
+        for ahead in 0..=Window::reach(rule) {
+            for behind in 0..=ahead {
+                let (high, low): (usize, usize) = (1 << ahead, 1 << behind);
+                self.rows[high * (high - 1) / 2 + low - 1] = Row::ZERO;
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Network {
     /// The rule that it was fitted to.
@@ -120,32 +132,4 @@ impl Network {
         }
         adapted
     }
-}
-
-/// One line pattern of one point giving way to another.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Swap {
-    /// Where the point's sum is now. The new sum goes into the next free slot.
-    pub slot: u16,
-    pub old: u16,
-    pub new: u16,
-}
-
-/// The arithmetic of the network. Every implementation gives the same integers.
-pub trait Kernels: Copy {
-    /// Writes each swap's new sum to `sums[first_free..]` and keeps `pooled` in step.
-    fn swap_rows<const WHITE: bool>(
-        self,
-        rows: &[Row],
-        swaps: &[Swap],
-        sums: &mut [Row],
-        first_free: usize,
-        pooled: &mut Row,
-    );
-
-    /// A layer's outputs, before any activation.
-    fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O];
-
-    /// The dot product of a point's activations with `weights`.
-    fn activated_dot(self, sum: &Row, weights: &Row) -> i32;
 }

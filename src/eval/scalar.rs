@@ -1,6 +1,9 @@
 //! The network's arithmetic, one number at a time: the reference for the vector code.
 
-use super::network::{ACTIVATION_MAX, Dense, HALF, Kernels, Row, Swap, WIDTH, scale};
+use super::kernels::{Changes, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
+use super::network::{ACTIVATION_MAX, Dense, Row, WIDTH, scale};
+use crate::board::{Color, Direction};
+use crate::pattern::{Star, Window};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scalar;
@@ -10,24 +13,50 @@ pub fn activation(sum: i16) -> i16 {
     sum.clamp(0, ACTIVATION_MAX)
 }
 
+/// The window from the bit `point` of a line.
+fn window(own: u32, enemy: u32, point: u32, reach: u32) -> Window {
+    let ahead = [own, enemy].map(|stones: u32| (stones >> (point + 1)) as u16 % 32);
+    let behind = [own, enemy].map(|stones: u32| (stones << (32 - point)).reverse_bits() as u16 % 32);
+    let [ahead, behind] = [ahead, behind].map(|[own, enemy]| Window::half(own, enemy, reach, false));
+    Window::from_halves(ahead.into(), behind.into())
+}
+
 impl Kernels for Scalar {
-    fn swap_rows<const WHITE: bool>(
-        self,
-        rows: &[Row],
-        swaps: &[Swap],
-        sums: &mut [Row],
-        first_free: usize,
-        pooled: &mut Row,
-    ) {
-        for (slot, swap) in (first_free..).zip(swaps) {
-            for channel in 0..WIDTH {
-                let source = if WHITE { (channel + HALF) % WIDTH } else { channel };
-                let step = rows[usize::from(swap.new)].0[source].wrapping_sub(rows[usize::from(swap.old)].0[source]);
-                let before = sums[usize::from(swap.slot)].0[channel];
-                let after = before.wrapping_add(step);
-                sums[slot].0[channel] = after;
-                pooled.0[channel] = pooled.0[channel].wrapping_add(activation(after) - activation(before));
+    fn changes(self, star: &Star, mover: Color, reach: u32) -> Changes {
+        let mut changes = Changes { old: [[0; LANES]; 2], new: [[0; LANES]; 2], lanes: 0 };
+        for lane in (0..LANES).filter(|&lane| steps_of(lane) != 0) {
+            let old = Color::BOTH.map(|color| star.stones(color, Direction::ALL[lane / 16]));
+            let mut new = old;
+            new[mover as usize] |= 1 << Star::CENTRE;
+            let point = Star::CENTRE.wrapping_add_signed(steps_of(lane));
+            for (own, enemy) in [(0, 1), (1, 0)] {
+                let [old, new] = [old, new].map(|stones: [u32; 2]| window(stones[own], stones[enemy], point, reach));
+                (changes.old[own][lane], changes.new[own][lane]) = (old.pattern() as u16, new.pattern() as u16);
+                changes.lanes |= u64::from(old != new) << lane;
             }
+            changes.lanes &= !(u64::from((old[0] | old[1]) >> point & 1) << lane);
+        }
+        changes
+    }
+
+    fn update(self, Update { cell, changes, rows, accumulators, slots, first_free, pooled }: Update<'_>) {
+        let taken = accumulators[usize::from(slots[cell.index()])];
+        pooled.0.iter_mut().zip(taken.0).for_each(|(total, sum)| *total = total.wrapping_sub(activation(sum)));
+        for (free, lane) in (first_free..).zip((0..LANES).filter(|lane| changes.lanes >> lane & 1 == 1)) {
+            let slot = &mut slots[cell.index().wrapping_add_signed(LANE_OFFSETS[lane].into())];
+            let before = accumulators[usize::from(std::mem::replace(slot, free as u16))];
+            let mut after = before;
+            for (side, color) in Color::BOTH.into_iter().enumerate() {
+                let row = |patterns: &[[u16; LANES]; 2]| rows[side][usize::from(patterns[side][lane])].seen_by(color);
+                for ((sum, old), new) in after.0.iter_mut().zip(row(&changes.old).0).zip(row(&changes.new).0) {
+                    *sum = sum.wrapping_add(new.wrapping_sub(old));
+                }
+            }
+            for channel in 0..WIDTH {
+                let step = activation(after.0[channel]) - activation(before.0[channel]);
+                pooled.0[channel] = pooled.0[channel].wrapping_add(step);
+            }
+            accumulators[free] = after;
         }
     }
 

@@ -1,86 +1,185 @@
-//! The network's arithmetic in vectors. All of it is inlined into a function built for one CPU level.
+//! The network's arithmetic in 512-bit vectors, which a narrower CPU takes in parts.
+//!
+//! All of it is inlined into a function built for one CPU level.
 
-use fearless_simd::{Simd, i16x16, i32x8, prelude::*};
+use fearless_simd::{Simd, i16x32, i32x16, prelude::*, u16x32};
 
-use super::network::{ACTIVATION_MAX, Dense, HALF, Kernels, Row, Swap, WIDTH, scale};
+use super::kernels::{Changes, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
+use super::network::{ACTIVATION_MAX, Dense, Row, WIDTH, scale};
+use crate::board::{Color, Direction};
+use crate::pattern::Star;
 
-const LANES: usize = 16;
-const VECTORS: usize = WIDTH / LANES;
+const SHORTS: usize = 32;
+const VECTORS: usize = WIDTH / SHORTS;
+/// The bit of the stone in a line's fifteen, which run from four points behind it to ten ahead.
+const STONE: u16 = 1 << 4;
+
+/// For two directions' lanes, the factor that lifts the five bits beyond each lane's point to the top.
+const fn lifts(sign: i32) -> [u16; SHORTS] {
+    let mut table = [0; SHORTS];
+    let mut lane = 0;
+    while lane < SHORTS {
+        table[lane] = 1 << (6 - sign * steps_of(lane));
+        lane += 1;
+    }
+    table
+}
+
+/// For those lanes, the bit of the point itself: in the line as it is for lanes ahead, and reversed for lanes behind.
+const fn points(sign: i32) -> [u16; SHORTS] {
+    let mut table = [0; SHORTS];
+    let mut lane = 0;
+    while lane < SHORTS {
+        table[lane] = if sign * steps_of(lane) > 0 { STONE << steps_of(lane).abs() } else { 0 };
+        lane += 1;
+    }
+    table
+}
+
+const LIFTS: [[u16; SHORTS]; 2] = [lifts(1), lifts(-1)];
+const POINTS: [[u16; SHORTS]; 2] = [points(1), points(-1)];
+const USED_LANES: u64 = 0x1f1f_1f1f_1f1f_1f1f;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Vectors<S>(pub S);
 
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
-    fn load(self, numbers: &[i16], vector: usize) -> i16x16<S> {
-        i16x16::from_slice(self.0, &numbers[vector * LANES..][..LANES])
+    fn load(self, numbers: &[i16], vector: usize) -> i16x32<S> {
+        i16x32::from_slice(self.0, &numbers[vector * SHORTS..][..SHORTS])
     }
 
     #[inline(always)]
-    fn activation(self, sum: i16x16<S>) -> i16x16<S> {
-        self.0.min_i16x16(self.0.max_i16x16(sum, self.0.splat_i16x16(0)), self.0.splat_i16x16(ACTIVATION_MAX))
+    fn activation(self, sum: i16x32<S>) -> i16x32<S> {
+        sum.max(0).min(ACTIVATION_MAX)
+    }
+
+    /// One colour's stones along two directions, each spread over its lanes: as they are, and reversed.
+    #[inline(always)]
+    fn spread(self, star: &Star, color: Color, pair: usize) -> [u16x32<S>; 2] {
+        let (low, high) =
+            (star.stones(color, Direction::ALL[2 * pair]), star.stones(color, Direction::ALL[2 * pair + 1]));
+        let reversed = (low & 0x7fff | (high & 0x7fff) << 16).reverse_bits() >> 1;
+        [self.splat_pair(low >> 6, high >> 6), self.splat_pair(reversed >> 16, reversed)]
+    }
+
+    #[inline(always)]
+    fn splat_pair(self, low: u32, high: u32) -> u16x32<S> {
+        self.0.combine_u16x16(self.0.splat_u16x16(low as u16), self.0.splat_u16x16(high as u16))
+    }
+
+    /// [`crate::pattern::Window::half`] for each lane, looking one way.
+    #[inline(always)]
+    fn halves(self, own: u16x32<S>, enemy: u16x32<S>, way: usize, reach: u32) -> u16x32<S> {
+        let lifts = u16x32::from_slice(self.0, &LIFTS[way]);
+        let (own, blocked) = ((own * lifts) >> 11, ((enemy * lifts) >> 11) | (1 << reach));
+        let in_view = blocked ^ (blocked - 1);
+        (own | blocked) & in_view
+    }
+
+    /// [`crate::pattern::Window::pattern`] for each lane, except that windows without stones keep their own numbers.
+    #[inline(always)]
+    fn patterns(self, own: [u16x32<S>; 2], enemy: [u16x32<S>; 2], reach: u32) -> u16x32<S> {
+        let (ahead, behind) = (self.halves(own[0], enemy[0], 0, reach), self.halves(own[1], enemy[1], 1, reach));
+        let (low, high) = (ahead.min(behind), ahead.max(behind));
+        ((high * (high - 1)) >> 1) + low - 1
     }
 }
 
 impl<S: Simd> Kernels for Vectors<S> {
     #[inline(always)]
-    fn swap_rows<const WHITE: bool>(
-        self,
-        rows: &[Row],
-        swaps: &[Swap],
-        sums: &mut [Row],
-        first_free: usize,
-        pooled: &mut Row,
-    ) {
-        let mut totals = [self.0.splat_i16x16(0); VECTORS];
-        for (vector, total) in totals.iter_mut().enumerate() {
-            *total = self.load(&pooled.0, vector);
+    fn changes(self, star: &Star, mover: Color, reach: u32) -> Changes {
+        let mut changes = Changes { old: [[0; LANES]; 2], new: [[0; LANES]; 2], lanes: 0 };
+        let black_stone = if mover == Color::Black { STONE } else { 0 };
+        let white_stone = STONE - black_stone;
+        for pair in 0..2 {
+            let (black, white) = (self.spread(star, Color::Black, pair), self.spread(star, Color::White, pair));
+            let new_black = [black[0] | black_stone, black[1] | black_stone];
+            let new_white = [white[0] | white_stone, white[1] | white_stone];
+            let old = [self.patterns(black, white, reach), self.patterns(white, black, reach)];
+            let new = [self.patterns(new_black, new_white, reach), self.patterns(new_white, new_black, reach)];
+            for side in 0..2 {
+                old[side].store_slice(&mut changes.old[side][pair * SHORTS..][..SHORTS]);
+                new[side].store_slice(&mut changes.new[side][pair * SHORTS..][..SHORTS]);
+            }
+            let taken = (black[0] | white[0]) & u16x32::from_slice(self.0, &POINTS[0])
+                | (black[1] | white[1]) & u16x32::from_slice(self.0, &POINTS[1]);
+            let differs = ((old[0] ^ new[0]) | (old[1] ^ new[1])).simd_ne(0);
+            changes.lanes |= (differs & taken.simd_eq(0)).to_bitmask() << (pair * SHORTS);
         }
-        for (slot, swap) in (first_free..).zip(swaps) {
-            let (old, new) = (&rows[usize::from(swap.old)].0, &rows[usize::from(swap.new)].0);
+        changes.lanes &= USED_LANES;
+        changes
+    }
+
+    #[inline(always)]
+    fn update(self, Update { cell, changes, rows, accumulators, slots, first_free, pooled }: Update<'_>) {
+        let taken = &accumulators[usize::from(slots[cell.index()])].0;
+        let mut totals = [self.0.splat_i16x32(0); VECTORS];
+        for (vector, total) in totals.iter_mut().enumerate() {
+            *total = self.load(&pooled.0, vector) - self.activation(self.load(taken, vector));
+        }
+        let (mut lanes, mut free) = (changes.lanes, first_free);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            lanes &= lanes - 1;
+            let slot = &mut slots[cell.index().wrapping_add_signed(LANE_OFFSETS[lane].into())];
+            let slot = usize::from(std::mem::replace(slot, free as u16));
+            let (old_black, new_black) = (usize::from(changes.old[0][lane]), usize::from(changes.new[0][lane]));
+            let (old_white, new_white) = (usize::from(changes.old[1][lane]), usize::from(changes.new[1][lane]));
             for (vector, total) in totals.iter_mut().enumerate() {
-                let source = if WHITE { (vector + HALF / LANES) % VECTORS } else { vector };
-                let before = self.load(&sums[usize::from(swap.slot)].0, vector);
-                let after = before + (self.load(new, source) - self.load(old, source));
-                after.store_slice(&mut sums[slot].0[vector * LANES..][..LANES]);
+                let swapped = (vector + VECTORS / 2) % VECTORS;
+                let black = self.load(&rows[0][new_black].0, vector) - self.load(&rows[0][old_black].0, vector);
+                let white = self.load(&rows[1][new_white].0, swapped) - self.load(&rows[1][old_white].0, swapped);
+                let before = self.load(&accumulators[slot].0, vector);
+                let after = before + black + white;
+                after.store_slice(&mut accumulators[free].0[vector * SHORTS..][..SHORTS]);
                 *total += self.activation(after) - self.activation(before);
             }
+            free += 1;
         }
         for (vector, total) in totals.iter().enumerate() {
-            total.store_slice(&mut pooled.0[vector * LANES..][..LANES]);
+            total.store_slice(&mut pooled.0[vector * SHORTS..][..SHORTS]);
         }
     }
 
     #[inline(always)]
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O] {
-        const { assert!(O.is_multiple_of(LANES) && O <= WIDTH) };
-        let simd = self.0;
-        let mut sums = [simd.splat_i32x8(0); WIDTH / 8];
-        for (vector, sum) in sums[..O / 8].iter_mut().enumerate() {
-            *sum = i32x8::from_slice(simd, &layer.bias[vector * 8..][..8]);
-        }
-        for (pair, weights) in inputs.as_chunks::<2>().0.iter().zip(&layer.weights[..I / 2]) {
-            let ([a, b], [c, d]) = (pair[0].to_ne_bytes(), pair[1].to_ne_bytes());
-            let both: i16x16<S> = simd.splat_i32x8(i32::from_ne_bytes([a, b, c, d])).bitcast();
-            for (vector, sum) in sums[..O / 8].iter_mut().enumerate() {
-                *sum += simd.pairwise_dot_product_i16x16(both, self.load(weights.as_flattened(), vector));
+        /// Running sums for each output, so that one multiply-add need not wait for the last.
+        const CHAINS: usize = 4;
+        const { assert!(O.is_multiple_of(SHORTS) && I.is_multiple_of(2 * CHAINS)) };
+        let (simd, mut outputs) = (self.0, [0; O]);
+        let (pairs, weights) = (inputs.as_chunks::<2>().0, &layer.weights[..I / 2]);
+        for vector in 0..O / SHORTS {
+            let mut sums = [[simd.splat_i32x16(0); 2]; CHAINS];
+            for first in (0..I / 2).step_by(CHAINS) {
+                for (chain, sums) in sums.iter_mut().enumerate() {
+                    let ([a, b], [c, d]) =
+                        (pairs[first + chain][0].to_ne_bytes(), pairs[first + chain][1].to_ne_bytes());
+                    let both: i16x32<S> = simd.splat_i32x16(i32::from_ne_bytes([a, b, c, d])).bitcast();
+                    for (half, sum) in sums.iter_mut().enumerate() {
+                        let weights = self.load(weights[first + chain].as_flattened(), 2 * vector + half);
+                        *sum += simd.pairwise_dot_product_i16x32(both, weights);
+                    }
+                }
             }
-        }
-        let (mut outputs, shift) = ([0; O], scale::WEIGHT.ilog2());
-        for vector in 0..O / LANES {
-            let (low, high) = (simd.shr_i32x8(sums[2 * vector], shift), simd.shr_i32x8(sums[2 * vector + 1], shift));
-            simd.saturating_narrow_i32x8(low, high).store_slice(&mut outputs[vector * LANES..][..LANES]);
+            let mut totals = [simd.splat_i32x16(0); 2];
+            for (half, total) in totals.iter_mut().enumerate() {
+                let bias = i32x16::from_slice(simd, &layer.bias[(2 * vector + half) * 16..][..16]);
+                *total =
+                    (bias + sums[0][half] + sums[1][half] + (sums[2][half] + sums[3][half])) >> scale::WEIGHT.ilog2();
+            }
+            simd.saturating_narrow_i32x16(totals[0], totals[1]).store_slice(&mut outputs[vector * SHORTS..][..SHORTS]);
         }
         outputs
     }
 
     #[inline(always)]
-    fn activated_dot(self, sum: &Row, weights: &Row) -> i32 {
-        let mut total = self.0.splat_i32x8(0);
+    fn activated_dot(self, accumulator: &Row, weights: &Row) -> i32 {
+        let mut total = self.0.splat_i32x16(0);
         for vector in 0..VECTORS {
-            let activations = self.activation(self.load(&sum.0, vector));
-            total += self.0.pairwise_dot_product_i16x16(activations, self.load(&weights.0, vector));
+            let activations = self.activation(self.load(&accumulator.0, vector));
+            total += self.0.pairwise_dot_product_i16x32(activations, self.load(&weights.0, vector));
         }
-        self.0.reduce_sum_i32x8(total)
+        total.reduce_sum()
     }
 }

@@ -1,6 +1,7 @@
 //! The fast, incremental form of the rules: what a stone would make on each empty point.
 
 mod cell;
+mod lines;
 mod position;
 mod shape;
 mod tactics;
@@ -9,6 +10,7 @@ pub(crate) mod tests;
 mod window;
 
 pub use cell::{Cell, CellSet};
+pub use lines::{Lines, Star};
 pub use position::{Position, Threat, Turn};
 pub use shape::{Shape, ShapeTable};
 pub use window::Window;

@@ -1,6 +1,6 @@
-//! A position that keeps every empty point's line windows, the threats and a hash up to date.
+//! A position that keeps its bitboards, every empty point's threats and a Zobrist key up to date.
 
-use super::{Cell, CellSet, Shape, ShapeTable, Window};
+use super::{Cell, CellSet, Lines, Shape, ShapeTable, Star, Window};
 use crate::board::{ByColor, Color, Direction, Size, mix};
 use crate::rules::{Board, Rule};
 
@@ -14,78 +14,45 @@ pub enum Threat {
     Five,
 }
 
-/// One colour's view along one direction from one cell.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Lane(u16);
-
-impl Lane {
-    const COUNT: usize = Cell::COUNT * 8;
-
-    #[inline]
-    fn new(cell: Cell, color: Color, direction: Direction) -> Lane {
-        Lane((cell.index() * 8 + color as usize * 4 + direction as usize) as u16)
-    }
-
-    #[inline]
-    fn index(self) -> usize {
-        usize::from(self.0) % Lane::COUNT
-    }
-
-    #[inline]
-    pub fn cell_index(self) -> usize {
-        self.index() / 8
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Change {
-    pub lane: Lane,
-    pub old: Window,
-    pub new: Window,
-}
-
-/// One move or pass, with all that it changed.
-#[derive(Clone, Debug)]
+/// One move or pass.
+#[derive(Clone, Copy, Debug)]
 pub struct Turn {
     /// Tells this turn from any other that was played at the same depth.
     pub serial: u64,
     pub cell: Option<Cell>,
-    changes: ByColor<[Change; Turn::MOST_CHANGES]>,
-    change_counts: ByColor<usize>,
+    pub mover: Color,
+    /// The lines through `cell` before the stone was played.
+    pub star: Option<Star>,
     threat_log_length: usize,
 }
 
-impl Turn {
-    /// For one colour: five points each way on four lines.
-    pub const MOST_CHANGES: usize = 40;
+/// A bit in each direction's sixteen, as [`Star::near_stones`] lays them out.
+const EACH_DIRECTION: u64 = 0x0001_0001_0001_0001;
+const CENTRES: u64 = EACH_DIRECTION << 5;
 
-    #[inline]
-    pub fn changes(&self, color: Color) -> &[Change] {
-        &self.changes[color][..self.change_counts[color]]
-    }
-}
-
-/// How a stone reaches one empty point: indexed by direction times 16 plus its bit in `empty_points`.
-#[derive(Clone, Copy)]
-struct Reach {
-    lane_offset: i16,
-    masks: (u16, u16),
-}
-
-static REACHES: [Reach; 64] = {
-    let mut table = [Reach { lane_offset: 0, masks: (0, 0) }; 64];
-    let mut index = 0;
-    while index < 64 {
-        let (direction, bit) = (index / 16, (index % 16) as i32);
-        let steps = if bit < 8 { bit + 1 } else { 7 - bit };
-        if steps.abs() <= 5 {
-            let lane_offset = (Cell::stride(Direction::ALL[direction]) * steps * 8 + direction as i32) as i16;
-            table[index] = Reach { lane_offset, masks: Window::masks(-steps) };
-        }
-        index += 1;
+/// For each of those bits, how far its cell's index is from the centre's.
+static OFFSETS: [i16; 64] = {
+    let mut table = [0; 64];
+    let mut bit = 0;
+    while bit < 64 {
+        table[bit] = (Cell::stride(Direction::ALL[bit / 16]) * (bit as i32 % 16 - 5)) as i16;
+        bit += 1;
     }
     table
 };
+
+/// The empty points of every run of five that holds three own stones and no other, among the runs that `starts` marks.
+///
+/// Only there can a stone make a four. All four directions are counted at once, by bit-sliced adders.
+#[inline]
+fn four_makers(own: u64, enemy: u64, starts: u64) -> u64 {
+    let majority = |a: u64, b: u64, c: u64| a & b | (a ^ b) & c;
+    let open = !enemy & (0x7ff * EACH_DIRECTION);
+    let [a, b, c, d, e] = [0, 1, 2, 3, 4].map(|shift: u32| own >> shift);
+    let (twos, more_twos, ones) = (majority(a, b, c), majority(a ^ b ^ c, d, e), a ^ b ^ c ^ d ^ e);
+    let runs = starts & open & open >> 1 & open >> 2 & open >> 3 & open >> 4 & majority(twos, more_twos, ones);
+    (runs | runs << 1 | runs << 2 | runs << 3 | runs << 4) & !own & !CENTRES
+}
 
 #[derive(Clone, Debug)]
 struct Threats {
@@ -105,7 +72,6 @@ impl Threats {
     }
 }
 
-/// An occupied cell's windows go stale, and are right again when its stone is taken back.
 #[derive(Clone, Debug)]
 pub struct Position {
     size: Size,
@@ -113,14 +79,14 @@ pub struct Position {
     to_move: Color,
     hash: u64,
     shapes: ByColor<&'static ShapeTable>,
-    windows: Box<[Window; Lane::COUNT]>,
+    lines: Lines,
+    /// Where the runs of five start that a stone can change: those that hold it, and under exact fives those beside it.
+    runs_touched: u64,
     occupied: CellSet,
     free: CellSet,
     threats: ByColor<Threats>,
     threat_log: Vec<(Cell, Color, Threat)>,
-    /// Only the first `depth` are in force; the rest are kept to be written over.
     turns: Vec<Turn>,
-    depth: usize,
     turns_played: u64,
 }
 
@@ -146,28 +112,22 @@ impl Position {
             to_move: board.to_move(),
             hash: mix((board.size().side() << 32 | (rule as usize) << 24) as u64),
             shapes: ByColor::from_fn(|color| ShapeTable::of(rule, color)),
-            windows: Box::new([Window::default(); Lane::COUNT]),
+            lines: Lines::new(board.size(), rule),
+            runs_touched: EACH_DIRECTION * if Window::reach(rule) == 4 { 0b011_1110 } else { 0b111_1111 },
             occupied: CellSet::default(),
             free: CellSet::whole(board.size()),
             threats: ByColor::from_fn(|_| no_threats.clone()),
             threat_log: Vec::new(),
             turns: Vec::new(),
-            depth: 0,
             turns_played: 0,
         };
         position.hash ^= if board.to_move() == Color::White { WHITE_TO_MOVE } else { 0 };
         for (point, color) in grid.stones() {
             position.occupy(Cell::of(point), color, true);
         }
-        for point in grid.free_points() {
-            let cell = Cell::of(point);
-            for color in Color::BOTH {
-                for direction in Direction::ALL {
-                    let window = Window::read(grid, rule, point, color, direction);
-                    position.windows[Lane::new(cell, color, direction).index()] = window;
-                }
-                position.set_threat(cell, color, position.classify(cell, color));
-            }
+        for (point, color) in grid.stones() {
+            let star = position.lines.star(Cell::of(point));
+            position.reclassify(star.cell, color, star.near_stones(color), star.near_stones(!color));
         }
         position.threat_log.clear();
         position
@@ -212,12 +172,12 @@ impl Position {
     /// The turns played since [`Position::new`].
     #[inline]
     pub fn turns(&self) -> &[Turn] {
-        &self.turns[..self.depth]
+        &self.turns
     }
 
     #[inline]
     pub fn window(&self, cell: Cell, color: Color, direction: Direction) -> Window {
-        self.windows[Lane::new(cell, color, direction).index()]
+        self.lines.window(cell, color, direction)
     }
 
     #[inline]
@@ -256,11 +216,14 @@ impl Position {
 
     /// Plays on an empty cell, without asking whether the move is a foul or the game is over.
     pub fn play(&mut self, cell: Cell) {
-        let mover = self.to_move;
-        self.begin_turn(Some(cell));
+        let (mover, star) = (self.to_move, self.lines.star(cell));
+        self.begin_turn(Some(star));
         self.occupy(cell, mover, true);
-        self.spread::<true>(cell, mover);
-        self.spread::<false>(cell, !mover);
+        let (own, enemy) = (star.near_stones(mover), star.near_stones(!mover));
+        self.set_threat(cell, mover, Threat::None);
+        self.set_threat(cell, !mover, Threat::None);
+        self.reclassify(cell, mover, own | CENTRES, enemy);
+        self.reclassify(cell, !mover, enemy, own);
     }
 
     pub fn pass(&mut self) {
@@ -269,24 +232,20 @@ impl Position {
 
     /// Takes back the last move or pass.
     pub fn undo(&mut self) {
-        self.depth -= 1;
+        let Some(Turn { cell, threat_log_length, .. }) = self.turns.pop() else { return };
         self.switch_sides();
-        let turn = &self.turns[self.depth];
-        let Some(cell) = turn.cell else { return };
-        for color in Color::BOTH {
-            for change in turn.changes(color) {
-                self.windows[change.lane.index()] = change.old;
-            }
-        }
-        for (cell, color, threat) in self.threat_log.drain(turn.threat_log_length..) {
+        for &(cell, color, threat) in &self.threat_log[threat_log_length..] {
             self.threats[color].set(cell, threat);
         }
-        self.occupy(cell, self.to_move, false);
+        self.threat_log.truncate(threat_log_length);
+        if let Some(cell) = cell {
+            self.occupy(cell, self.to_move, false);
+        }
     }
 
     /// Takes back turns until `depth` are left.
     pub fn rewind(&mut self, depth: usize) {
-        while self.depth > depth {
+        while self.turns.len() > depth {
             self.undo();
         }
     }
@@ -301,57 +260,32 @@ impl Position {
     fn occupy(&mut self, cell: Cell, color: Color, present: bool) {
         self.occupied.set(cell, present);
         self.free.set(cell, !present);
+        self.lines.toggle(cell, color);
         self.hash ^= stone_key(cell, color);
     }
 
     #[inline]
-    fn begin_turn(&mut self, cell: Option<Cell>) {
-        if self.depth == self.turns.len() {
-            let changes = ByColor::from_fn(|_| [Change::default(); Turn::MOST_CHANGES]);
-            self.turns.push(Turn { serial: 0, cell, changes, change_counts: ByColor::default(), threat_log_length: 0 });
-        }
+    fn begin_turn(&mut self, star: Option<Star>) {
         self.turns_played += 1;
-        let turn = &mut self.turns[self.depth];
-        turn.serial = self.turns_played;
-        turn.cell = cell;
-        turn.change_counts = ByColor::default();
-        turn.threat_log_length = self.threat_log.len();
-        self.depth += 1;
+        self.turns.push(Turn {
+            serial: self.turns_played,
+            cell: star.map(|star| star.cell),
+            mover: self.to_move,
+            star,
+            threat_log_length: self.threat_log.len(),
+        });
         self.switch_sides();
     }
 
-    /// Shows a new stone to `color`. Sight is mutual, so the cells that see it are those that it saw.
+    /// Looks again at the cells whose threat for `color` can depend on `centre`, given the stones near that.
     #[inline]
-    fn spread<const OWN: bool>(&mut self, cell: Cell, color: Color) {
-        let first_lane = Lane::new(cell, color, Direction::Across).0;
-        let mut seen = Direction::ALL.iter().fold(0_u64, |seen, &direction| {
-            seen | u64::from(self.window(cell, color, direction).empty_points()) << (16 * direction as usize)
-        });
-        let (shapes, turn) = (self.shapes[color], &mut self.turns[self.depth - 1]);
-        let (mut count, mut sharp) = (0, 0_u64);
-        for change in &mut turn.changes[color] {
-            if seen == 0 {
-                break;
-            }
-            let reach = REACHES[seen.trailing_zeros() as usize];
-            seen &= seen - 1;
-            let lane = Lane(first_lane.wrapping_add_signed(reach.lane_offset));
-            let old = self.windows[lane.index()];
-            let new = old.masked(if OWN { (reach.masks.0, u16::MAX) } else { reach.masks });
-            self.windows[lane.index()] = new;
-            *change = Change { lane, old, new };
-            // An enemy stone never makes a four, but an own stone can spoil one by an overline.
-            let strongest = if OWN { shapes.get(old).max(shapes.get(new)) } else { shapes.get(old) };
-            sharp |= u64::from(strongest >= Shape::Four) << count;
-            count += 1;
-        }
-        turn.change_counts[color] = count;
-        self.set_threat(cell, color, Threat::None);
-        while sharp != 0 {
-            let lane = self.turns[self.depth - 1].changes[color][sharp.trailing_zeros() as usize].lane;
-            sharp &= sharp - 1;
-            let touched = Cell::at(lane.cell_index());
-            self.set_threat(touched, color, self.classify(touched, color));
+    fn reclassify(&mut self, centre: Cell, color: Color, own: u64, enemy: u64) {
+        let mut doubtful = four_makers(own, enemy, self.runs_touched);
+        while doubtful != 0 {
+            let offset = OFFSETS[doubtful.trailing_zeros() as usize];
+            doubtful &= doubtful - 1;
+            let cell = Cell::at(centre.index().wrapping_add_signed(offset.into()));
+            self.set_threat(cell, color, self.classify(cell, color));
         }
     }
 

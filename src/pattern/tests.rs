@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::{Cell, CellSet, Position, Threat};
+use super::{Cell, CellSet, Position, Threat, Window};
 use crate::board::{Color, Direction, Move, Point, Size};
 use crate::rules::{Board, Rule, five_through, foul_at};
 
@@ -53,7 +53,11 @@ fn incremental_state_equals_recomputed_state() {
                 assert_eq!(position.fours(color), fresh.fours(color));
                 assert_eq!(position.open_fours(color), fresh.open_fours(color));
                 for (cell, direction) in fresh.free().iter().flat_map(|cell| Direction::ALL.map(|way| (cell, way))) {
-                    assert_eq!(position.window(cell, color, direction), fresh.window(cell, color, direction));
+                    let window = Window::read(board.grid(), rule, cell.point(), color, direction);
+                    assert_eq!(position.window(cell, color, direction), window);
+                }
+                for cell in fresh.free().iter() {
+                    assert_eq!(position.threat(cell, color), position.threat_of(position.shapes(cell, color), color));
                 }
             }
         });

@@ -1,5 +1,6 @@
 //! What one colour sees along one line from an empty point.
 
+#[cfg(test)]
 use crate::board::{Color, Direction, Grid, Point};
 use crate::rules::Rule;
 
@@ -36,6 +37,15 @@ impl Window {
         if rule == Rule::Freestyle { 4 } else { 5 }
     }
 
+    /// The half that sees these bits, the nearest lowest. A bit that both colours have is the edge.
+    pub const fn half(own: u16, enemy: u16, reach: u32, with_edges: bool) -> u8 {
+        let marker = 1 << (enemy | 1 << reach).trailing_zeros();
+        let edge = if with_edges && own & enemy & marker != 0 { EDGE } else { 0 };
+        (own & (marker - 1) | marker | edge) as u8
+    }
+
+    /// The plain twin of [`super::Lines::window`].
+    #[cfg(test)]
     pub fn read(grid: &Grid, rule: Rule, point: Point, color: Color, direction: Direction) -> Window {
         let half = |sign: i32| -> u16 {
             let mut stones = 0;
@@ -94,15 +104,11 @@ impl Window {
     }
 
     /// The bit of the point `steps` away, and the bits that an enemy stone there leaves in view.
-    pub const fn masks(steps: i32) -> (u16, u16) {
+    #[inline]
+    const fn masks(steps: i32) -> (u16, u16) {
         let shift = if steps > 0 { 0 } else { HALF_BITS };
         let bit = 1 << (steps.unsigned_abs() - 1);
         (bit << shift, !((128 - bit) << shift))
-    }
-
-    #[inline]
-    pub fn masked(self, (bit, kept): (u16, u16)) -> Window {
-        Window(self.0 & kept | bit)
     }
 
     #[inline]
@@ -112,7 +118,8 @@ impl Window {
 
     #[inline]
     pub fn with_enemy(self, steps: i32) -> Window {
-        self.masked(Window::masks(steps))
+        let (bit, kept) = Window::masks(steps);
+        Window(self.0 & kept | bit)
     }
 
     /// Own stones that touch the point, ahead and behind.

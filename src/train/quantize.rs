@@ -45,6 +45,7 @@ pub fn to_network(layout: &Layout, model: &[f32]) -> Network {
         for (row, values) in side.rows.iter_mut().zip(model[layout.rows(color)].as_chunks::<WIDTH>().0).skip(1) {
             row.0 = values.map(|value| (value * ROW).round() as i16);
         }
+        side.clear_stoneless_rows(layout.rule);
         store(head.first, model, &mut side.head.first);
         store(head.second, model, &mut side.head.second);
         store(head.value, model, &mut side.head.value);
