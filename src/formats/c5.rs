@@ -1,6 +1,7 @@
 //! The Chinese computer-games contest's C5. Every team writes its own variant, so only the moves are relied on.
 
-use super::text::{excerpt, unreadable};
+use super::between::remains_of;
+use super::text::{Line, Role, excerpt, unreadable};
 use super::{Hints, Text};
 use crate::board::{Color, Point, Size, narrow};
 use crate::error::{Error, ErrorCode};
@@ -31,19 +32,49 @@ pub fn is_start(line: &str) -> bool {
     has_mark(line) || stones(&narrow(line)).any(|(_, inside)| point(inside).is_some())
 }
 
-pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>> {
-    let mut is_closed = false;
-    let continues = |line: &str| !std::mem::replace(&mut is_closed, line.trim_end().ends_with('}')) && !has_mark(line);
-    text.seek_line(is_start).then(|| parse(&text.take_lines(continues)?, hints))
+pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error> {
+    if !text.seek_game(is_start)? {
+        return Ok(None);
+    }
+    let mut is_first = true;
+    let role = |_, line: &str| match line {
+        _ if !std::mem::take(&mut is_first) && has_mark(line) => Role::Beyond,
+        _ if line.ends_with('}') => Role::Last,
+        _ if is_start(line) || line.starts_with(['[', ']', ';']) || has_point(line) => Role::Part,
+        _ if remains_of(line).is_some() => Role::Beyond,
+        _ => Role::Aside,
+    };
+    parse(&text.take_game(role)?, hints).map(Some)
 }
 
-fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
+/// Whether there is something like `H,8` in the text.
+fn has_point(text: &str) -> bool {
+    narrow(text).as_bytes().windows(3).any(|part| matches!(part, [b'A'..=b'Z', b',', b'0'..=b'9']))
+}
+
+/// What stands between the moves and is neither punctuation, a move's number nor a `MARK[…]`.
+fn leftover(moves: &str) -> Option<&str> {
+    let mut rest = moves;
+    loop {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_alphabetic() && letter != '(');
+        let closer = match rest.strip_prefix(['B', 'W']) {
+            Some(after) if after.trim_start().starts_with('(') => ')',
+            _ if rest.starts_with("MARK[") => ']',
+            _ => return Some(rest).filter(|rest| !rest.is_empty()),
+        };
+        let Some((_, after)) = rest.split_once(closer) else { return Some(rest) };
+        rest = after;
+    }
+}
+
+fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
     let whole: String = lines.iter().map(|(_, line)| line.as_str()).collect();
+    if whole.starts_with('{') && !whole.contains('}') {
+        return Err(unreadable(lines[0].0, "the C5 record is cut short, or lacks its closing }; mend it"));
+    }
     let (mut fields, mut rest) =
         (Vec::new(), whole.find("5]").filter(|_| has_mark(&whole)).map_or(&*whole, |mark| &whole[mark + 2..]));
-    while let Some((field, after)) =
-        rest.trim_start().strip_prefix('[').and_then(|inside| inside.split_once(']')).filter(|_| fields.len() < 5)
-    {
+    while let Some((field, after)) = rest.trim_start().strip_prefix('[').and_then(|inside| inside.split_once(']')) {
         if is_start(field) {
             break;
         }
@@ -56,7 +87,11 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
         [0, 1].map(|index| Some(field(index).to_owned()).filter(|name| !name.is_empty()));
     record.inform("date", field(3));
     record.inform("event", field(4));
-    for (ply, (color, inside)) in stones(&narrow(rest)).enumerate() {
+    let moves = narrow(rest);
+    if let Some(stranger) = leftover(&moves) {
+        return Err(unreadable(lines[0].0, format_args!("{} is not a move; write B(H,8)", excerpt(stranger))));
+    }
+    for (ply, (color, inside)) in stones(&moves).enumerate() {
         let damaged = || {
             unreadable(lines[0].0, format_args!("move {}: {} is not a point; write B(H,8)", ply + 1, excerpt(inside)))
         };

@@ -2,7 +2,13 @@
 
 use std::path::Path;
 
-use super::{c5, diagram, json, movelist, playok, psq, sgf};
+use encoding_rs::Encoding;
+
+use super::between::{beginning, is_comment};
+use super::movetext::{count_moves, stranger, tokens};
+use super::text::MOST_LINE_BYTES;
+use super::{Text, c5, diagram, encoding_named, json, movelist, playok, psq, table};
+use crate::error::{Error, ErrorCode, Remedy};
 
 /// The formats that are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +21,7 @@ pub enum Kind {
     C5,
     Diagram,
     Moves,
+    Table,
 }
 
 impl Kind {
@@ -28,36 +35,94 @@ impl Kind {
             Kind::C5 => "C5",
             Kind::Diagram => "board diagram",
             Kind::Moves => "move list",
+            Kind::Table => "table",
         }
     }
 }
 
-/// The first line that is unmistakable decides. Bare moves count only if there is none, since a title can look like one.
-pub(super) fn detect(head: &str) -> Option<Kind> {
-    let starts = std::iter::once(0).chain(head.match_indices('\n').map(|(index, _)| index + 1));
-    let tails = || {
-        starts
-            .clone()
-            .map(|start| head[start..].trim_start_matches([' ', '\t', '\u{feff}']))
-            .filter(|tail| !tail.starts_with('\n'))
-    };
-    let line_of = |tail: &'_ str| tail.find('\n').unwrap_or(tail.len());
-    let unmistakable = |tail: &str| match &tail[..line_of(tail)] {
+/// How far past a line that may be either a title or a move the search for something surer goes.
+const LINES_PAST_DOUBT: usize = 200;
+const MOST_TITLE_LINES: usize = 10_000;
+
+/// The format that a line, which is the first of `tail`, is unmistakably the start of.
+fn announced(tail: &str, line: &str) -> Option<Kind> {
+    match line {
         _ if json::starts_here(tail) => Some(Kind::Json),
-        line if line.match_indices('(').any(|(index, _)| sgf::starts_here(&tail[index..])) => Some(Kind::Sgf),
-        line if line.starts_with("<?xml") || line.starts_with("<database") => Some(Kind::RenjuNet),
-        line if psq::is_header(line) => Some(Kind::Psq),
-        line if c5::is_start(line) => Some(Kind::C5),
-        line if playok::tag(line).is_some() => Some(Kind::PlayOk),
-        line if diagram::is_header(line) => Some(Kind::Diagram),
-        _ => None,
-    };
-    let bare = |tail: &str| match &tail[..line_of(tail)] {
-        line if psq::stone(line).is_some() => Some(Kind::Psq),
-        line if movelist::is_game(line) => Some(Kind::Moves),
-        _ => None,
-    };
-    tails().take(200).find_map(unmistakable).or_else(|| tails().take(200).find_map(bare))
+        _ if ["<?xml", "<database", "<games", "<game "].iter().any(|tag| line.starts_with(tag)) => Some(Kind::RenjuNet),
+        _ if psq::is_header(line) => Some(Kind::Psq),
+        _ if c5::is_start(line) => Some(Kind::C5),
+        _ if playok::tag(line).is_some() => Some(Kind::PlayOk),
+        _ if diagram::is_header(line) => Some(Kind::Diagram),
+        _ => table::delimiter(line).map(|_| Kind::Table),
+    }
+}
+
+/// The first line that can be no title decides. Consumes nothing, and waits for no more of a pipe than that line.
+pub(super) fn detect(text: &mut Text<'_>) -> Option<Kind> {
+    let (mut start, mut lines, mut doubtful_lines) = (0, 0, 0);
+    while lines <= MOST_TITLE_LINES && text.rest().len() <= MOST_LINE_BYTES && doubtful_lines <= LINES_PAST_DOUBT {
+        let tail = text.rest()[start..].trim_start_matches([' ', '\t', '\u{feff}', '\u{1e}']);
+        let (from, end) = (text.rest().len() - tail.len(), tail.find('\n'));
+        let line = beginning(&tail[..end.unwrap_or(tail.len())]).to_owned();
+        let is_cut = end.is_none() && line.len() == tail.len();
+        // A game of JSON or SGF needs no line end. Only the bracket of C5 or JSON cannot tell the two apart.
+        if json::starts_here(tail) && tail.trim_end() != "{" {
+            return Some(Kind::Json);
+        } else if !is_comment(&line) && line.match_indices('(').any(|(index, _)| text.opens_tree(from + index)) {
+            return Some(Kind::Sgf);
+        } else if is_cut && doubtful_lines > 0 && text.is_live && line.is_empty() {
+            break;
+        } else if is_cut && text.more() {
+            continue;
+        }
+        let tokens = tokens(&line);
+        match announced(&text.rest()[from..], &line) {
+            _ if is_comment(&line) => {}
+            Some(kind) => return Some(kind),
+            None if psq::stone(&line).is_some() => return Some(Kind::Psq),
+            None if !movelist::is_game(&line) => doubtful_lines += usize::from(doubtful_lines > 0),
+            None if count_moves(&tokens) > 1 && stranger(&tokens).is_none() && !line.contains([',', ';', '\t']) => {
+                return Some(Kind::Moves);
+            }
+            None => doubtful_lines += 1,
+        }
+        let Some(end) = end else { break };
+        (start, lines) = (from + end + 1, lines + 1);
+    }
+    (doubtful_lines > 0).then_some(Kind::Moves)
+}
+
+/// The encoding that an SGF or XML file names.
+pub(super) fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
+    let head = String::from_utf8_lossy(&head[..head.len().min(2048)]);
+    let (_, rest) = ["CA[", "encoding=\"", "encoding='"].into_iter().find_map(|key| head.split_once(key))?;
+    encoding_named(rest.split([']', '"', '\'']).next()?).ok().filter(|encoding| encoding.is_ascii_compatible())
+}
+
+/// Names a file that is no text, or a format that is not read and could pass for one that is.
+pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(), Error> {
+    let sample = &head[..head.len().min(4096)];
+    let controls = sample.iter().filter(|&&byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)).count();
+    let may_be_wide = is_encoding_named || Encoding::for_bom(head).is_some();
+    let is_number = |word: &&[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_digit);
+    let lines = sample.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let numbers: Vec<&[u8]> = lines.take(3).take_while(is_number).collect();
+    let refusal = |what: &str| Err(ErrorCode::Unreadable.because(format!("this is {what}")));
+    match head {
+        [0xff, b'R', b'e', b'n', b'L', b'i', b'b', ..] => refusal("a RenLib library (.lib), which is not read"),
+        [b'P', b'K', 3, 4, ..] => refusal("a zip archive or a workbook; unpack it, or export the sheet as CSV"),
+        [0x04, 0x22, 0x4d, 0x18, ..] => {
+            refusal("LZ4 data, such as Rapfi's table of positions (.db), which holds no games")
+        }
+        _ if matches!(numbers[..], [width, height, _] if width == height) => refusal(
+            "a saved game of Yixin (.sav), which is not read; copy the position from Yixin-Board as a list of moves",
+        ),
+        _ if controls > sample.len() / 10 && !may_be_wide => {
+            refusal("binary data, or UTF-16 without a byte-order mark")
+                .map_err(|error| error.suggest(Remedy::NameEncoding))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether a search of a folder takes this file. `.lib` and `.pos` are taken so that they are named, not passed over.

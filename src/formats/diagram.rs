@@ -1,6 +1,7 @@
-//! A board as `show` prints it. Numbered stones become moves, and the others a set-up.
+//! A board as gomoku prints it. Numbered stones become moves, and the others a set-up.
 
-use super::text::unreadable;
+use super::between::remains_of;
+use super::text::{Line, Role, unreadable};
 use super::{Hints, Text};
 use crate::board::{ByColor, Color, Point, Size};
 use crate::error::Error;
@@ -45,19 +46,41 @@ fn row(line: &str) -> Option<(i32, Vec<Option<Stone>>)> {
     Some((i32::try_from(number(line.trim_start())?).ok()?, points.collect()))
 }
 
-pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>> {
-    if !text.seek_line(is_header) {
-        return None;
-    }
-    // The letters may be repeated under the last row; anywhere else they start the next board.
-    let mut after_row = false;
-    let continues = |line: &str| {
-        line.trim().is_empty() || std::mem::replace(&mut after_row, row(line).is_some()) || !is_header(line)
-    };
-    Some(text.take_lines(continues).and_then(|lines| parse(&lines, hints)))
+/// Whether the line could be nothing but a row of some board.
+pub fn is_row(line: &str) -> bool {
+    line.trim_start().starts_with(|letter: char| letter.is_ascii_digit() || letter == '\u{1b}')
+        && !plain(line).contains(|letter: char| letter.is_alphabetic() && !"XxOo".contains(letter))
+        && row(line).is_some_and(|(_, points)| Size::new(points.len()).is_ok())
+        && !line.contains("....")
 }
 
-fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
+pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error> {
+    if !text.seek_game(is_header)? {
+        return Ok(None);
+    }
+    let (mut rows_due, mut is_under_board) = (None, false);
+    let role = |_, line: &str| match rows_due {
+        None => {
+            rows_due = width(line).map(Size::side);
+            Role::Part
+        }
+        Some(1..) if line.is_empty() => Role::Aside,
+        Some(rows @ 1..) => {
+            (rows_due, is_under_board) = (Some(rows - 1), true);
+            Role::Part
+        }
+        // The letters may be repeated under the last row; anywhere else they start the next board.
+        Some(0) if std::mem::take(&mut is_under_board) && is_header(line) => Role::Aside,
+        Some(0) if remains_of(line).is_some() => Role::Beyond,
+        Some(0) if line.is_empty() => Role::Aside,
+        Some(0) if line.contains(" to move") => Role::Enough,
+        Some(0) => Role::Part,
+    };
+    let lines = text.take_game(role)?;
+    parse(&lines, hints, &mut text.warnings).map(Some)
+}
+
+fn parse(lines: &[Line], hints: &Hints, warnings: &mut Vec<String>) -> Result<Record, Error> {
     let (first_line, size) = lines.first().and_then(|(number, line)| Some((*number, width(line)?))).unwrap_or_default();
     let (mut stones, mut labels) = (Vec::<(Point, Stone)>::new(), Vec::new());
     for index in 1..=size.side() {
@@ -86,6 +109,7 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
         stones.iter().filter_map(|&(point, (color, number))| Some((number?, point, color))).collect();
     numbered.sort_by_key(|&(number, ..)| number);
     if !numbered.windows(2).all(|pair| pair[1].0 - pair[0].0 == 1 && pair[0].2 != pair[1].2) {
+        warnings.push(format!("line {first_line}: the stones' numbers have a gap, so the board is read as a set-up"));
         numbered.clear();
     }
     let is_set_up = |point: Point| numbered.iter().all(|&(_, played, _)| played != point);

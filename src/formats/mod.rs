@@ -1,21 +1,25 @@
 //! Reading and writing game records. Readers stream, and leave the rules to the referee.
 
+mod between;
 mod c5;
 mod decode;
 mod detect;
 mod diagram;
 mod json;
 mod movelist;
+mod movetext;
 mod openings;
 mod playok;
 mod psq;
 mod reader;
 mod renjunet;
 mod sgf;
+mod table;
 mod text;
+mod transcript;
 mod writer;
 
-pub use decode::{Decoder, encoding_named};
+pub use decode::{Decoder, Doubt, encoding_named};
 pub use detect::{Kind, has_record_extension};
 pub use openings::read_openings;
 pub use reader::{Hints, Reader};

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::text::{excerpt, unreadable};
+use super::between::{is_comment, remains_of};
+use super::text::{Line, Role, excerpt, unreadable};
 use super::{Hints, Text};
 use crate::board::{Color, Point, Size, narrow};
 use crate::error::Error;
@@ -15,7 +16,7 @@ const RENJU_STONE_LIMIT: usize = 200;
 const LONGEST_OPENING: usize = 40;
 
 pub fn is_header(line: &str) -> bool {
-    line.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("piskvorky"))
+    line.trim_start().trim_start_matches('\u{feff}').get(..9).is_some_and(|word| word.eq_ignore_ascii_case("piskvorky"))
         && line.contains(['x', 'X'])
         && line.contains(|letter: char| letter.is_ascii_digit())
 }
@@ -55,15 +56,88 @@ fn judged_winner(file_name: &str) -> Option<Option<Color>> {
     }
 }
 
-pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>> {
-    let is_start = |line: &str| is_header(line) || stone(line).is_some();
-    text.seek_line(|line| is_start(line.trim_start_matches('\u{feff}')))
-        .then(|| parse(&text.take_lines(|line| !is_header(line))?, hints))
+/// Piskvork's word on how the game ended, such as 15 for a loss on time.
+fn is_end_code(line: &str) -> bool {
+    line.parse::<i32>().is_ok_and(|code| (-9..=0).contains(&code) || code == 15)
 }
 
-fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
+/// Whether a line that is no stone may have been one, and so is not taken for a name.
+fn is_broken_stone(line: &str) -> bool {
+    let has_number = || line.split(',').any(|field| field.trim().parse::<i64>().is_ok());
+    let is_numbers = !line.contains(char::is_alphabetic) && line.contains(char::is_numeric);
+    !line.starts_with('_') && (is_numbers || (line.contains(',') && has_number()))
+}
+
+/// The games of a file: each under a header, or all of them bare `x,y` lines.
+#[derive(Default)]
+pub struct Games {
+    has_header: bool,
+}
+
+impl Games {
+    pub fn next(&mut self, text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error> {
+        if !text.seek_game(|line| is_header(line) || (!self.has_header && stone(line).is_some()))? {
+            return Ok(None);
+        }
+        let (mut first, mut has_ended, mut is_after_gap) = (None::<String>, false, false);
+        let role = |_, line: &str| match &first {
+            None => {
+                first = Some(line.to_owned());
+                Role::Part
+            }
+            _ if line.is_empty() || is_comment(line) => {
+                is_after_gap = true;
+                Role::Aside
+            }
+            Some(first) if is_header(line) || (std::mem::take(&mut is_after_gap) && line == first) => Role::Beyond,
+            _ if tournament(line).is_some() => Role::Last,
+            _ if has_ended => Role::Beyond,
+            _ if is_end_code(line) => {
+                has_ended = true;
+                Role::Enough
+            }
+            _ => Role::Part,
+        };
+        let title = text.between.lines().next_back().unwrap_or_default().trim().to_ascii_lowercase();
+        let lines = text.take_game(role)?;
+        let (number, first) = &lines[0];
+        if is_header(first) {
+            self.has_header = true;
+            if !has_ended {
+                text.warnings.push(format!("line {number}: the game has no end code, so it may be cut short"));
+            }
+        } else if lines.iter().any(|(_, line)| matches!(stone(line), Some((_, _, Some(_))))) {
+            let others = "Piskvork's .rec and tables of numbers are not read";
+            return Err(unreadable(
+                *number,
+                format_args!("stones with times need a header such as `Piskvorky 15x15`; {others}"),
+            ));
+        } else if title.contains(',') && !title.contains(' ') && !["x,y", "column,row"].contains(&&*title) {
+            let message = format!("the columns are {}, and not x,y; give a table with a moves column", excerpt(&title));
+            return Err(unreadable(number - 1, message));
+        }
+        parse(&lines, hints).map(Some)
+    }
+}
+
+/// The lines between the stones and the end code: two names, or else notes.
+fn names(trailer: &[Line]) -> Result<Option<[&str; 2]>, Error> {
+    let count = trailer.iter().take_while(|(_, line)| !is_end_code(line) && tournament(line).is_none()).count();
+    let lines = &trailer[..count];
+    let is_at_fault = |(_, line): &&Line| is_broken_stone(line) || (count != 2 && remains_of(line).is_some());
+    if lines.iter().any(|line| is_at_fault(&line)) || (count > 2 && count < trailer.len()) {
+        // Where stones follow, the line that breaks them off is the one to mend.
+        let goes_on = lines.iter().any(|(_, line)| stone(line).is_some());
+        let (number, line) = lines.iter().find(is_at_fault).filter(|_| !goes_on).unwrap_or(&lines[0]);
+        let advice = "write column,row,milliseconds, and at most two names after the stones";
+        return Err(unreadable(*number, format_args!("{} is not a stone; {advice}", excerpt(line))));
+    }
+    Ok(if let [(_, one), (_, other)] = lines { Some([one, other]) } else { None })
+}
+
+fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
     let header = lines.first().filter(|(_, line)| is_header(line));
-    let size_of = |(number, line): &(usize, String)| {
+    let size_of = |(number, line): &Line| {
         line[9..]
             .split(',')
             .next()
@@ -75,24 +149,10 @@ fn parse(lines: &[(usize, String)], hints: &Hints) -> Result<Record, Error> {
     let body = &lines[usize::from(header.is_some())..];
     let stones: Vec<(i32, i32, Option<i64>)> = body.iter().map_while(|(_, line)| stone(line)).collect();
     let trailer = &body[stones.len()..];
-    let is_broken_stone = |line: &str| {
-        line.starts_with(|letter: char| letter.is_ascii_digit()) && line.contains(',') && tournament(line).is_none()
-    };
-    if let Some((number, line)) = trailer.first().filter(|_| trailer.iter().any(|(_, line)| is_broken_stone(line))) {
-        return Err(unreadable(
-            *number,
-            format_args!("{} is not a stone; write column,row,milliseconds", excerpt(line)),
-        ));
-    }
     let event = trailer.iter().find_map(|(_, line)| tournament(line));
     let mut record = hints.record(header.map(size_of).transpose()?, event.and_then(rule_of));
     stones.iter().for_each(|&(x, y, _)| record.push(record.size.from_top(x - 1, y - 1)));
-    let names: Vec<&str> = trailer
-        .iter()
-        .map(|(_, line)| line.as_str())
-        .take_while(|line| line.parse::<i32>().is_err() && tournament(line).is_none())
-        .collect();
-    if let [one, other] = names[..] {
+    if let Some([one, other]) = names(trailer)? {
         let starter = header.and_then(|(_, line)| line.split(',').nth(2)).map(str::trim);
         let [black, white] = if starter == Some("1") { [other, one] } else { [one, other] }
             .map(|name| (name != "?").then(|| name.to_owned()));
@@ -124,7 +184,9 @@ pub fn write(record: &Record, stones: &[Point]) -> String {
             // A name must not pass for a stone, an end code or a header.
             let is_ambiguous =
                 narrow(&name).trim().starts_with(|letter: char| letter.is_ascii_digit() || "+-".contains(letter))
-                    || is_header(&name);
+                    || is_header(&name)
+                    || is_broken_stone(name.trim())
+                    || is_comment(&name);
             let _ = writeln!(
                 text,
                 "{}{}",

@@ -1,17 +1,16 @@
 //! The stream of records in one file, whatever its format.
 
-use std::io::Read;
+use std::io::{BufRead, Read};
 
 use encoding_rs::Encoding;
 
-use super::detect::{Kind, detect};
-use super::{Decoder, Text, c5, diagram, json, movelist, playok, psq, renjunet, sgf};
+use super::decode::{read_failure, unzipped};
+use super::detect::{Kind, declared_encoding, detect, refuse_foreign};
+use super::{Decoder, Doubt, Text, c5, diagram, json, movelist, playok, psq, renjunet, sgf, table};
 use crate::board::Size;
-use crate::error::{Error, ErrorCode};
+use crate::error::{Error, ErrorCode, Remedy};
 use crate::game::{Origin, Record};
 use crate::rules::Rule;
-
-const HEAD_BYTES: usize = 32 << 10;
 
 /// What the user says about records that may not say it themselves.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +21,8 @@ pub struct Hints {
     pub encoding: Option<&'static Encoding>,
     /// The Gomocup judge puts the winner in the file's name.
     pub file_name: String,
+    /// Whether the source is a pipe, whose writer may wait for the answer to one game before it sends the next.
+    pub is_live: bool,
 }
 
 impl Hints {
@@ -38,9 +39,18 @@ impl Hints {
     }
 }
 
+/// What a format that is read line by line remembers between games.
+#[derive(Default)]
+struct Memory {
+    json: json::Stream,
+    psq: psq::Games,
+    list: movelist::List,
+}
+
 enum Parser<'a> {
-    Lines(Box<Text<'a>>, json::Stream),
+    Lines(Box<Text<'a>>, Memory),
     Xml(Box<renjunet::Database<'a>>),
+    Table(Box<table::Table<'a>>),
 }
 
 /// Yields each game or the reason why it cannot be read; a damaged game costs only itself.
@@ -48,47 +58,42 @@ pub struct Reader<'a> {
     parser: Parser<'a>,
     kind: Kind,
     hints: Hints,
-    games: usize,
+    /// A fault in the text above the first game.
+    early_fault: Option<Error>,
+    has_yielded: bool,
     is_done: bool,
-    /// The text above the first game.
-    pub title: String,
 }
 
 fn no_game(what: &str) -> Error {
-    let formats = "JSON, SGF, .psq, PlayOK text, RenjuNet XML, C5, a move list or a board diagram";
-    ErrorCode::Unreadable.because(format!("{what}; give {formats}, or start a game with `gomoku new`"))
+    let formats =
+        "JSON, SGF, .psq, PlayOK text, RenjuNet XML, C5, a move list, a table with a moves column or a board diagram";
+    ErrorCode::Unreadable.because(format!("{what}; give {formats}")).suggest(Remedy::StartGame)
 }
 
 impl<'a> Reader<'a> {
     pub fn new(source: impl Read + 'a, hints: Hints) -> Result<Reader<'a>, Error> {
-        let mut text = Text::new(Decoder::new(source, hints.encoding)?);
-        let head = text.ahead(HEAD_BYTES);
-        let is_pos = hints.file_name.to_ascii_lowercase().ends_with(".pos");
-        let kind = match detect(head) {
-            // The bytes of a short binary .pos can happen to spell a move, but its first byte is their count.
-            _ if is_pos
-                && head
-                    .bytes()
-                    .next()
-                    .is_some_and(|count| count < b'A' && !count.is_ascii_whitespace() && !count.is_ascii_digit()) =>
-            {
-                None
-            }
-            kind => kind,
+        let mut bytes = unzipped(source)?;
+        let head = bytes.fill_buf().map_err(read_failure)?;
+        refuse_foreign(head, hints.encoding.is_some())?;
+        let declared = declared_encoding(head);
+        let mut text = Text::new(Decoder::of(bytes, hints.encoding, declared));
+        text.is_live = hints.is_live;
+        let Some(kind) = detect(&mut text) else {
+            let what =
+                if text.rest().trim().is_empty() { "the input is empty" } else { "there is no game in this text" };
+            return Err(text.failure.unwrap_or_else(|| no_game(what)));
         };
-        let Some(kind) = kind else {
-            let is_empty = head.trim().is_empty();
-            return Err(text.failure.unwrap_or_else(|| match is_empty {
-                true => no_game("the input is empty"),
-                false if is_pos => no_game("this is a binary .pos file, which gomoku does not read"),
-                false => no_game("there is no game in this text"),
-            }));
-        };
+        let mut early_fault = None;
         let parser = match kind {
             Kind::RenjuNet => Parser::Xml(Box::new(renjunet::Database::new(text))),
-            _ => Parser::Lines(Box::new(text), json::Stream::default()),
+            Kind::Table => {
+                early_fault = text.seek_game(|line| table::delimiter(line).is_some()).err();
+                let delimiter = text.peek_line().and_then(table::delimiter).unwrap_or(b',');
+                Parser::Table(Box::new(table::Table::new(text, delimiter)))
+            }
+            _ => Parser::Lines(Box::new(text), Memory::default()),
         };
-        Ok(Reader { parser, kind, hints, games: 0, is_done: false, title: String::new() })
+        Ok(Reader { parser, kind, hints, early_fault, has_yielded: false, is_done: false })
     }
 
     pub fn kind(&self) -> Kind {
@@ -97,42 +102,52 @@ impl<'a> Reader<'a> {
 
     /// Whether the games read so far stood in a JSON array.
     pub fn is_array(&self) -> bool {
-        matches!(&self.parser, Parser::Lines(_, stream) if stream.has_array)
+        matches!(&self.parser, Parser::Lines(_, memory) if memory.json.has_array)
     }
 
-    /// Text between and after the games read so far.
-    pub fn loose_text(&self) -> &str {
-        match &self.parser {
-            Parser::Lines(text, _) => text.loose.trim(),
-            Parser::Xml(_) => "",
+    fn text(&mut self) -> &mut Text<'a> {
+        match &mut self.parser {
+            Parser::Lines(text, _) => text,
+            Parser::Xml(database) => database.text(),
+            Parser::Table(table) => table.text(),
         }
     }
 
-    fn parse(&mut self) -> Option<Result<Record, Error>> {
-        let (text, stream, hints) = match &mut self.parser {
+    /// The text that stood before the game just yielded or, after the last, at the end. It is whole in JSON and SGF.
+    pub fn take_between(&mut self) -> String {
+        std::mem::take(&mut self.text().between)
+    }
+
+    /// The places read since the last call that could have been read in another way.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.text().warnings)
+    }
+
+    /// Why the names and comments read so far must not be saved over their source.
+    pub fn doubt(&self) -> Option<Doubt> {
+        match &self.parser {
+            Parser::Lines(text, _) => text.doubt(),
+            Parser::Xml(database) => database.doubt(),
+            Parser::Table(table) => table.doubt(),
+        }
+    }
+
+    fn parse(&mut self) -> Result<Option<Record>, Error> {
+        self.early_fault.take().map_or(Ok(()), Err)?;
+        let (text, memory, hints) = match &mut self.parser {
             Parser::Xml(database) => return database.next(&self.hints),
-            Parser::Lines(text, stream) => (text, stream, &self.hints),
+            Parser::Table(table) => return table.next(&self.hints),
+            Parser::Lines(text, memory) => (text, memory, &self.hints),
         };
-        let next = match self.kind {
-            Kind::Json => stream.next(text, hints),
-            Kind::Sgf => sgf::next(text, hints),
-            Kind::Psq => psq::next(text, hints),
+        match self.kind {
+            Kind::Json => memory.json.next(text, hints).transpose(),
+            Kind::Sgf if !text.seek_tree()? => Ok(None),
+            Kind::Sgf => sgf::next(text, hints).transpose(),
+            Kind::Psq => memory.psq.next(text, hints),
             Kind::PlayOk => playok::next(text, hints),
             Kind::C5 => c5::next(text, hints),
             Kind::Diagram => diagram::next(text, hints),
-            Kind::Moves | Kind::RenjuNet => movelist::next(text, hints),
-        };
-        if self.games == 0 {
-            self.title = std::mem::take(&mut text.loose).trim().to_owned();
-        }
-        // The game that a failed read cut short is not to be trusted.
-        let is_affected = text.rest().is_empty() || !matches!(next, Some(Ok(_)));
-        match text.failure.take_if(|_| is_affected) {
-            Some(failure) => {
-                self.is_done = true;
-                Some(Err(failure))
-            }
-            None => next,
+            _ => memory.list.next(text, hints),
         }
     }
 }
@@ -141,9 +156,20 @@ impl Iterator for Reader<'_> {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = if self.is_done { None } else { self.parse() };
-        self.is_done |= next.is_none();
-        self.games += 1;
-        next.or_else(|| (self.games == 1).then(|| Err(no_game(&format!("this {} holds no game", self.kind.name())))))
+        if self.is_done {
+            return None;
+        }
+        let text = self.text();
+        text.between.clear();
+        text.warnings.clear();
+        let next = self.parse().transpose();
+        // The game that a failed read cut short is not to be trusted.
+        let text = self.text();
+        let is_affected = text.rest().is_empty() || !matches!(next, Some(Ok(_)));
+        let failure = text.failure.take_if(|_| is_affected);
+        self.is_done = failure.is_some() || next.is_none();
+        let is_first = !std::mem::replace(&mut self.has_yielded, true);
+        let is_empty = || is_first.then(|| Err(no_game(&format!("this {} holds no game", self.kind.name()))));
+        failure.map(Err).or(next).or_else(is_empty)
     }
 }

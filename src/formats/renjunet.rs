@@ -1,11 +1,11 @@
 //! RenjuNet's XML database: tables of rules, players and tournaments, then games that refer to them.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, Read};
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::text::{MOST_GAME_BYTES, too_large, unreadable};
+use super::between::{remains_of, stray};
+use super::text::{Metered, excerpt, unreadable};
 use super::{Hints, Text};
 use crate::board::{Color, Size, parse_moves};
 use crate::error::Error;
@@ -15,47 +15,40 @@ use crate::rules::{Outcome, Reason, Rule};
 /// The most text kept from the tables. The real ones take a few megabytes.
 const MOST_TABLE_BYTES: usize = 24 << 20;
 
-/// Stops the XML reader from buffering one endless element.
-struct Metered<'a> {
-    text: Text<'a>,
-    spent: usize,
-    /// Bytes of `text` already handed out, which may end inside a character.
-    taken: usize,
-}
-
-impl Read for Metered<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.fill_buf()?.read(buffer)?;
-        self.consume(count);
-        Ok(count)
-    }
-}
-
-impl BufRead for Metered<'_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.spent > MOST_GAME_BYTES {
-            self.text.failure = Some(too_large());
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        Ok(&self.text.ahead(self.taken + 1).as_bytes()[self.taken..])
-    }
-
-    fn consume(&mut self, count: usize) {
-        (self.spent, self.taken) = (self.spent + count, self.taken + count);
-        if self.text.rest().is_char_boundary(self.taken) {
-            self.text.advance(std::mem::take(&mut self.taken));
-        }
-    }
-}
-
 type Attributes = HashMap<String, String>;
 
 #[derive(Default)]
 struct Entry {
     line: usize,
     attributes: Attributes,
-    moves: String,
+    moves: Option<String>,
     info: String,
+    /// The child element being read.
+    child: Option<String>,
+    /// The first thing that a RenjuNet game does not hold.
+    fault: Option<String>,
+}
+
+impl Entry {
+    fn enter(&mut self, child: &str) {
+        match child {
+            "move" if self.moves.is_none() => self.moves = Some(String::new()),
+            // A remark may hold markup.
+            _ if self.child.as_deref() == Some("info") => return,
+            "info" => {}
+            _ => _ = self.fault.get_or_insert(format!("an unexpected <{}>", child.escape_debug())),
+        }
+        self.child = Some(child.to_owned());
+    }
+
+    fn add(&mut self, text: &str) {
+        match (self.child.as_deref(), &mut self.moves) {
+            (Some("move"), Some(moves)) => moves.push_str(text),
+            (Some(_), _) => self.info.push_str(text),
+            (None, _) if text.trim().is_empty() => {}
+            (None, _) => _ = self.fault.get_or_insert(format!("the loose text {}", excerpt(text))),
+        }
+    }
 }
 
 pub struct Database<'a> {
@@ -66,6 +59,8 @@ pub struct Database<'a> {
     table_bytes: usize,
     open: Option<Entry>,
     is_in_root: bool,
+    /// In a game whose start tag is lost, which has been reported.
+    is_in_remains: bool,
     is_done: bool,
 }
 
@@ -73,17 +68,17 @@ fn unescaped(text: &str) -> String {
     quick_xml::escape::unescape(text).unwrap_or(text.into()).into_owned()
 }
 
-fn attributes(element: &BytesStart<'_>) -> Attributes {
-    let mut all = element.attributes();
-    all.with_checks(false)
-        .map_while(Result::ok)
-        .map(|found| (found.key.as_ref().to_owned(), unescaped(&found.value)))
-        .collect()
+/// The attributes up to any that is damaged, and whether one is.
+fn attributes(element: &BytesStart<'_>) -> (Attributes, bool) {
+    let sound = element.attributes().map_while(Result::ok);
+    let sound: Attributes = sound.map(|found| (found.key.as_ref().to_owned(), unescaped(&found.value))).collect();
+    let is_damaged = element.attributes().nth(sound.len()).is_some();
+    (sound, is_damaged)
 }
 
 impl<'a> Database<'a> {
     pub fn new(text: Text<'a>) -> Database<'a> {
-        let mut xml = quick_xml::Reader::from_reader(Metered { text, spent: 0, taken: 0 });
+        let mut xml = quick_xml::Reader::from_reader(Metered::new(text));
         let config = xml.config_mut();
         (
             config.check_end_names,
@@ -98,65 +93,83 @@ impl<'a> Database<'a> {
             table_bytes: 0,
             open: None,
             is_in_root: false,
+            is_in_remains: false,
             is_done: false,
         }
     }
 
-    pub fn next(&mut self, hints: &Hints) -> Option<Result<Record, Error>> {
-        let (mut buffer, mut in_moves) = (Vec::new(), false);
+    pub fn text(&mut self) -> &mut Text<'a> {
+        &mut self.xml.get_mut().text
+    }
+
+    pub fn doubt(&self) -> Option<super::Doubt> {
+        self.xml.get_ref().text.doubt()
+    }
+
+    pub fn next(&mut self, hints: &Hints) -> Result<Option<Record>, Error> {
+        let mut buffer = Vec::new();
         while !self.is_done {
             buffer.clear();
             if self.open.is_none() {
                 self.xml.get_mut().spent = 0;
             }
-            let line = self.xml.get_ref().text.line;
-            let content = match self.xml.read_event_into(&mut buffer) {
-                Ok(Event::Start(element)) if element.name().as_ref() == "game" => {
-                    self.xml.get_mut().spent = 0;
-                    match self.open.replace(Entry { line, attributes: attributes(&element), ..Entry::default() }) {
-                        Some(unclosed) => {
-                            return Some(Err(unreadable(unclosed.line, "this <game> has no </game>; mend it")));
-                        }
-                        None => continue,
-                    }
-                }
-                Ok(Event::Start(element)) => {
-                    in_moves = element.name().as_ref() == "move";
-                    self.is_in_root |= element.name().as_ref() == "database";
-                    self.remember(element.name().as_ref(), &attributes(&element));
-                    continue;
-                }
-                Ok(Event::End(element)) => match self.open.take_if(|_| element.name().as_ref() == "game") {
-                    Some(entry) => return Some(self.record(&entry, hints)),
-                    None => {
-                        self.is_in_root &= element.name().as_ref() != "database";
-                        in_moves = false;
-                        continue;
-                    }
+            let line = self.text().line;
+            match self.xml.read_event_into(&mut buffer) {
+                Ok(Event::Start(element)) => self.enter(&element, line)?,
+                Ok(Event::End(element)) => match (element.name().as_ref(), &mut self.open) {
+                    ("game", None) if std::mem::take(&mut self.is_in_remains) => {}
+                    ("game", None) => return Err(unreadable(line, "this </game> has no <game>; mend it")),
+                    ("game", open) => return open.take().map(|entry| self.record(&entry, hints)).transpose(),
+                    (name, Some(entry)) => _ = entry.child.take_if(|child| child == name),
+                    (name, None) => self.is_in_root &= name != "database",
                 },
-                Ok(Event::Text(text)) => text.to_string(),
-                Ok(Event::CData(text)) => text.to_string(),
-                Ok(Event::GeneralRef(name)) => unescaped(&format!("&{};", &*name)),
-                Ok(Event::Eof) => {
-                    return self.stop((self.is_in_root || self.open.is_some()).then(|| "it is cut short".to_owned()));
-                }
-                Ok(_) => continue,
-                Err(error) => return self.stop(Some(error.to_string())),
-            };
-            if let Some(entry) = &mut self.open {
-                if in_moves { &mut entry.moves } else { &mut entry.info }.push_str(&content);
+                Ok(Event::Text(text)) => self.add(&text, line)?,
+                Ok(Event::CData(text)) => self.add(&text, line)?,
+                Ok(Event::GeneralRef(name)) => self.add(&unescaped(&format!("&{};", &*name)), line)?,
+                Ok(Event::Eof) if self.is_in_root || self.open.is_some() => return Err(self.stop("it is cut short")),
+                Ok(Event::Eof) => self.is_done = true,
+                Ok(_) => {}
+                Err(error) => return Err(self.stop(&error.to_string())),
             }
         }
-        None
+        Ok(None)
     }
 
-    fn stop(&mut self, fault: Option<String>) -> Option<Result<Record, Error>> {
+    fn enter(&mut self, element: &BytesStart<'_>, line: usize) -> Result<(), Error> {
+        let (attributes, is_damaged) = attributes(element);
+        match (element.name().as_ref(), &mut self.open) {
+            ("game", open) => {
+                let fault = is_damaged.then(|| "a damaged attribute".to_owned());
+                let unclosed = open.replace(Entry { line, attributes, fault, ..Entry::default() });
+                (self.xml.get_mut().spent, self.is_in_remains) = (0, false);
+                return unclosed
+                    .map_or(Ok(()), |entry| Err(unreadable(entry.line, "this <game> has no </game>; mend it")));
+            }
+            (child, Some(entry)) => entry.enter(child),
+            ("move", None) => {
+                self.is_in_remains = true;
+                return Err(unreadable(line, "this <move> stands in no <game>; mend it"));
+            }
+            ("database", None) => self.is_in_root = true,
+            (table, None) => self.remember(table, &attributes),
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, text: &str, line: usize) -> Result<(), Error> {
+        let mut strays =
+            (line..).zip(text.lines()).filter_map(|(number, line)| Some(stray(number, line, remains_of(line)?)));
+        match &mut self.open {
+            Some(entry) => entry.add(text),
+            None if self.is_in_remains => {}
+            None => strays.next().map_or(Ok(()), Err)?,
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self, fault: &str) -> Error {
         self.is_done = true;
-        let text = &mut self.xml.get_mut().text;
-        let damage = fault.map(|fault| {
-            unreadable(text.line, format_args!("the XML is damaged ({fault}); mend it or download it again"))
-        });
-        text.failure.take().or(damage).map(Err)
+        unreadable(self.text().line, format_args!("the XML is damaged ({fault}); mend it or download it again"))
     }
 
     fn remember(&mut self, table: &str, attributes: &Attributes) {
@@ -180,7 +193,12 @@ impl<'a> Database<'a> {
         let get = |name: &str| entry.attributes.get(name).map_or("", |value| value.trim());
         let named = |table: &str, key: &str| self.names.get(&format!("{table} {}", get(key))).map_or("", |name| name);
         let mut record = hints.record(Some(Size::default()), self.rules.get(get("rule")).copied());
-        record.extend(parse_moves(&entry.moves).map_err(|error| unreadable(entry.line, error))?);
+        let (Some(moves), None) = (&entry.moves, &entry.fault) else {
+            let fault = entry.fault.as_deref().unwrap_or("no <move>");
+            let advice = "the only XML that is read is RenjuNet's, with one <move> that lists the points";
+            return Err(unreadable(entry.line, format_args!("this <game> has {fault}; {advice}")));
+        };
+        record.extend(parse_moves(moves).map_err(|error| unreadable(entry.line, error))?);
         for color in Color::BOTH {
             record.players[color] = Some(named("player", color.name()).to_owned()).filter(|name| !name.is_empty());
         }

@@ -102,7 +102,7 @@ fn convert_warns_of_what_is_lost() {
 #[test]
 fn input_past_the_limits_is_refused() {
     let desk = Desk::new();
-    let long = format!("(;SZ[15]C[{}", "x".repeat(9 << 20));
+    let long = "h8 ".repeat(3 << 20);
     for input in [format!("(;SZ[15]{}", "(;B[aa]".repeat(20_000)), long] {
         assert_eq!(desk.report(input, "show")["error"]["code"], "too-large");
     }

@@ -1,18 +1,18 @@
 //! The games of files, folders and standard input, one after another.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use gomoku::formats::{Hints, Kind, Reader, has_record_extension, read_openings};
-use gomoku::game::{Origin, Record};
+use gomoku::game::Record;
 use gomoku::report::OwnKeys;
 use gomoku::{Error, ErrorCode, Game, Point};
 use walkdir::WalkDir;
 
 use crate::console::{Console, Place};
 use crate::flags::{Browsing, Setting, usage};
+use crate::remarks::Remarks;
 
 pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
@@ -22,6 +22,16 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
     match is_dash(path) {
         true => Ok(Box::new(io::stdin())),
         false => Ok(Box::new(File::open(path)?)),
+    }
+}
+
+/// Whether the writer of `path` may be waiting for an answer, as that of a pipe may.
+fn is_live(path: &Path) -> bool {
+    match is_dash(path) {
+        true => {
+            !same_file::Handle::stdin().and_then(|stdin| stdin.as_file().metadata()).is_ok_and(|found| found.is_file())
+        }
+        false => !path.is_file(),
     }
 }
 
@@ -76,8 +86,7 @@ pub struct Input<'a> {
     pub reader: Option<Reader<'static>>,
     place: Place,
     is_reading: bool,
-    /// Each remark is made once, however many games it applies to.
-    remarks: HashSet<String>,
+    remarks: Remarks<'a>,
 }
 
 impl<'a> Input<'a> {
@@ -96,7 +105,7 @@ impl<'a> Input<'a> {
             reader: None,
             place,
             is_reading: false,
-            remarks: HashSet::new(),
+            remarks: Remarks::new(console, &browsing.reading),
         })
     }
 
@@ -119,41 +128,21 @@ impl<'a> Input<'a> {
     fn begin(&mut self, (path, problem): Source) -> Result<(), Error> {
         self.place = Place { file: path.to_string_lossy().into_owned(), ..Place::default() };
         let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let hints = Hints { file_name, override_rule: self.browsing.override_rule, ..self.browsing.reading.hints() };
+        let hints = Hints {
+            file_name,
+            is_live: is_live(&path),
+            override_rule: self.browsing.override_rule,
+            ..self.browsing.reading.hints()
+        };
         self.reader = Some(Reader::new(self.console.conversing(problem.map_or_else(|| open(&path), Err)?), hints)?);
         self.is_reading = true;
         Ok(())
     }
 
-    fn remark_on(&mut self, record: &Record, kind: Option<Kind>) {
-        let (flags, Record { rule, size, rule_origin, size_origin, .. }) = (self.browsing.reading.clone(), record);
-        let mut remark = |text: String| {
-            if self.remarks.insert(text.clone()) {
-                self.console.warn(&format!("{}: {text}", self.place));
-            }
-        };
-        if let Some(flag) = flags.rule.filter(|flag| flag != rule && *rule_origin == Origin::Record) {
-            remark(format!(
-                "the record says {rule}, which wins over --rule {flag}; `check`, `show` and `convert` take --override-rule"
-            ));
-        }
-        if let Some(flag) = flags.size.filter(|flag| flag != size) {
-            remark(format!("the record says {size}x{size}, which wins over --size {flag}"));
-        }
-        // In our own format a missing key simply means the default.
-        match (*rule_origin == Origin::Assumed, *size_origin == Origin::Assumed) {
-            _ if kind == Some(Kind::Json) => {}
-            (true, true) => remark(format!(
-                "no rule or size is stated, so {rule} on {size}x{size} is assumed; --rule and --size say otherwise"
-            )),
-            (true, false) => remark(format!("no rule is stated, so {rule} is assumed; --rule says otherwise")),
-            (false, true) => remark(format!("no size is stated, so {size}x{size} is assumed; --size says otherwise")),
-            (false, false) => {}
-        }
-    }
-
     fn entry(&mut self, kind: Option<Kind>, record: Result<Record, Error>) -> Option<Entry> {
-        record.iter().for_each(|record| self.remark_on(record, kind));
+        if let (Some(reader), Ok(record)) = (&mut self.reader, &record) {
+            self.remarks.on(reader, record, &self.place);
+        }
         let keys = record.as_ref().map(OwnKeys::of).unwrap_or_default();
         Some(Entry { place: Place { game: self.place.game.max(1), keys, ..self.place.clone() }, kind, record })
     }

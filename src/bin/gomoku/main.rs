@@ -10,6 +10,7 @@ mod input;
 mod interrupt;
 mod output;
 mod play;
+mod remarks;
 mod step;
 
 use std::io::Write;

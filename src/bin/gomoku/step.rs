@@ -92,15 +92,18 @@ pub fn run(
     let format = writing.format.or(path.and_then(Format::of_path).filter(|format| !in_place || is_lossless(format)));
     // The draft is the lock, so it is begun before the input is first read.
     let mut records = Records::new(Output::data(console, path, in_place || writing.force)?, format);
-    let mut messages = Vec::new();
+    let (mut messages, mut loose) = (Vec::new(), String::new());
     while let Some(Entry { place, kind, record }) = input.next() {
-        if let Some(reader) = input.reader.as_ref().filter(|_| in_place && place.game == 1) {
+        if let Some(reader) = input.reader.as_mut().filter(|_| in_place && place.game == 1) {
             if let Err(error) = require_rewritable(reader.kind()) {
                 return console.fail(&error, Some(&place));
             }
             records.is_array = reader.is_array();
-            records.output.write(reader.title.lines().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes())?;
+            records.output.write(
+                reader.take_between().trim().lines().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes(),
+            )?;
         }
+        loose.extend(input.reader.as_mut().filter(|_| in_place).map(|reader| reader.take_between()));
         match record.and_then(Game::from_record).and_then(|mut game| Ok((step(&mut game)?, game))) {
             Ok((change, game)) => {
                 records
@@ -118,9 +121,9 @@ pub fn run(
     if path.is_some() && console.has_failed() {
         return Ok(());
     }
-    let trailer = input.reader.as_ref().filter(|_| in_place).map_or("", |reader| reader.loose_text()).to_owned();
+    loose.extend(input.reader.as_mut().filter(|_| in_place).map(|reader| reader.take_between()));
     // Windows cannot replace a file that is open.
     drop(input);
-    records.finish(&trailer)?;
+    records.finish(loose.trim())?;
     if console.quiet && !console.json { Ok(()) } else { console.write(&messages) }
 }

@@ -83,7 +83,6 @@ impl Stream {
         if is_title || line.starts_with("```") {
             let length = line.len();
             text.set_aside(length);
-            text.loose.push('\n');
             return None;
         }
         let error = unreadable(

@@ -38,11 +38,12 @@ fn read(path: &Path) -> Result<Option<Stored>, Error> {
         opened => Reader::new(opened?, Hints::default())?,
     };
     require_rewritable(reader.kind())?;
-    let (Some(record), None) = (reader.next().transpose()?, reader.next()) else {
+    let (first, above) = (reader.next().transpose()?, reader.take_between());
+    let (Some(record), None) = (first, reader.next()) else {
         return Err(usage("the file holds several games; take one out with `gomoku convert --game N`"));
     };
     let format = if reader.kind() == Kind::Sgf { Format::Sgf } else { Format::Json };
-    Ok(Some(Stored { record, format, around: [reader.title.clone(), reader.loose_text().to_owned()] }))
+    Ok(Some(Stored { record, format, around: [above, reader.take_between()].map(|text| text.trim().to_owned()) }))
 }
 
 impl Keeper {

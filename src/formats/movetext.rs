@@ -1,0 +1,277 @@
+//! Move text as people write it, cut into tokens. Every character of a line ends up in some token or separator.
+
+use super::text::{excerpt, unreadable};
+use crate::board::{Color, Move, narrow, parse_moves};
+use crate::error::Error;
+use crate::game::Seat;
+use crate::rules::Reason;
+
+/// What a record says of how its game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// `1-0` or `0-1`, which name a seat and not a colour.
+    Score(Seat),
+    Win(Color, Reason),
+    Draw,
+    /// By the side to move.
+    Resignation,
+    Unknown,
+}
+
+impl Claim {
+    pub fn contradicts(self, other: Claim) -> bool {
+        match (self, other) {
+            (Claim::Score(one), Claim::Score(other)) => one != other,
+            (Claim::Win(one, _), Claim::Win(other, _)) => one != other,
+            (Claim::Draw, other) | (other, Claim::Draw) => !matches!(other, Claim::Draw | Claim::Unknown),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Token {
+    Number(usize),
+    Move(Move),
+    /// `--`: filler beside a choice, and otherwise a pass.
+    Dash,
+    /// A winner or a choice, by where it stands.
+    Color(Color),
+    Claim(Claim),
+    /// `!`, `?` and their pairs.
+    Mark(String),
+    /// Text in brackets, or after `#`.
+    Remark(String),
+    /// A comma, semicolon or tab, which may part the cells of a table.
+    Comma,
+    /// Not a move, but so like one that it is never passed over.
+    Damaged(String),
+    Word(String),
+}
+
+const CLAIMS: [(&str, Claim); 21] = [
+    ("1-0", Claim::Score(Seat::First)),
+    ("1:0", Claim::Score(Seat::First)),
+    ("0-1", Claim::Score(Seat::Second)),
+    ("0:1", Claim::Score(Seat::Second)),
+    ("1/2-1/2", Claim::Draw),
+    ("½-½", Claim::Draw),
+    ("0.5-0.5", Claim::Draw),
+    ("draw", Claim::Draw),
+    ("和棋", Claim::Draw),
+    ("黑胜", Claim::Win(Color::Black, Reason::Unknown)),
+    ("白胜", Claim::Win(Color::White, Reason::Unknown)),
+    ("b+", Claim::Win(Color::Black, Reason::Unknown)),
+    ("w+", Claim::Win(Color::White, Reason::Unknown)),
+    ("b+r", Claim::Win(Color::Black, Reason::Resign)),
+    ("w+r", Claim::Win(Color::White, Reason::Resign)),
+    ("b+t", Claim::Win(Color::Black, Reason::Time)),
+    ("w+t", Claim::Win(Color::White, Reason::Time)),
+    ("resign", Claim::Resignation),
+    ("resigns", Claim::Resignation),
+    ("unknown", Claim::Unknown),
+    ("*", Claim::Unknown),
+];
+
+/// The tokens of one line.
+pub fn tokens(line: &str) -> Vec<Token> {
+    let line = narrow(line);
+    let (mut rest, mut tokens) = (body(&line), Vec::new());
+    while let Some(letter) = rest.chars().next() {
+        let after = &rest[letter.len_utf8()..];
+        rest = match letter {
+            ',' | ';' | '\t' => {
+                tokens.push(Token::Comma);
+                after
+            }
+            '(' | '{' | '[' => remark(rest, &mut tokens),
+            '#' => {
+                tokens.push(Token::Remark(after.trim().to_owned()));
+                ""
+            }
+            _ if is_space(letter) => after,
+            _ => word(rest, &mut tokens),
+        };
+    }
+    tokens
+}
+
+fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '_' | '|' | '"' | '\'' | '`' | '→' | '。' | '\u{1a}')
+}
+
+/// The line without what may stand around a whole game: a label, a link's address, or the brackets of a list.
+fn body(line: &str) -> &str {
+    let is_label = |label: &str| {
+        let name = label.trim_end_matches(|letter: char| letter.is_ascii_digit() || matches!(letter, ' ' | '#'));
+        ["moves", "game", "result"].iter().any(|known| name.eq_ignore_ascii_case(known))
+    };
+    let line = line.trim();
+    let line = line.split_once(':').filter(|(label, _)| is_label(label)).map_or(line, |(_, rest)| rest.trim_start());
+    let line =
+        line.split_once("#/").filter(|(site, _)| site.contains('.') && !site.contains(' ')).map_or(line, |link| link.1);
+    let is_list = |inside: &&str| parse_moves(&inside.replace(is_space, " ")).is_ok();
+    let inside =
+        line.strip_prefix(['[', '(', '{']).and_then(|rest| rest.trim_end_matches(',').strip_suffix([']', ')', '}']));
+    inside.filter(is_list).unwrap_or(line)
+}
+
+/// Reads the bracket that starts `text`, and returns what follows it.
+fn remark<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
+    let mut depth = 0;
+    let closes = |letter: char| {
+        depth += i32::from(matches!(letter, '(' | '{' | '[')) - i32::from(matches!(letter, ')' | '}' | ']'));
+        depth == 0
+    };
+    match text.find(closes) {
+        Some(end) => {
+            tokens.push(Token::Remark(text[1..end].trim().to_owned()));
+            &text[end + 1..]
+        }
+        None => {
+            // What follows is still read, in case it is moves.
+            tokens.push(Token::Word(text.chars().take(30).collect()));
+            Some(&text[1..]).filter(|rest| !rest.contains(['(', '{', '['])).unwrap_or_default()
+        }
+    }
+}
+
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+/// The length of the `8,8` or `8, 8` that starts `text`. A longer run of numbers is some table's row.
+fn coordinate_length(text: &str) -> Option<usize> {
+    let row = text[digits(text)..].strip_prefix(',')?.trim_start_matches(' ');
+    let after = &row[digits(row)..];
+    let goes_on = after.strip_prefix(',').is_some_and(|next| digits(next) > 0);
+    (digits(text) > 0 && digits(row) > 0 && !goes_on).then_some(text.len() - after.len())
+}
+
+/// Reads the word that starts `text`, and returns what follows it.
+fn word<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
+    let numbered = text[digits(text)..].strip_prefix('.').filter(|rest| coordinate_length(rest).is_some());
+    if let Some(rest) = numbered.filter(|_| digits(text) > 0) {
+        tokens.push(Token::Number(text[..digits(text)].parse().unwrap_or(usize::MAX)));
+        return rest;
+    }
+    let from = coordinate_length(text).unwrap_or(0);
+    let ends = |letter: char| is_space(letter) || matches!(letter, ',' | ';' | '(' | '{' | '[');
+    let (word, rest) = text.split_at(text[from..].find(ends).map_or(text.len(), |length| from + length));
+    if digits(word) > 0 && digits(word) == word.len() && rest.strip_prefix(',').is_some_and(|next| digits(next) > 0) {
+        tokens.push(Token::Damaged(text.chars().take(30).collect()));
+        return "";
+    }
+    let before = tokens.len();
+    if !read_word(word, tokens) {
+        tokens.truncate(before);
+        tokens.push(if is_near_miss(word) { Token::Damaged(word.to_owned()) } else { Token::Word(word.to_owned()) });
+    }
+    rest
+}
+
+/// Reads a word such as `12.`, `12.h8`, `h8i9!` or `1-0`. Returns false if it is none.
+fn read_word(word: &str, tokens: &mut Vec<Token>) -> bool {
+    if let Ok(moves) = parse_moves(word) {
+        tokens.extend(moves.into_iter().map(Token::Move));
+        return true;
+    }
+    let bare = word.trim_end_matches('.');
+    let claim = CLAIMS.iter().find(|(name, _)| name.eq_ignore_ascii_case(bare)).map(|&(_, claim)| claim);
+    let says_win = ["wins", "won"].iter().any(|name| name.eq_ignore_ascii_case(bare));
+    let (number, after_number) = word.split_at(digits(word));
+    let after_stop = after_number.trim_start_matches(['.', ')', ':', '…']);
+    let unmarked = bare.trim_end_matches(['!', '?']);
+    match (tokens.last_mut(), claim) {
+        (Some(last @ &mut Token::Color(color)), Some(Claim::Resignation)) => {
+            *last = Token::Claim(Claim::Win(!color, Reason::Resign))
+        }
+        (Some(last @ &mut Token::Color(color)), _) if says_win => {
+            *last = Token::Claim(Claim::Win(color, Reason::Unknown))
+        }
+        (_, Some(claim)) => tokens.push(Token::Claim(claim)),
+        _ if matches!(word, "--" | "—") => tokens.push(Token::Dash),
+        _ if matches!(bare, "" | "-" | "–" | "->" | ">" | "…" | "•") => {}
+        _ if !number.is_empty() && (after_number.is_empty() || after_stop.len() < after_number.len()) => {
+            // `12...` repeats a number before White's move.
+            if !after_number.starts_with("..") && !after_number.starts_with('…') {
+                tokens.push(Token::Number(number.parse().unwrap_or(usize::MAX)));
+            }
+            return digits(after_stop) == 0 && read_word(after_stop, tokens);
+        }
+        _ if ["black", "white"].iter().any(|name| name.eq_ignore_ascii_case(word)) => {
+            tokens.extend(Color::from_name(word).map(Token::Color))
+        }
+        _ => {
+            let Ok(moves) = parse_moves(&unmarked.replace("->", " ").replace('-', " ")) else { return false };
+            if unmarked.starts_with('-') || unmarked.contains("--") {
+                return false;
+            }
+            tokens.extend(moves.into_iter().map(Token::Move));
+            tokens.extend((unmarked.len() < bare.len()).then(|| Token::Mark(bare[unmarked.len()..].to_owned())));
+        }
+    }
+    true
+}
+
+/// Whether a word that is no move is a slip for one (`hh9`, `9h`, a Cyrillic `н8`), or holds joined moves.
+fn is_near_miss(word: &str) -> bool {
+    let is_letter = |letter: char| letter.is_alphabetic() && letter < '\u{530}';
+    let is_ordinal = ["st", "nd", "rd", "th"].contains(&&word[digits(word)..]);
+    let is_short = word.chars().count() <= 4 && word.contains(is_letter) && word.contains(char::is_numeric);
+    let points =
+        word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit()).count();
+    let is_joined = points >= 2 && word.len() <= 4 * points
+        || word
+            .rsplit(['=', '/', ':'])
+            .next()
+            .and_then(|end| parse_moves(end).ok())
+            .is_some_and(|moves| moves.len() > 2);
+    (is_short && !is_ordinal) || is_joined
+}
+
+pub fn count_moves(tokens: &[Token]) -> usize {
+    tokens.iter().filter(|token| matches!(token, Token::Move(_))).count()
+}
+
+/// The first token that is no part of move text.
+pub fn stranger(tokens: &[Token]) -> Option<&str> {
+    tokens.iter().find_map(|token| match token {
+        Token::Damaged(word) | Token::Word(word) => Some(word.as_str()),
+        _ => None,
+    })
+}
+
+pub fn not_a_move(line: usize, word: &str) -> Error {
+    let advice = "write points such as h8, and put a remark in brackets or after #";
+    unreadable(line, format_args!("{} is not a move; {advice}", excerpt(word)))
+}
+
+fn is_like_a_move(token: &Token) -> bool {
+    matches!(token, Token::Move(_) | Token::Damaged(_))
+}
+
+/// Whether the line starts as a list of moves does, after any number or result.
+pub fn starts_with_move(tokens: &[Token]) -> bool {
+    match tokens.iter().find(|token| is_like_a_move(token) || matches!(token, Token::Word(_))) {
+        // A title may start with a word such as `3D`.
+        Some(Token::Damaged(word)) if word.len() <= 4 => {
+            count_moves(tokens) > 0 || !tokens.iter().any(|token| matches!(token, Token::Word(_)))
+        }
+        first => first.is_some_and(is_like_a_move),
+    }
+}
+
+/// Whether the line is moves, perhaps damaged, and not prose that mentions a point or two.
+pub fn is_move_text(tokens: &[Token]) -> bool {
+    let is_word = |token: &Token| matches!(token, Token::Word(_));
+    let weight = |token: &Token| match token {
+        Token::Damaged(word) => (word.len() / 3).max(1),
+        other => usize::from(is_like_a_move(other)),
+    };
+    let longest_run = tokens.split(is_word).map(|run| run.iter().map(weight).sum()).max().unwrap_or(0);
+    let words = tokens.iter().filter(|token| is_word(token)).count();
+    // `8 8` is a point that lacks its comma.
+    let is_pair = matches!(tokens, [Token::Number(1..=26), Token::Number(1..=26)]);
+    starts_with_move(tokens) || longest_run > 2 || (longest_run == 2 && words <= 2) || is_pair
+}

@@ -1,0 +1,88 @@
+//! A game put together from a dataset's rows, each of which holds a position and the move played in it.
+
+use super::row::Row;
+use crate::board::{ByColor, Color, Grid, Move};
+use crate::error::Error;
+use crate::formats::Hints;
+use crate::formats::movetext::not_a_move;
+use crate::game::{Record, Setup};
+use crate::rules::{Outcome, Reason};
+
+/// The columns that tell one game from another.
+const KEY: [&str; 3] = ["run_id", "game_id", "symmetry"];
+
+/// The rows of one game so far.
+pub struct Run {
+    key: [String; 3],
+    /// The record and its last position, or the first fault.
+    game: Result<(Record, Grid), Error>,
+    line: usize,
+    /// Counting the last row's move.
+    plies_left: Option<i64>,
+}
+
+fn board(row: &Row<'_>) -> Result<Grid, Error> {
+    Grid::from_text(row.get("board")).ok_or_else(|| row.fault("the board is not a square of . X and O; mend the row"))
+}
+
+/// The rows leave the opening's order out, so its stones become a set-up.
+fn start(row: &Row<'_>, hints: &Hints) -> Result<(Record, Grid), Error> {
+    let grid = board(row)?;
+    let mut record = row.blank(hints, Some(grid.size()))?;
+    let stones =
+        ByColor::from_fn(|color| grid.stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect());
+    let setup = Setup::new(stones, Color::from_name(row.get("to_move")));
+    record.result = row.number("result").map(|sign| {
+        let winner = (sign != 0).then_some(if sign > 0 { setup.to_move } else { !setup.to_move });
+        row.with_reason(Outcome { winner, reason: Reason::Unknown })
+    });
+    record.setup = Some(setup).filter(|setup| grid.stone_count() > 0 || setup.to_move == Color::White);
+    KEY.into_iter().for_each(|name| record.inform(name, row.get(name)));
+    Ok((record, grid))
+}
+
+impl Run {
+    pub fn new(row: &Row<'_>, hints: &Hints) -> Run {
+        Run { key: KEY.map(|name| row.get(name).to_owned()), game: start(row, hints), line: row.line, plies_left: None }
+    }
+
+    pub fn goes_on_with(&self, row: &Row<'_>) -> bool {
+        !self.is_whole() && KEY.iter().zip(&self.key).all(|(name, value)| row.get(name) == value)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.plies_left == Some(1)
+    }
+
+    pub fn add(&mut self, row: &Row<'_>) {
+        (self.line, self.plies_left) = (row.line, row.number("plies_left"));
+        let Ok((record, grid)) = &mut self.game else { return };
+        let step = board(row).and_then(|board| {
+            let turn: Move = row.get("move").parse().map_err(|_| not_a_move(row.line, row.get("move")))?;
+            if board != *grid || record.moves().len() > 2 * grid.size().points().count() {
+                return Err(row.fault(format_args!("the board does not follow from the row above; {NEEDS_ALL}")));
+            }
+            if let Some(point) = turn.point().filter(|&point| grid.is_free(point)) {
+                grid.set(point, Some(record.color_after(record.moves().len())));
+            }
+            record.push(turn);
+            Ok(())
+        });
+        if let Err(fault) = step {
+            self.game = Err(fault);
+        }
+    }
+
+    pub fn finish(self) -> Result<Record, Error> {
+        let (record, _) = self.game?;
+        match self.plies_left {
+            None | Some(1) => Ok(record),
+            Some(_) => Err(crate::formats::text::unreadable(
+                self.line,
+                format_args!("the game's last rows are missing; {NEEDS_ALL}"),
+            )),
+        }
+    }
+}
+
+const NEEDS_ALL: &str = "a game is read only from all of its rows, in order";
