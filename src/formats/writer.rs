@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::str::FromStr;
 
+use super::text::{MOST_GAME_BYTES, too_large};
 use super::{Hints, Reader, json, psq, sgf};
 use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::error::{Error, ErrorCode};
-use crate::game::{Game, Record};
+use crate::game::{Game, Record, Tree};
 use crate::rules::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -61,7 +62,14 @@ pub fn write_record(record: &Record, format: Format, layout: JsonLayout) -> Resu
         }
         Format::Moves => as_moves(record)?.iter().map(Move::to_string).collect::<Vec<String>>().join(" "),
     };
-    Ok(text + "\n")
+    // A game can grow past the limits by a step, by notes, or by a wordier format.
+    let refusal = match format {
+        _ if text.len() > MOST_GAME_BYTES => Some(too_large()),
+        _ if record.tree.node_count() > Tree::MOST_NODES => Some(Tree::too_large()),
+        Format::Sgf => sgf::nests_too_deep(&text),
+        _ => None,
+    };
+    refusal.map_or(Ok(text + "\n"), |error| Err(error.at("the game could not be read back, so it is not written")))
 }
 
 /// What of the record is left out when it is written as `format`.

@@ -1,17 +1,28 @@
 //! A whole game: the unchecked [`Record`] that readers give, and the checked [`Game`] that steps change.
 
-mod note;
+mod action;
+mod annotations;
+mod cut;
 mod object;
 mod opening;
 mod record;
 mod referee;
+mod remarks;
 mod report;
 mod steps;
+mod tree;
+mod turns;
 
-pub use note::{Note, Property, push_move, push_property};
+pub use action::{Action, Choice, Offers};
+pub use annotations::{Annotations, Bearing, Grading, Mark, Property, Quality};
 pub use object::{Object, respaced};
-pub use opening::{ActionKind, Choice, Chosen, Next, Opening, OpeningRule, Seat};
+pub use opening::{
+    ActionKind, Likeness, Next, Opening, OpeningRule, OpeningState, RenjuOpening, Seat, Stated, likeness,
+};
 pub use record::{OPENING_PLIES, Origin, Record, Setup, UndoAllowance};
 pub use referee::{Problem, Ruling, Verdict, referee};
+pub use remarks::remarks;
 pub use report::State;
-pub use steps::{Action, Game};
+pub use steps::Game;
+pub use tree::{NodeId, Tree, Visit, Walk};
+pub use turns::OpeningTurn;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Action, ActionKind, Choice, Chosen, Next, Note, Object, Opening, Problem, Seat};
+use super::{Action, NodeId, Object, Opening, Problem, Tree};
 use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::rules::{Outcome, Rule};
 
@@ -50,18 +50,16 @@ pub struct Record {
     pub rule: Rule,
     pub rule_origin: Origin,
     pub setup: Option<Setup>,
-    pub moves: Vec<Move>,
+    pub tree: Tree,
     pub result: Option<Outcome>,
     /// Whether the record's writer is known to leave a losing foul out of the moves.
     pub omits_foul: bool,
-    /// Something after the last of `moves` that no list of moves can hold, such as one colour twice.
+    /// Something that the main line cannot hold, such as one colour twice.
     pub defect: Option<Problem>,
     pub players: ByColor<Option<String>>,
     pub undo: Option<UndoAllowance>,
     pub opening: Option<Opening>,
     pub info: BTreeMap<String, String>,
-    /// By ply; 0 is the start of the game.
-    pub notes: BTreeMap<usize, Note>,
     /// Keys that we do not know, by the top-level key that holds them; `""` is the top level itself.
     pub unknown: BTreeMap<&'static str, Object>,
 }
@@ -73,47 +71,37 @@ impl Record {
 
     /// The main line's moves.
     pub fn moves(&self) -> &[Move] {
-        &self.moves
+        self.tree.moves()
     }
 
     /// Lengthens the main line.
     pub fn push(&mut self, action: impl Into<Action>) {
-        match (action.into(), &mut self.opening) {
-            (Action::Move(turn), _) => self.moves.push(turn),
-            (Action::Choice(choice), Some(opening)) => {
-                let seat = if opening.choices.is_empty() { Seat::Second } else { Seat::First };
-                opening.choices.push(Chosen { ply: self.moves.len(), seat, choice, unknown: Object::default() });
-            }
-            _ => {}
-        }
+        self.tree.add(self.tree.end(), action);
     }
 
     pub fn extend(&mut self, actions: impl IntoIterator<Item = impl Into<Action>>) {
         actions.into_iter().for_each(|action| self.push(action));
     }
 
-    /// What the opening rule asks for at the end of the main line.
-    pub fn next(&self) -> Option<Next> {
-        self.opening.as_ref()?.next(self.moves.len())
-    }
-
-    pub fn may_choose(&self, choice: Choice) -> bool {
-        self.next().is_some_and(|next| next.action == ActionKind::Choose)
-            && (choice != Choice::Extend || self.opening.as_ref().is_some_and(Opening::may_extend))
-    }
-
-    /// The seat that plays `color`, once an opening rule has settled that.
-    pub fn seat_of(&self, color: Color) -> Option<Seat> {
-        self.opening.as_ref()?.seat_of(color)
-    }
-
     /// Whether there is more than a bare main line.
     pub fn is_annotated(&self) -> bool {
-        self.notes.values().any(|note| !note.is_empty())
+        let tree = &self.tree;
+        tree.main_line().any(|node| !tree.annotations(node).is_empty() || tree.variations(node).next().is_some())
     }
 
+    /// The comment on the main line's move `ply`, with any note of ours.
     pub fn comment_at(&self, ply: usize) -> Option<String> {
-        self.notes.get(&ply)?.comment.clone()
+        self.tree.annotations(self.tree.node_at(ply)?).full_comment()
+    }
+
+    /// The colour of the next stone after `node`.
+    pub fn to_move_after(&self, node: NodeId) -> Color {
+        self.color_after(usize::from(self.tree.is_second_to_move(node)))
+    }
+
+    /// The colour of the node's move.
+    pub fn color_of(&self, node: NodeId) -> Color {
+        !self.to_move_after(node)
     }
 
     /// The colour of the move that follows `ply` others.
@@ -125,7 +113,7 @@ impl Record {
     /// How many of the first moves were laid down as an opening, if the record says.
     pub fn opening_plies(&self) -> Option<usize> {
         let stated = self.info.get(OPENING_PLIES).and_then(|plies| plies.parse().ok());
-        stated.or(self.opening.as_ref().map(Opening::plies))
+        stated.or_else(|| Some(self.opening_state()?.plies()))
     }
 
     /// Adds to `info`, unless the text says nothing.

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Opening, Record};
+use super::{Action, OpeningState, Origin, Record};
 use crate::board::{Color, Grid, Move};
-use crate::error::{Error, ErrorCode};
+use crate::error::{Error, ErrorCode, Remedy};
 use crate::rules::{Board, Illegal, Outcome, Reason, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -33,19 +33,30 @@ pub struct Problem {
     pub ply: Option<usize>,
     pub code: ErrorCode,
     pub message: String,
+    /// For a fault in a side variation: the actions from the start of the game to it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variation: Vec<String>,
+    #[serde(skip)]
+    error: Error,
 }
 
 impl Problem {
     pub fn new(ply: Option<usize>, error: &Error) -> Problem {
-        Problem { ply, code: error.code(), message: error.to_string() }
+        Problem { ply, code: error.code(), message: error.to_string(), variation: Vec::new(), error: error.clone() }
     }
 
     pub fn at_move(ply: usize, error: Error) -> Problem {
-        Problem::new(Some(ply), &error.at(format_args!("move {ply}")))
+        Problem::new(Some(ply), &error.at_move(ply))
     }
 
     pub fn to_error(&self) -> Error {
-        self.code.because(&self.message)
+        self.error.clone()
+    }
+
+    /// Changes the error, as a program does to put its remedies into its own words.
+    pub fn reword(&mut self, change: impl FnOnce(Error) -> Error) {
+        self.error = change(self.to_error());
+        self.message = self.error.to_string();
     }
 }
 
@@ -79,8 +90,10 @@ pub fn referee(record: &Record, lenient: bool) -> Ruling {
         if let Some(rule) =
             fitting.min_by_key(|&rule| (rule.is_caro(), judge(record, rule, lenient).board.outcome().is_none()))
         {
-            let flag = if record.rule_origin == super::Origin::Record { "--override-rule" } else { "--rule" };
-            problem.message += &format!("; the game is in order under {rule}, so try {flag} {rule}");
+            let is_stated = record.rule_origin == Origin::Record;
+            problem.reword(|error| {
+                error.suggest(if is_stated { Remedy::OverrideRule(rule) } else { Remedy::StateRule(rule) })
+            });
         }
     }
     ruling
@@ -123,53 +136,58 @@ fn judge(record: &Record, rule: Rule, lenient: bool) -> Ruling {
         (Some(claim), Some(seen)) if claim.reason == Reason::Unknown && claim.winner == seen.winner => Some(seen),
         (claim, _) => claim,
     };
-    let contradiction = || Some(Problem::new(Some(record.moves.len()), &contradiction(record, &board, claimed?)?));
+    let contradiction = || Some(Problem::new(Some(record.moves().len()), &contradiction(record, &board, claimed?)?));
     Ruling { problem: problem.or_else(contradiction), board, claimed }
 }
 
 fn replay(record: &Record, board: &mut Board, lenient: bool) -> Result<(), Problem> {
-    let mut opening = record.opening.as_ref().map(|opening| Opening::new(opening.rule));
-    let mut choices = record.opening.iter().flat_map(|opening| &opening.choices).peekable();
-    for ply in 0..=record.moves.len() {
-        let is_last = ply == record.moves.len();
-        while let (Some(opening), Some(chosen)) = (&mut opening, choices.next_if(|chosen| chosen.ply <= ply || is_last))
-        {
-            let is_due = chosen.ply == ply && opening.next(ply).is_none_or(|next| next.seat == chosen.seat);
-            let misplaced = || {
-                ErrorCode::OpeningRule.because(format!(
-                    "player {} has no choice at ply {}; mend `choices`",
-                    chosen.seat.number(),
-                    chosen.ply
-                ))
-            };
-            let made = if is_due { opening.choose(ply, chosen.choice) } else { Err(misplaced()) };
-            made.map_err(|error| Problem::new(Some(ply), &error))?;
-        }
-        if let Some(&turn) = record.moves.get(ply) {
-            if lenient {
-                board.let_foul_lapse();
-            }
-            let allowed = opening.as_ref().map_or(Ok(()), |opening| opening.check(record.size, ply, turn));
-            let played =
-                allowed.and_then(|()| board.play_allowing_foul(turn).map_err(|illegal| in_a_record(illegal, turn)));
-            played.map_err(|error| Problem::at_move(ply + 1, error))?;
-        }
+    let (tree, mut opening) = (&record.tree, record.first_opening_state());
+    for (node, action) in tree.main_line().filter_map(|node| Some((node, tree.action(node)?))) {
+        follow(board, &mut opening, action, lenient).map_err(|error| match action {
+            Action::Move(_) => Problem::at_move(tree.ply(node), error),
+            _ => Problem::new(Some(tree.ply(node)), &error),
+        })?;
     }
     Ok(())
+}
+
+/// Takes one action of a record.
+#[inline]
+pub(super) fn follow(
+    board: &mut Board,
+    opening: &mut Option<OpeningState>,
+    action: Action,
+    lenient: bool,
+) -> Result<(), Error> {
+    match (opening, action) {
+        (Some(opening), Action::Move(_)) if opening.is_over() => {}
+        (Some(opening), _) => *opening = opening.following(action)?,
+        (None, Action::Choice(choice)) => {
+            return Err(ErrorCode::OpeningRule
+                .because(format!("{choice} is a decision, but the game has no opening rule; name one or remove it")));
+        }
+        (None, _) => {}
+    }
+    let Action::Move(turn) = action else { return Ok(()) };
+    if lenient {
+        board.let_foul_lapse();
+    }
+    board.play_allowing_foul(turn).map_err(|illegal| in_a_record(illegal, turn))
 }
 
 /// The advice for a move that is already in a file differs from that for one being played.
 fn in_a_record(illegal: Illegal, turn: Move) -> Error {
     match illegal {
-        Illegal::GameOver(outcome) if outcome.reason == Reason::Foul => ErrorCode::GameOver
-            .because(format!("{turn} comes after the end ({outcome}); `check --lenient` lets a foul lapse")),
+        Illegal::GameOver(outcome) if outcome.reason == Reason::Foul => {
+            ErrorCode::GameOver.because(format!("{turn} comes after the end ({outcome})")).suggest(Remedy::LetFoulLapse)
+        }
         Illegal::GameOver(outcome) => ErrorCode::GameOver
             .because(format!("{turn} comes after the end ({outcome}); remove the moves from here on")),
-        Illegal::Occupied(point, color) => {
-            ErrorCode::Occupied.because(format!("{point} is already occupied by {color}; mend the record"))
-        }
+        Illegal::Occupied(point, color) => ErrorCode::Occupied
+            .because(format!("{point} is already occupied by {color}; mend the record"))
+            .on_point(point),
         Illegal::OffBoard(..) => {
-            ErrorCode::OffBoard.because(format!("{illegal}; mend the record, or give --size if it states none"))
+            ErrorCode::OffBoard.because(format!("{illegal}; mend the record")).suggest(Remedy::StateSize)
         }
         Illegal::Forbidden(..) => illegal.into(),
     }

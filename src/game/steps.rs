@@ -1,73 +1,17 @@
 //! A legal game, and the steps that change it.
 
-use std::fmt;
-
-use super::referee::first_board;
-use super::{Choice, Next, OPENING_PLIES, Opening, OpeningRule, Record, Ruling, Seat, Setup, UndoAllowance, referee};
-use crate::board::{ByColor, Color, Move, Point, Size, narrow, parse_moves};
+use super::{
+    Action, ActionKind, Next, Opening, OpeningRule, OpeningState, Record, Ruling, Seat, UndoAllowance, referee,
+};
+use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::error::{Error, ErrorCode};
 use crate::rules::{Board, Illegal, Outcome, Reason, Rule};
-
-/// Anything that a player can say on their turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Move(Move),
-    Choice(Choice),
-    Resign,
-}
-
-impl Action {
-    /// Reads points, `pass`, `resign` and the choices of a swap opening.
-    pub fn parse_all(text: &str) -> Result<Vec<Action>, Error> {
-        let (mut words, mut points) = (Vec::new(), String::new());
-        for token in narrow(text).split_whitespace().chain([""]) {
-            let named =
-                [Choice::Black, Choice::White, Choice::Extend].map(Action::Choice).into_iter().chain([Action::Resign]);
-            let word =
-                named.into_iter().find(|word| word.to_string().eq_ignore_ascii_case(token.trim_end_matches(',')));
-            if word.is_none() && !token.is_empty() {
-                points.extend([" ", token]);
-                continue;
-            }
-            words.extend(parse_moves(&std::mem::take(&mut points))?.into_iter().map(Action::Move).chain(word));
-        }
-        Ok(words)
-    }
-}
-
-impl From<Move> for Action {
-    fn from(turn: Move) -> Action {
-        Action::Move(turn)
-    }
-}
-
-impl From<Point> for Action {
-    fn from(point: Point) -> Action {
-        Action::Move(point.into())
-    }
-}
-
-impl From<Choice> for Action {
-    fn from(choice: Choice) -> Action {
-        Action::Choice(choice)
-    }
-}
-
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Action::Move(turn) => turn.fmt(f),
-            Action::Choice(choice) => f.pad(choice.name()),
-            Action::Resign => f.pad("resign"),
-        }
-    }
-}
 
 /// A game in which every move is legal. A refused step changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
-    record: Record,
-    board: Board,
+    pub(super) record: Record,
+    pub(super) board: Board,
 }
 
 impl Game {
@@ -88,7 +32,7 @@ impl Game {
 
     /// The moves played so far.
     pub fn moves(&self) -> &[Move] {
-        &self.record.moves
+        self.record.moves()
     }
 
     /// The stone on `point`, if there is one.
@@ -114,7 +58,7 @@ impl Game {
         self.apply(Action::Move(turn), false)
     }
 
-    /// Takes back `count` moves. A resignation or a choice of colour counts as one.
+    /// Takes back `count` moves. A resignation or a decision of the opening rule counts as one.
     ///
     /// # Errors
     /// If fewer were played, or the game's limit on take-backs is used up.
@@ -138,8 +82,7 @@ impl Game {
             None => {}
         }
         let skipped = usize::from(self.has_result_off_board());
-        (skipped..count).for_each(|_| self.step_back());
-        self.settle();
+        self.take_back(count - skipped);
         Ok(())
     }
 }
@@ -162,7 +105,7 @@ impl Game {
             }
             None => record.players = ByColor::from_fn(|color| names[color as usize].clone()),
         }
-        opening.map_or(Ok(()), |opening| opening.check_size(size))?;
+        opening.map_or(Ok(()), |opening| opening.check_game(size, rule))?;
         Game::from_record(record)
     }
 
@@ -182,8 +125,8 @@ impl Game {
             if claim.reason == Reason::Foul { Outcome { reason: Reason::IllegalMove, ..claim } } else { claim }
         };
         record.result = ruling.board.outcome().or(claimed.map(off_board));
-        if let Some(opening) = record.opening.as_ref().filter(|_| record.players == ByColor::default()) {
-            record.players = opening.players();
+        if record.players == ByColor::default() {
+            record.players = record.seated_players().unwrap_or_default();
         }
         Game { record, board: ruling.board }
     }
@@ -197,12 +140,12 @@ impl Game {
     }
 
     pub fn next(&self) -> Option<Next> {
-        self.record.opening.as_ref().filter(|_| self.outcome().is_none())?.next(self.moves().len())
+        self.record.next().filter(|_| self.outcome().is_none())
     }
 
-    /// The seat that plays `color`. Without a swap, or before it, the first plays Black.
+    /// The seat that holds `color` now. Without a swap, or before it, the first has Black.
     pub fn seat_of(&self, color: Color) -> Seat {
-        self.record.opening.as_ref().and_then(|opening| opening.seat_of(color)).unwrap_or(Seat::BOTH[color as usize])
+        self.opening_state().map_or(Seat::BOTH[color as usize], |state| state.holder(color))
     }
 
     pub fn seat_to_act(&self) -> Seat {
@@ -215,8 +158,7 @@ impl Game {
 
     /// The moves, choices and results that `undo` could take back.
     pub fn undoable(&self) -> usize {
-        let choices = self.record.opening.as_ref().map_or(0, |opening| opening.choices.len());
-        self.moves().len() + choices + usize::from(self.has_result_off_board())
+        self.record.tree.main_line().skip(1).count() + usize::from(self.has_result_off_board())
     }
 
     pub fn require_open(&self) -> Result<(), Error> {
@@ -234,41 +176,58 @@ impl Game {
         }
     }
 
-    /// The points that the opening rule leaves; empty if it restricts nothing now.
-    pub fn opening_points(&self) -> Vec<Point> {
-        let (Some(opening), ply @ (0 | 2)) = (&self.record.opening, self.moves().len()) else { return Vec::new() };
-        let is_allowed =
-            |&point: &Point| !opening.rule.swaps() && opening.check(self.size(), ply, point.into()).is_ok();
-        self.board.legal_points().filter(is_allowed).collect()
+    pub fn opening_state(&self) -> Option<OpeningState> {
+        self.record.opening_state()
     }
 
-    pub fn apply(&mut self, word: Action, allow_foul: bool) -> Result<(), Error> {
+    /// The points that the opening rule leaves; empty if it restricts nothing now, or wants no stone.
+    pub fn opening_points(&self) -> Vec<Point> {
+        let Some(state) = self.opening_state().filter(OpeningState::restricts_points) else { return Vec::new() };
+        self.board.legal_points().filter(|&point| state.allows(point)).collect()
+    }
+
+    /// The fifth moves that wait for one to be selected.
+    pub fn offers(&self) -> Vec<Point> {
+        let is_due = self.next().is_some_and(|next| next.action == ActionKind::Select);
+        self.opening_state().filter(|_| is_due).map_or_else(Vec::new, |state| state.offers().to_vec())
+    }
+
+    /// All that may be done now, but for passing and resigning. See [`OpeningState::choices`] for offers.
+    pub fn legal_actions(&self) -> Vec<Action> {
+        if self.outcome().is_some() {
+            return Vec::new();
+        }
+        let state = self.opening_state();
+        let points = self.board.legal_points().filter(|&point| state.is_none_or(|state| state.allows(point)));
+        points.map(Action::from).chain(state.iter().flat_map(OpeningState::choices).map(Action::from)).collect()
+    }
+
+    pub fn apply(&mut self, action: Action, allow_foul: bool) -> Result<(), Error> {
         self.require_open()?;
-        let (ply, size) = (self.moves().len(), self.size());
-        match (word, &mut self.record.opening) {
-            (Action::Move(turn), opening) => {
+        let refuse = |message: &str| Err(ErrorCode::OpeningRule.because(message));
+        let state = self.opening_state();
+        match (action, state) {
+            (Action::Move(turn), _) => {
                 self.board.check(turn).or_else(|illegal| {
                     if matches!(illegal, Illegal::Forbidden(..)) && allow_foul { Ok(()) } else { Err(illegal) }
                 })?;
-                opening.as_ref().map_or(Ok(()), |opening| opening.check(size, ply, turn))?;
+                state.map(|state| state.after(action)).transpose()?;
                 self.board.play_allowing_foul(turn)?;
-                self.record.moves.push(turn);
+                self.record.push(turn);
                 self.record.result = self.board.outcome();
             }
-            (Action::Choice(choice), Some(opening)) => {
-                opening.choose(ply, choice)?;
-                if opening.seats.is_some() {
-                    self.record.players = opening.players();
+            (Action::Choice(choice), Some(state)) => {
+                state.after(action)?;
+                self.record.push(choice);
+                if let Some(players) = self.record.seated_players().filter(|_| !state.has_settled_colors()) {
+                    self.record.players = players;
                 }
             }
             (Action::Choice(_), None) => {
-                return Err(ErrorCode::OpeningRule
-                    .because("this game has no swap opening, so there is nothing to choose; play a point"));
+                return refuse("this game has no swap opening, so there is nothing to choose; play a point");
             }
-            (Action::Resign, Some(opening)) if opening.next(ply).is_some() => {
-                return Err(
-                    ErrorCode::OpeningRule.because("nobody has a colour to resign yet; finish the opening first")
-                );
+            (Action::Resign, Some(state)) if !state.has_settled_colors() => {
+                return refuse("nobody has a colour to resign yet; finish the opening first");
             }
             (Action::Resign, _) => self.end(Outcome::win(!self.board.to_move(), Reason::Resign)),
         }
@@ -284,75 +243,7 @@ impl Game {
         self.record.inform(key, text);
     }
 
-    /// The board before the first move, and after each move.
-    pub fn boards(&self) -> impl Iterator<Item = Board> + '_ {
-        let mut moves = self.moves().iter();
-        std::iter::successors(first_board(&self.record, self.rule()).ok(), move |board| {
-            let (mut board, &turn) = (board.clone(), moves.next()?);
-            board.play_allowing_foul(turn).ok()?;
-            if moves.len() > 0 {
-                board.let_foul_lapse();
-            }
-            Some(board)
-        })
-    }
-
-    /// The game as it stood after `ply` moves.
-    pub fn cut(&self, ply: usize) -> Game {
-        let mut game = self.clone();
-        if ply < self.moves().len() {
-            game.record.notes.split_off(&(ply + 1));
-            while game.moves().len() > ply {
-                game.step_back();
-            }
-            game.settle();
-        }
-        game
-    }
-
-    /// The same game with its first `ply` moves turned into a set-up.
-    pub fn tail(&self, ply: usize) -> Game {
-        let Some(start) = self.boards().nth(ply).filter(|_| ply > 0) else { return self.clone() };
-        let stones = ByColor::from_fn(|color| {
-            start.grid().stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect()
-        });
-        let mut record =
-            Record { setup: Some(Setup::new(stones, Some(start.to_move()))), opening: None, ..self.record.clone() };
-        record.moves.drain(..ply);
-        record.notes = record.notes.split_off(&ply).into_iter().map(|(number, note)| (number - ply, note)).collect();
-        record.info.remove(OPENING_PLIES);
-        let ruling = referee(&record, false);
-        Game::from_ruling(record, ruling)
-    }
-
     fn has_result_off_board(&self) -> bool {
         self.outcome().is_some() && self.board.outcome().is_none()
-    }
-
-    /// Removes the last choice or move from the record. The board is left to `settle`.
-    fn step_back(&mut self) {
-        let (ply, record) = (self.moves().len(), &mut self.record);
-        let chose_last = |opening: &&mut Opening| opening.choices.last().is_some_and(|chosen| chosen.ply == ply);
-        if let Some(opening) = record.opening.as_mut().filter(chose_last) {
-            opening.choices.pop();
-            if opening.seats.is_some() {
-                record.players = ByColor::default();
-            }
-        } else if let (Some(turn), Some(note)) =
-            (record.moves.pop(), record.notes.remove(&ply).filter(|note| !note.is_empty()))
-        {
-            let variation = note.into_variation(record.size, record.color_after(ply - 1), turn);
-            record.notes.entry(ply - 1).or_default().variations.insert(0, variation);
-        }
-    }
-
-    fn settle(&mut self) {
-        self.board = self.boards().last().unwrap_or_else(|| self.board.clone());
-        self.record.result = self.board.outcome();
-        self.record.unknown.remove("result");
-        // An SGF writer's own wording of the old result goes with it.
-        if let Some(root) = self.record.notes.get_mut(&0) {
-            root.properties.retain(|property| !matches!(property.name.as_str(), "RE" | "TE"));
-        }
     }
 }

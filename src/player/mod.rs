@@ -5,6 +5,7 @@ mod classic;
 mod level;
 mod mover;
 mod opener;
+mod outlook;
 
 pub use balance::{Scatter, balanced_stones, random_opening};
 pub use level::{BadLevel, Level};

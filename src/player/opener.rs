@@ -1,77 +1,172 @@
-//! A player's turn in a whole game, where an opening rule may ask for stones or a choice.
+//! A player's turn in a whole game, where an opening rule may ask for stones or a decision.
 
+use rand::seq::SliceRandom;
+
+use super::outlook::{Stage, better_color};
 use super::{Chance, Decision, Level, Player, Scatter, Settings, balanced_stones, chance};
-use crate::board::{Move, Point};
-use crate::engine::{Limits, Request};
+use crate::board::{Color, Move, Point};
+use crate::engine::Request;
 use crate::error::{Error, ErrorCode};
-use crate::game::{Action, ActionKind, Choice, Game, Opening};
+use crate::game::{Action, ActionKind, Choice, Game, Offers, RenjuOpening};
 use crate::rules::Board;
 
 /// The opponent picks the better colour, so only a nearly exact balance will do.
 const BALANCED: i32 = 12;
 const ROUNDS: u32 = 6;
 const TRIES_PER_ROUND: u32 = 10;
+/// How many ways to lay stones get a short search, and how many of those a longer one.
+const SHORTLISTS: [usize; 2] = [16, 4];
 
 #[derive(Clone, Debug)]
 pub struct Act {
-    /// One move or choice, or all the stones that a swap opening asks for.
+    /// One move or decision, or all the stones that the opening rule asks the player for.
     pub words: Vec<Action>,
-    /// The search behind a move or a choice.
+    /// The search behind a move or a choice of colour, where one search settles it.
     pub decision: Option<Decision>,
+}
+
+impl Act {
+    fn of(actions: impl IntoIterator<Item = impl Into<Action>>) -> Act {
+        Act { words: actions.into_iter().map(Into::into).collect(), decision: None }
+    }
+}
+
+impl From<Decision> for Act {
+    fn from(decision: Decision) -> Act {
+        Act { words: vec![decision.chosen.turn.into()], decision: Some(decision) }
+    }
 }
 
 /// The computer's move at `level`, on one thread. Levels that use chance repeat under one `seed`.
 ///
 /// # Errors
-/// If the game is over, or a swap opening is waiting for a choice of colour.
+/// If the game is over, or its opening rule is waiting for a decision and not for a stone.
 pub fn choose_move(game: &Game, level: Level, seed: u64) -> Result<Move, Error> {
     game.require_open()?;
     match Player::for_one_move(Settings::new(level)).act(game, &mut chance(seed, 1)).words.first() {
         Some(&Action::Move(turn)) => Ok(turn),
-        _ => Err(ErrorCode::OpeningRule.because("a colour must be chosen first; do so with `gomoku move`")),
+        _ => Err(ErrorCode::OpeningRule.because("the opening rule is waiting for a decision; make that first")),
     }
 }
 
 impl Player {
-    /// What the player does next in a game that is not over.
+    /// What the player does next in a game that is not over, whatever an opening rule asks for.
     pub fn act(&mut self, game: &Game, chance: &mut Chance) -> Act {
-        let board = game.board();
-        match game.next().map(|next| next.action) {
-            Some(ActionKind::Place) => {
-                let count = game.record().opening.as_ref().map_or(0, Opening::plies) - game.moves().len();
-                let stones = self.lay_opening(board, count, chance);
-                Act { words: stones.into_iter().map(|point| Action::Move(point.into())).collect(), decision: None }
+        let Some((next, state)) = game.next().zip(game.opening_state()) else {
+            return self.decide(game.board(), &game.opening_points(), chance).into();
+        };
+        let stage = Stage { board: game.board().clone(), state };
+        match next.action {
+            ActionKind::Place => Act::of(self.place(&stage, chance)),
+            ActionKind::Choose => self.choose(&stage),
+            ActionKind::Declare => {
+                Act::of([Choice::Declare(self.level_count(&stage, 1).map_or(1, |(count, _)| count as u32))])
             }
-            Some(ActionKind::Choose) => {
-                let analysis = self.engine.search(board, &self.request());
-                let chosen = analysis.best().clone();
-                let color = if chosen.score.units() >= 0 { board.to_move() } else { !board.to_move() };
-                Act { words: vec![Action::Choice(Choice::of(color))], decision: Some(Decision { chosen, analysis }) }
-            }
-            None => {
-                let decision = self.decide(board, &game.opening_points(), chance);
-                Act { words: vec![Action::Move(decision.chosen.turn)], decision: Some(decision) }
+            ActionKind::Offer => Act::of(offer(&self.best_distinct(&stage, state.offers_due().unwrap_or(1), 1))),
+            ActionKind::Select => {
+                let request = Request { only: state.offers().to_vec(), top: state.offers().len(), ..self.request() };
+                let analysis = self.engine.search(&stage.board, &request);
+                Decision { chosen: analysis.candidates.last().unwrap_or(analysis.best()).clone(), analysis }.into()
             }
         }
     }
 
+    fn choose(&mut self, stage: &Stage) -> Act {
+        let state = &stage.state;
+        if let Some(count) = state.offers_due() {
+            // Unless the offers keep Black ahead, White is the better seat: it has the last swap.
+            let best = self.best_distinct(stage, count, 1);
+            let holds = best.last().is_some_and(|&(_, value)| value >= 0);
+            return Act::of([offer(&best).filter(|_| holds).unwrap_or(Choice::White)]);
+        }
+        if let Some((_, value)) = (state.swaps_left() == 1).then(|| self.level_count(stage, 1)).flatten() {
+            return Act::of([better_color(value)]);
+        }
+        let analysis = self.engine.search(&stage.board, &self.request());
+        let (chosen, mover) = (analysis.best().clone(), stage.board.to_move());
+        let units = chosen.score.units();
+        // Neither colour is worth taking in a level position, which the opener may also know by heart.
+        let extends = units.abs() <= BALANCED && state.choices().contains(&Choice::Extend);
+        let choice =
+            if extends { Choice::Extend } else { better_color(if mover == Color::Black { units } else { -units }) };
+        Act { words: vec![choice.into()], decision: Some(Decision { chosen, analysis }) }
+    }
+
+    fn place(&mut self, stage: &Stage, chance: &mut Chance) -> Vec<Point> {
+        let state = &stage.state;
+        if state.has_settled_colors() {
+            let count = state.offers_ahead().map_or(1, |counts| *counts.end());
+            let best = self.fourths(stage, count, 1).into_iter().min_by_key(|(_, values)| values.last().copied());
+            return best.into_iter().map(|(point, _)| point).collect();
+        }
+        if state.stones_due() > 1 && !state.restricts_points() {
+            return self.lay_opening(&stage.board, state.stones_due(), chance);
+        }
+        let mut ways = self.ways_to_lay(stage, chance);
+        for count in SHORTLISTS {
+            ways.truncate(count);
+            if ways.len() > 1 {
+                // The sort is stable, so among ways that are level enough the drawn order stands.
+                let parts = (SHORTLISTS.len() * count) as u32;
+                ways.sort_by_cached_key(|way| {
+                    stage.after(way).map_or(i32::MAX, |after| self.exposure(&after, parts).max(BALANCED))
+                });
+            }
+        }
+        ways.into_iter().next().unwrap_or_default()
+    }
+
+    /// The ways to lay the stones that are due, the likeliest to be level first and otherwise in a drawn order.
+    fn ways_to_lay(&mut self, stage: &Stage, chance: &mut Chance) -> Vec<Vec<Point>> {
+        let mut ways: Vec<Vec<Point>> = vec![Vec::new()];
+        for _ in 0..stage.state.stones_due() {
+            let longer = |way: &Vec<Point>| -> Vec<Vec<Point>> {
+                let Some(Stage { board, state }) = stage.after(way) else { return Vec::new() };
+                board
+                    .legal_points()
+                    .filter(|&point| state.allows(point))
+                    .map(|point| [&way[..], &[point]].concat())
+                    .collect()
+            };
+            ways = ways.iter().flat_map(longer).collect();
+        }
+        ways.shuffle(chance);
+        let (laid, size) = (stage.state.stones(), stage.board.size());
+        if laid.len() + stage.state.stones_due() == 3 {
+            let mut seen = std::collections::HashSet::new();
+            let moves = |way: &[Point]| laid.iter().chain(way).map(|&point| point.into()).collect::<Vec<Move>>();
+            ways.retain(|way| seen.insert(RenjuOpening::of_moves(size, &moves(way))));
+        } else if stage.state.swaps_left() == 1 || laid.len() == 3 {
+            let points: Vec<Point> = ways.concat();
+            // The first stone is always like any other after a shift, which leaves out its distance to the edge.
+            let points = if laid.is_empty() { points } else { stage.state.distinct(points) };
+            // A fourth stone is levelled by the offers or the fifth, so it should be a sound one.
+            let is_fourth = laid.len() == 3;
+            let rank = |units: i32| if is_fourth { -units } else { units.abs() };
+            let mut ranked: Vec<(i32, Point)> = self
+                .engine
+                .glance(&stage.board, &points)
+                .into_iter()
+                .map(|score| rank(score.units()))
+                .zip(points)
+                .collect();
+            ranked.sort_by_key(|&(rank, _)| rank);
+            ranked.truncate(SHORTLISTS[0]);
+            ranked.shuffle(chance);
+            ways = ranked.into_iter().map(|(_, point)| vec![point]).collect();
+        }
+        ways
+    }
+
     /// Adds `count` stones that leave the colours even, within the limits of one move.
     pub fn lay_opening(&mut self, board: &Board, count: usize, chance: &mut Chance) -> Vec<Point> {
-        let whole = self.request();
-        let part = |parts: u32| {
-            let nodes = whole.limits.nodes.map(|nodes| (nodes / u64::from(parts)).max(100));
-            let limits =
-                Limits { nodes, time: whole.limits.time.map(|time| time / parts), usual_time: None, ..whole.limits };
-            Request { limits, top: 1, ..whole.clone() }
-        };
-        let judge = part(3 * ROUNDS * TRIES_PER_ROUND);
+        let judge = self.share(3 * ROUNDS * TRIES_PER_ROUND);
         let scatter = Scatter { stones: count, judge, tries: TRIES_PER_ROUND as usize, tolerance: 2 * BALANCED };
         let mut closest: (i32, Vec<Point>) = (i32::MAX, Vec::new());
         for _ in 0..ROUNDS {
             let (stones, mut after) = (balanced_stones(&mut self.engine, board, &scatter, chance), board.clone());
             if stones.iter().all(|&point| after.play(point.into()).is_ok()) {
-                closest =
-                    closest.min((self.engine.search(&after, &part(2 * ROUNDS)).best().score.units().abs(), stones));
+                closest = closest.min((self.value(&after, 2 * ROUNDS).abs(), stones));
             }
             if closest.0 <= BALANCED {
                 break;
@@ -79,4 +174,8 @@ impl Player {
         }
         closest.1
     }
+}
+
+fn offer(best: &[(Point, i32)]) -> Option<Choice> {
+    Offers::new(&best.iter().map(|&(point, _)| point).collect::<Vec<Point>>()).ok().map(Choice::Offer)
 }

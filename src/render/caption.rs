@@ -1,6 +1,6 @@
 //! A game's state in words.
 
-use crate::game::{ActionKind, Game, Next, Opening, Seat};
+use crate::game::{ActionKind, Game, Next, Opening, RenjuOpening, Seat};
 
 /// A user's text on one line, with nothing that a terminal or an XML reader would act on.
 pub fn printable(text: &str) -> String {
@@ -28,28 +28,36 @@ pub fn seat_label(opening: &Opening, seat: Seat) -> String {
 
 /// Who must do what next, or who won and why.
 pub fn status(game: &Game) -> String {
-    match (game.outcome(), game.next().zip(game.record().opening.as_ref())) {
-        (Some(outcome), _) => outcome.to_string(),
-        (None, Some((Next { seat, action: ActionKind::Choose }, opening))) => {
-            format!("{} to choose: {}", seat_label(opening, seat), opening.options())
-        }
-        (None, Some((Next { seat, .. }, opening))) => {
+    let directed = game.next().zip(game.record().opening.as_ref()).zip(game.opening_state());
+    let Some(((Next { seat, action }, opening), state)) = directed else {
+        return game
+            .outcome()
+            .map_or_else(|| format!("{} to move", game.board().to_move()), |outcome| outcome.to_string());
+    };
+    let (player, options) = (seat_label(opening, seat), state.options());
+    match action {
+        ActionKind::Choose => format!("{player} to choose: {options}"),
+        ActionKind::Declare => format!("{player} to declare the number of offers: {options}"),
+        ActionKind::Offer => format!("{player} to offer fifth moves: {options}"),
+        ActionKind::Select => format!("{player} to select the fifth move: {options}"),
+        ActionKind::Place => {
             let (number, color) = (game.moves().len() + 1, game.board().to_move().name());
-            format!("{} to place stone {number} of {} ({color})", seat_label(opening, seat), opening.plies())
+            let area = state.area().map(|area| format!(" {area}")).unwrap_or_default();
+            format!("{player} to place stone {number} of {} ({color}){area}", state.plies())
         }
-        (None, None) => format!("{} to move", game.board().to_move()),
     }
 }
 
 /// The rule, the size, and how far the game has come.
 pub(super) fn setting(game: &Game) -> String {
     let opening = game.record().opening.as_ref().map(|opening| format!(", {} opening", opening.rule));
+    let named = RenjuOpening::of(game.record()).map(|named| format!(", {named}"));
     let last = game.moves().last().map(|turn| format!(", move {}: {turn}", game.moves().len()));
     let undos = game.undos_left().map(|left| format!(", take-backs left: {left}"));
     format!(
         "{0} {1}x{1}{2}",
         game.rule(),
         game.size(),
-        [opening, last, undos].into_iter().flatten().collect::<String>()
+        [opening, named, last, undos].into_iter().flatten().collect::<String>()
     )
 }

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
+use clap::ValueEnum;
 use serde::Deserialize;
 
-use super::FORMAT;
+use super::{ASSUMED_RULE, FORMAT, notes};
 use crate::board::{ByColor, Color, Move, Point, Size};
-use crate::error::{Error, ErrorCode};
+use crate::error::{Error, ErrorCode, Remedy};
+use crate::formats::Hints;
 use crate::formats::text::excerpt;
-use crate::formats::{Hints, sgf};
-use crate::game::{Chosen, Note, Object, Opening, Record, Seat, Setup, UndoAllowance};
+use crate::game::{Object, Opening, OpeningRule, Origin, Record, Setup, UndoAllowance};
 use crate::rules::{Outcome, Reason, Rule};
 
 const KEYS: [&str; 11] =
@@ -19,12 +20,12 @@ fn bad(message: impl Into<String>) -> Error {
     ErrorCode::Unreadable.because(message)
 }
 
-fn wrong(key: &str, json: &str, wanted: &str) -> Error {
+pub(super) fn wrong(key: &str, json: &str, wanted: &str) -> Error {
     let found: String = json.chars().take(30).collect();
     bad(format!("`{key}` is {found}, but must be {wanted}"))
 }
 
-fn parse<'a, T: Deserialize<'a>>(key: &str, json: &'a str, wanted: &str) -> Result<T, Error> {
+pub(super) fn parse<'a, T: Deserialize<'a>>(key: &str, json: &'a str, wanted: &str) -> Result<T, Error> {
     // Other programs write a whole number as 3.0 or "3".
     let whole = json.trim_matches('"').trim_end_matches(".0");
     let as_whole = || whole.parse::<u32>().ok().and_then(|_| serde_json::from_str(whole).ok());
@@ -32,12 +33,16 @@ fn parse<'a, T: Deserialize<'a>>(key: &str, json: &'a str, wanted: &str) -> Resu
 }
 
 /// Removes a key and reads its value.
-fn take<T: for<'a> Deserialize<'a>>(object: &mut Object, key: &str, wanted: &str) -> Result<Option<T>, Error> {
+pub(super) fn take<T: for<'a> Deserialize<'a>>(
+    object: &mut Object,
+    key: &str,
+    wanted: &str,
+) -> Result<Option<T>, Error> {
     let value = object.take(key).map(|json| parse(key, &json, wanted)).transpose()?;
     if object.get(key).is_some() { Err(bad(format!("`{key}` is given twice; keep one"))) } else { Ok(value) }
 }
 
-fn need<T: for<'a> Deserialize<'a>>(object: &mut Object, key: &str, wanted: &str) -> Result<T, Error> {
+pub(super) fn need<T: for<'a> Deserialize<'a>>(object: &mut Object, key: &str, wanted: &str) -> Result<T, Error> {
     take(object, key, wanted)?.ok_or_else(|| bad(format!("`{key}` is missing; it must be {wanted}")))
 }
 
@@ -45,7 +50,7 @@ fn need<T: for<'a> Deserialize<'a>>(object: &mut Object, key: &str, wanted: &str
 #[derive(Deserialize)]
 struct Token<'a>(#[serde(borrow)] Cow<'a, str>);
 
-fn moves(key: &str, json: &str) -> Result<Vec<Move>, Error> {
+pub(super) fn moves(key: &str, json: &str) -> Result<Vec<Move>, Error> {
     let tokens: Vec<Token<'_>> = parse(key, json, "a list of points such as [\"h8\", \"i9\"]")?;
     let read = |(index, token): (usize, &Token<'_>)| {
         token.0.parse().map_err(|error| bad(format!("item {} of `{key}`: {error}", index + 1)))
@@ -57,27 +62,50 @@ pub fn from_object(mut object: Object, hints: &Hints) -> Result<Record, Error> {
     if let Some(key) = KEYS.iter().find(|&key| object.0.iter().filter(|(name, _)| name == key).count() > 1) {
         return Err(bad(format!("`{key}` is given twice; keep one")));
     }
-    match take::<String>(&mut object, "format", "\"gomoku/1\"")?.as_deref() {
-        None | Some(FORMAT) => {}
-        Some(report) if report.starts_with("gomoku-report/") => {
-            return Err(bad("this is a report, not a game; drop --json from the command that wrote it"));
-        }
-        Some(later) if later.starts_with("gomoku/") => {
-            return Err(bad(format!(
-                "the format {} is not known to this version, which reads {FORMAT}; upgrade gomoku",
-                excerpt(later)
-            )));
-        }
-        Some(other) => return Err(bad(format!("the format {} is not a game; give a {FORMAT} file", excerpt(other)))),
-    }
+    check_format(&mut object)?;
     let size = object.take("size").map(|json| json.trim_matches('"').trim_end_matches(".0").parse::<Size>());
-    let rule = object.take("rule").map(|json| json.trim_matches('"').parse::<Rule>());
     let size = size.transpose().map_err(|error| bad(error.to_string()))?;
-    let mut record = hints.record(size, rule.transpose().map_err(|error| bad(error.to_string()))?);
+    let (rule, assumed) = (take_rule(&mut object)?, take_assumed_rule(&mut object));
+    let mut record = hints.record(size, rule.filter(|_| rule != assumed));
+    if let Some(rule) = rule.filter(|_| record.rule_origin == Origin::Assumed) {
+        record.rule = rule;
+    }
     let listed = object
         .take("moves")
         .ok_or_else(|| bad("this object has no `moves`, so it is not a game; the least game is {\"moves\":[]}"))?;
-    record.moves = moves("moves", &listed)?;
+    record.extend(moves("moves", &listed)?);
+    let choices = read_facts(object, &mut record)?;
+    notes::read_choices(choices.unwrap_or_default(), &mut record).map_err(|error| error.at("in `opening`"))?;
+    notes::read_notes(&mut record).map_err(|error| error.at("in `notes`"))?;
+    Ok(record)
+}
+
+pub fn check_format(object: &mut Object) -> Result<(), Error> {
+    match take::<String>(object, "format", "\"gomoku/1\"")?.as_deref() {
+        None | Some(FORMAT) => Ok(()),
+        Some(report) if report.starts_with("gomoku-report/") => {
+            Err(bad("this is a report, not a game").suggest(Remedy::GiveGameNotReport))
+        }
+        Some(later) if later.starts_with("gomoku/") => Err(bad(format!(
+            "the format {} is not known to this version, which reads {FORMAT}; upgrade gomoku",
+            excerpt(later)
+        ))),
+        Some(other) => Err(bad(format!("the format {} is not a game; give a {FORMAT} file", excerpt(other)))),
+    }
+}
+
+pub fn take_rule(object: &mut Object) -> Result<Option<Rule>, Error> {
+    let rule = object.take("rule").map(|json| json.trim_matches('"').parse::<Rule>());
+    rule.transpose().map_err(|error| bad(error.to_string()))
+}
+
+pub fn take_assumed_rule(object: &mut Object) -> Option<Rule> {
+    let rule = object.get(ASSUMED_RULE)?.trim_matches('"').parse().ok()?;
+    object.take(ASSUMED_RULE).and(Some(rule))
+}
+
+/// Reads all that is not in the tree. Returns the opening's `choices`, and leaves `notes` among the unknown keys.
+pub fn read_facts(mut object: Object, record: &mut Record) -> Result<Option<Vec<Object>>, Error> {
     type Section = fn(&mut Object, &mut Record) -> Result<(), Error>;
     let sections: [(&str, Section); 7] = [
         ("result", result),
@@ -86,16 +114,21 @@ pub fn from_object(mut object: Object, hints: &Hints) -> Result<Record, Error> {
         ("undo", undo),
         ("opening", opening),
         ("info", info),
-        ("notes", notes),
+        ("notes", |_, _| Ok(())),
     ];
+    let mut choices = None;
     for (key, read) in sections {
         if let Some(mut section) = take::<Object>(&mut object, key, "an object")? {
-            read(&mut section, &mut record).map_err(|error| error.at(format_args!("in `{key}`")))?;
+            let in_section = |error: Error| error.at(format_args!("in `{key}`"));
+            read(&mut section, record).map_err(in_section)?;
+            if key == "opening" {
+                choices = take(&mut section, "choices", "a list of objects").map_err(in_section)?;
+            }
             record.unknown.extend((!section.is_empty()).then_some((key, section)));
         }
     }
     record.unknown.extend((!object.is_empty()).then_some(("", object)));
-    Ok(record)
+    Ok(choices)
 }
 
 fn result(section: &mut Object, record: &mut Record) -> Result<(), Error> {
@@ -132,20 +165,11 @@ fn undo(section: &mut Object, record: &mut Record) -> Result<(), Error> {
 }
 
 fn opening(section: &mut Object, record: &mut Record) -> Result<(), Error> {
+    let names = || OpeningRule::value_variants().iter().map(|rule| rule.name()).collect::<Vec<&str>>().join(", ");
     let mut opening =
-        Opening::new(need(section, "rule", "pro, long-pro, swap or swap2; a later version may know more")?);
+        Opening::new(need(section, "rule", &format!("one of {}; a later version may know more", names()))?);
     opening.seats =
         take::<[Option<String>; 2]>(section, "seats", "two names")?.map(|seats| seats.map(Option::unwrap_or_default));
-    for mut unknown in take::<Vec<Object>>(section, "choices", "a list of objects")?.unwrap_or_default() {
-        let number: u8 = need(&mut unknown, "seat", "1 or 2")?;
-        let seat = Seat::BOTH
-            .into_iter()
-            .find(|seat| seat.number() == number)
-            .ok_or_else(|| wrong("seat", &number.to_string(), "1 or 2"))?;
-        let (ply, choice) =
-            (need(&mut unknown, "ply", "a whole number")?, need(&mut unknown, "choice", "black, white or extend")?);
-        opening.choices.push(Chosen { ply, seat, choice, unknown });
-    }
     record.opening = Some(opening);
     Ok(())
 }
@@ -155,28 +179,5 @@ fn info(section: &mut Object, record: &mut Record) -> Result<(), Error> {
     section
         .0
         .retain(|(key, json)| serde_json::from_str(json).map(|text| record.info.insert(key.clone(), text)).is_err());
-    Ok(())
-}
-
-/// Keys that are not a ply of this game stay among the unknown keys.
-fn notes(section: &mut Object, record: &mut Record) -> Result<(), Error> {
-    for (key, json) in std::mem::take(&mut section.0) {
-        let is_new_ply =
-            |ply: &usize| *ply <= record.moves.len() && ply.to_string() == key && !record.notes.contains_key(ply);
-        let Some(ply) = key.parse().ok().filter(is_new_ply) else {
-            section.put_text(&key, json);
-            continue;
-        };
-        let mut unknown: Object = parse(&key, &json, "an object such as {\"comment\": \"…\"}")?;
-        let comment = take(&mut unknown, "comment", "text")?;
-        let marks: String = take(&mut unknown, "sgf", "text")?.unwrap_or_default();
-        let properties = sgf::foreign_properties(&marks, ply)
-            .ok_or_else(|| wrong("sgf", &marks, "SGF properties other than moves and set-up"))?;
-        let variations: Vec<String> = take(&mut unknown, "variations", "a list of texts")?.unwrap_or_default();
-        if let Some(broken) = variations.iter().find(|variation| !sgf::is_one_tree(variation)) {
-            return Err(wrong("variations", broken, "whole SGF trees such as (;B[hh])"));
-        }
-        record.notes.insert(ply, Note { comment, properties, variations, unknown });
-    }
     Ok(())
 }

@@ -1,92 +1,71 @@
 //! A record to a JSON object.
 
-use super::FORMAT;
+use super::{ASSUMED_RULE, FORMAT, notes};
 use crate::board::Color;
-use crate::game::{Chosen, Note, Object, Opening, Record, respaced};
-
-fn object(fill: impl FnOnce(&mut Object)) -> Object {
-    let mut object = Object::default();
-    fill(&mut object);
-    object
-}
+use crate::game::{Object, Origin, Record, respaced};
 
 pub fn to_object(record: &Record) -> Object {
     let mut game = Object::default();
-    let section =
-        |game: &mut Object, key: &str, known: Object| game.put_object(key, &known.followed_by(record.unknown.get(key)));
     game.put("format", FORMAT);
     game.put("size", &record.size);
     game.put("rule", &record.rule);
+    if record.rule_origin == Origin::Assumed {
+        game.put(ASSUMED_RULE, &record.rule);
+    }
+    put_setup(&mut game, record);
+    game.put("moves", record.moves());
+    match record.result {
+        Some(_) => put_result(&mut game, record),
+        None => game.put("result", &()),
+    }
+    put_facts(&mut game, record, notes::choices(record), notes::notes(record));
+    game
+}
+
+/// Adds the keys that `fill` gives under `key`, and then the record's unknown ones.
+fn put_section(game: &mut Object, record: &Record, key: &str, fill: impl FnOnce(&mut Object)) {
+    let mut known = Object::default();
+    fill(&mut known);
+    game.put_object(key, &known.followed_by(record.unknown.get(key)));
+}
+
+pub fn put_setup(game: &mut Object, record: &Record) {
     if let Some(setup) = &record.setup {
-        let known = object(|known| {
+        put_section(game, record, "setup", |known| {
             Color::BOTH.into_iter().for_each(|color| known.put(color.name(), &setup.stones[color]));
             known.put("to_move", &setup.to_move);
         });
-        section(&mut game, "setup", known);
     }
-    game.put("moves", &record.moves);
-    match record.result {
-        Some(outcome) => {
-            let known = object(|known| {
-                known.put("winner", &outcome.winner);
-                known.put("reason", &outcome.reason);
-            });
-            section(&mut game, "result", known);
-        }
-        None => game.put("result", &()),
+}
+
+pub fn put_result(game: &mut Object, record: &Record) {
+    if let Some(outcome) = record.result {
+        put_section(game, record, "result", |known| {
+            known.put("winner", &outcome.winner);
+            known.put("reason", &outcome.reason);
+        });
     }
+}
+
+/// Adds the sections that follow the result. `choices` is JSON text.
+pub fn put_facts(game: &mut Object, record: &Record, choices: Option<String>, notes: Object) {
     let named = Color::BOTH.into_iter().filter_map(|color| Some((color, record.players[color].as_ref()?)));
-    section(&mut game, "players", object(|known| named.for_each(|(color, name)| known.put(color.name(), name))));
+    put_section(game, record, "players", |known| named.for_each(|(color, name)| known.put(color.name(), name)));
     if let Some(undo) = record.undo {
-        let known = object(|known| {
+        put_section(game, record, "undo", |known| {
             [("limit", undo.limit), ("used", undo.used)].iter().for_each(|(key, count)| known.put(key, count))
         });
-        section(&mut game, "undo", known);
     }
-    if let Some(rule) = &record.opening {
-        section(&mut game, "opening", opening(rule));
-    }
-    section(&mut game, "info", object(|known| record.info.iter().for_each(|(key, text)| known.put(key, text))));
-    let notes =
-        object(|known| record.notes.iter().for_each(|(ply, noted)| known.put_object(&ply.to_string(), &note(noted))));
-    section(&mut game, "notes", notes);
-    game.followed_by(record.unknown.get(""))
-}
-
-fn opening(opening: &Opening) -> Object {
-    let chosen = |chosen: &Chosen| {
-        let known = object(|known| {
-            known.put("ply", &chosen.ply);
-            known.put("seat", &chosen.seat);
-            known.put("choice", &chosen.choice);
+    if let Some(opening) = &record.opening {
+        put_section(game, record, "opening", |known| {
+            known.put("rule", &opening.rule);
+            opening.seats.iter().for_each(|seats| known.put("seats", seats));
+            choices.into_iter().for_each(|choices| known.put_text("choices", choices));
         });
-        known.followed_by(Some(&chosen.unknown)).to_string()
-    };
-    object(|known| {
-        known.put("rule", &opening.rule);
-        opening.seats.iter().for_each(|seats| known.put("seats", seats));
-        if opening.rule.swaps() {
-            known.put_text(
-                "choices",
-                format!("[{}]", opening.choices.iter().map(chosen).collect::<Vec<String>>().join(",")),
-            );
-        }
-    })
-}
-
-fn note(note: &Note) -> Object {
-    let known = object(|known| {
-        note.comment.iter().for_each(|comment| known.put("comment", comment));
-        if !note.properties.is_empty() {
-            let mut marks = String::new();
-            note.push_properties(&mut marks);
-            known.put("sgf", &marks);
-        }
-        if !note.variations.is_empty() {
-            known.put("variations", &note.variations);
-        }
-    });
-    known.followed_by(Some(&note.unknown))
+    }
+    put_section(game, record, "info", |known| record.info.iter().for_each(|(key, text)| known.put(key, text)));
+    put_section(game, record, "notes", |known| *known = notes);
+    game.0.extend(record.unknown.get("").into_iter().flat_map(|unknown| unknown.0.iter().cloned()));
 }
 
 /// One top-level key a line.

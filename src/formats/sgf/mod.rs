@@ -1,12 +1,20 @@
-//! SGF. What its standard properties cannot hold goes into the private property `GX`, as JSON.
+//! SGF. Each fact has one place in a file: a standard property if there is one, and otherwise one of ours.
+//! `docs/file-format.md` lists them.
 
-mod overlay;
+mod annotations;
+mod controls;
+mod extension;
+mod lexer;
+mod nodes;
+mod points;
 mod read;
+mod renju;
 mod scan;
 mod terms;
-mod tree;
 mod write;
 
-pub use read::{foreign_properties, next};
-pub use scan::{is_one_tree, starts_here};
-pub use write::to_sgf;
+pub use annotations::{read_properties, write_properties};
+pub use nodes::read_variation;
+pub use read::next;
+pub use scan::{nests_too_deep, starts_here};
+pub use write::{to_sgf, variation_text};

@@ -1,6 +1,8 @@
 //! SGF's words for rules, results and facts about a game, as real writers use them.
 
+use super::lexer::unescaped;
 use crate::board::Color;
+use crate::game::Property;
 use crate::rules::{Outcome, Reason, Rule};
 
 /// Root properties and their keys in `info`.
@@ -19,6 +21,11 @@ pub const INFO: [(&str, &str); 12] = [
     ("GC", "comment"),
 ];
 
+/// The first value of the property called `name`.
+pub fn text_of(properties: &[Property], name: &str) -> Option<String> {
+    properties.iter().find(|property| property.name == name)?.values.first().map(|value| unescaped(value))
+}
+
 /// Whether the text names one of Renju's opening rules, which implies Renju.
 pub fn names_renju_opening(text: &str) -> bool {
     let text = text.to_lowercase();
@@ -33,7 +40,10 @@ pub fn rule(text: &str) -> Option<Rule> {
     match text.parse() {
         Ok(rule) => Some(rule),
         _ if has(&["freestyle", "free-style", "free style", "无禁"]) => Some(Rule::Freestyle),
-        _ if has(&["renju", "连珠", "連珠", "有禁"]) || lower == "rif" || names_renju_opening(text) => {
+        _ if has(&["renju", "连珠", "連珠", "有禁"])
+            || lower.split([' ', '-']).next() == Some("rif")
+            || names_renju_opening(text) =>
+        {
             Some(Rule::Renju)
         }
         _ if has(&["standard"]) => Some(Rule::Standard),
@@ -46,9 +56,11 @@ pub fn outcome(result: &str, ending: &str) -> Option<Outcome> {
     let (result, ending) = (result.trim().to_lowercase(), ending.to_lowercase());
     let (side, margin) = result.split_once('+').unwrap_or((&result, ""));
     let winner = match side.trim() {
+        // RenLib writes a draw so.
+        _ if margin.trim() == "draw" => None,
         "b" | "black" | "黑胜" => Some(Color::Black),
         "w" | "white" | "白胜" => Some(Color::White),
-        "0" | "draw" | "jigo" | "和棋" => None,
+        "0" | "1/2" | "1/2-1/2" | "draw" | "jigo" | "和棋" => None,
         _ => return None,
     };
     let endings = [

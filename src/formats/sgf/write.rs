@@ -1,82 +1,149 @@
 //! A record to an SGF tree.
 
-use super::tree::unescaped;
-use super::{overlay, read, terms};
-use crate::board::Color;
-use crate::formats::{Hints, json};
-use crate::game::{Note, Object, Origin, Record, push_move, push_property};
-use crate::rules::{Outcome, Reason};
+use super::annotations::{push_annotations, push_extension};
+use super::controls::Controls;
+use super::extension::{Said, unsaid};
+use super::nodes::DECISION;
+use super::points::{push_point, push_points};
+use super::{renju, terms};
+use crate::board::{Color, Move};
+use crate::game::{Action, Annotations, Choice, NodeId, OpeningRule, Origin, Property, Record, Tree, Visit};
+use crate::rules::Outcome;
 
 const LINE_LENGTH: usize = 72;
 
 pub fn to_sgf(record: &Record) -> String {
-    let plain = tree(record, &Object::default());
-    let Ok(mut read_back) = read::from_tree(&plain, 1, &Hints::default()) else { return plain };
-    // An ending that the board shows needs no note.
-    if let Some((read, real)) =
-        read_back.result.as_mut().zip(record.result).filter(|(_, real)| real.reason.is_on_board())
-    {
-        read.reason = if read.reason == Reason::Unknown { real.reason } else { read.reason };
-    }
-    let mut found = json::to_object(&read_back);
-    if read_back.rule_origin == Origin::Assumed {
-        found.take("rule");
-    }
-    match overlay::difference(&json::to_object(record), &found) {
-        changes if changes.is_empty() => plain,
-        changes => tree(record, &changes),
-    }
+    let mut root = record.tree.annotations(Tree::ROOT).clone();
+    keep_true_wordings(record, &mut root.foreign);
+    let rule = record.opening.as_ref().map(|opening| opening.rule);
+    let states_choices = rule.is_some_and(|rule| keep_true_choices(record, rule, &mut root.foreign));
+    let mut writer = Writer { record, sgf: root_node(record, &root), wraps: true, line_start: None, states_choices };
+    writer.push_tree(Tree::ROOT);
+    writer.sgf
 }
 
-fn root(record: &Record, overlay: &Object) -> String {
-    let mut sgf = format!("(;FF[4]GM[4]CA[UTF-8]SZ[{}]", record.size);
-    let mut note =
-        record.notes.get(&0).map_or_else(Note::default, |note| Note { variations: Vec::new(), ..note.clone() });
-    // Another writer's wording of the rule or the result stays for as long as it is not untrue.
+/// A variation as a JSON file keeps it.
+pub fn variation_text(record: &Record, top: NodeId) -> String {
+    let mut writer = Writer { record, sgf: String::new(), wraps: false, line_start: None, states_choices: false };
+    writer.push_tree(top);
+    writer.sgf
+}
+
+/// Another writer's wording of the rule or the result stays for as long as it is not untrue.
+fn keep_true_wordings(record: &Record, root: &mut Vec<Property>) {
     let winner = |outcome: Option<Outcome>| outcome.map(|outcome| outcome.winner);
-    note.properties.retain(|property| match (property.name.as_str(), unescaped(&property.values.concat())) {
-        ("RU", text) => terms::rule(&text).is_none_or(|rule| rule == record.rule),
-        ("RE", text) => winner(terms::outcome(&text, "")) == winner(record.result),
-        _ => true,
+    root.retain(|property| {
+        let text = |name: &str| terms::text_of(std::slice::from_ref(property), name);
+        text("RU").is_none_or(|text| terms::rule(&text).is_none_or(|rule| rule == record.rule))
+            && text("RE").is_none_or(|text| winner(terms::outcome(&text, "")) == winner(record.result))
     });
-    let mut own = vec![("RU", Some(record.rule.name().to_owned())), ("RE", record.result.map(terms::result_text))];
-    own.retain(|(name, _)| note.properties.iter().all(|property| property.name != *name));
-    own.extend([("PB", record.players.black.clone()), ("PW", record.players.white.clone())]);
-    own.extend(terms::INFO.map(|(name, key)| (name, record.info.get(key).cloned())));
-    own.push(("GX", (!overlay.is_empty()).then(|| overlay.to_string().chars().map(json_escaped).collect())));
-    own.into_iter().for_each(|(name, text)| text.into_iter().for_each(|text| push_property(&mut sgf, name, &text)));
+}
+
+/// Whether another writer's `SW` and `5A` say all of the main line's decisions. If not, nodes of ours take their place.
+fn keep_true_choices(record: &Record, rule: OpeningRule, root: &mut Vec<Property>) -> bool {
+    let tree = &record.tree;
+    let stated = renju::stated(record.size, rule, root).choices(rule, record.size, record.moves());
+    let made: Vec<(NodeId, Choice)> = tree
+        .main_line()
+        .filter_map(|node| if let Action::Choice(choice) = tree.action(node)? { Some((node, choice)) } else { None })
+        .collect();
+    let is_bare = |node: NodeId| tree.annotations(node).is_empty() && tree.next_sibling(node).is_none();
+    if made.iter().all(|&(node, _)| is_bare(node))
+        && made.iter().map(|&(node, choice)| (tree.ply(node), choice)).eq(stated.iter().copied())
+    {
+        return true;
+    }
+    for (_, choice) in stated {
+        let names: &[&str] = if choice.color().is_some() { &renju::SWAPS } else { &renju::OFFERS };
+        root.retain(|property| !names.contains(&property.name.as_str()));
+    }
+    false
+}
+
+fn root_node(record: &Record, root: &Annotations) -> String {
+    let (mut sgf, mut controls) = (format!("(;FF[4]GM[4]CA[UTF-8]SZ[{}]", record.size), Controls::default());
+    let wording = |name: &str| terms::text_of(&root.foreign, name);
+    let implied = renju::implied_rule(record, &root.foreign);
+    let needs_rule = wording("RU").is_none() && record.rule_origin != Origin::Assumed && implied != Some(record.rule);
+    let rule = needs_rule.then(|| record.rule.name().to_owned());
+    let result = record.result.filter(|_| wording("RE").is_none()).map(terms::result_text);
+    let outcome = |text: String| terms::outcome(&text, &wording("TE").unwrap_or_default());
+    let said = Said {
+        rule: rule.clone().or(wording("RU")).and_then(|text| terms::rule(&text)).or(implied),
+        reason: result.clone().or(wording("RE")).and_then(outcome).map(|outcome| outcome.reason),
+        opening: renju::implied_opening(record, &root.foreign),
+    };
+    let names = [("RU", &rule), ("RE", &result), ("PB", &record.players.black), ("PW", &record.players.white)];
+    let texts = names.map(|(name, text)| (name, text.as_ref())).into_iter();
+    for (name, text) in texts.chain(terms::INFO.map(|(name, key)| (name, record.info.get(key)))) {
+        text.into_iter().for_each(|text| controls.push_property(&mut sgf, name, text));
+    }
+    push_extension(&mut sgf, &unsaid(record, &said));
     if let Some(setup) = &record.setup {
-        for (name, stones) in [("AB", &setup.stones.black), ("AW", &setup.stones.white)] {
-            sgf.push_str(if stones.is_empty() { "" } else { name });
-            sgf.extend(stones.iter().map(|&point| record.size.letters(point)).flat_map(|[x, y]| ['[', x, y, ']']));
-        }
+        push_points(&mut sgf, record.size, "AB", setup.stones.black.iter().copied());
+        push_points(&mut sgf, record.size, "AW", setup.stones.white.iter().copied());
         sgf.push_str(if setup.to_move == Color::Black { "PL[B]" } else { "PL[W]" });
     }
-    note.push_to(&mut sgf);
+    push_annotations(&mut sgf, record.size, root, controls);
     sgf
 }
 
-/// JSON leaves some control characters bare, and SGF text drops them.
-fn json_escaped(letter: char) -> String {
-    if letter.is_control() { format!("\\u{:04x}", u32::from(letter)) } else { letter.to_string() }
+struct Writer<'a> {
+    record: &'a Record,
+    sgf: String,
+    wraps: bool,
+    line_start: Option<usize>,
+    /// Whether the root states the main line's decisions.
+    states_choices: bool,
 }
 
-fn tree(record: &Record, overlay: &Object) -> String {
-    let (mut sgf, mut line_start) = (root(record, overlay), None);
-    let variations = |ply: usize| record.notes.get(&ply).map_or(&[][..], |note| &note.variations);
-    for (ply, &turn) in record.moves.iter().enumerate() {
-        if line_start.is_none_or(|start| sgf.len() >= start + LINE_LENGTH) {
-            sgf.push('\n');
-            line_start = Some(sgf.len());
+impl Writer<'_> {
+    /// The root's own node has been written already.
+    fn push_tree(&mut self, top: NodeId) {
+        let tree = &self.record.tree;
+        let is_fork = |parent: NodeId| parent == tree.end() || tree.children(parent).nth(1).is_some();
+        let has_brackets = |node: NodeId| node == top || tree.parent(node).is_some_and(is_fork);
+        for visit in tree.walk(top) {
+            match visit {
+                Visit::Enter(node) => {
+                    if node != Tree::ROOT {
+                        self.push_node(node, has_brackets(node));
+                    }
+                    // An empty first variation ends the main line, so that no side line takes its place.
+                    self.sgf.push_str(if node == tree.end() && tree.first_child(node).is_some() { "(;)" } else { "" });
+                }
+                Visit::Leave(node) => self.sgf.push_str(if has_brackets(node) { ")" } else { "" }),
+            }
         }
-        sgf.push_str(if variations(ply).is_empty() { "" } else { "(" });
-        push_move(&mut sgf, record.size, record.color_after(ply), turn);
-        record.notes.get(&(ply + 1)).into_iter().for_each(|note| note.push_to(&mut sgf));
     }
-    for ply in (0..=record.moves.len()).rev().filter(|&ply| !variations(ply).is_empty()) {
-        // An empty first variation ends the main line, so that no side line takes its place.
-        sgf.push_str(if ply == record.moves.len() { "(;)" } else { ")" });
-        variations(ply).iter().for_each(|variation| sgf.extend(["\n", variation]));
+
+    fn push_node(&mut self, node: NodeId, opens: bool) {
+        let (record, tree, sgf) = (self.record, &self.record.tree, &mut self.sgf);
+        let (action, is_main) = (tree.action(node), tree.is_on_main_line(node));
+        if self.states_choices && is_main && tree.turn(node).is_none() {
+            return;
+        }
+        let is_full = self.line_start.is_none_or(|start| sgf.len() >= start + LINE_LENGTH);
+        if self.wraps && (is_full || (opens && !is_main)) {
+            sgf.push('\n');
+            self.line_start = Some(sgf.len());
+        }
+        sgf.push_str(if opens { "(;" } else { ";" });
+        match action {
+            Some(Action::Move(turn)) => {
+                sgf.push_str(if record.color_of(node) == Color::Black { "B[" } else { "W[" });
+                if let Move::Place(point) = turn {
+                    push_point(sgf, record.size, point);
+                }
+                sgf.push(']');
+            }
+            Some(action) => sgf.push_str(&format!("{DECISION}[{action}]")),
+            None => {}
+        }
+        let annotations = tree.annotations(node);
+        if !annotations.is_empty() {
+            push_annotations(sgf, record.size, annotations, Controls::default());
+            push_extension(sgf, &annotations.unknown);
+        }
     }
-    sgf + ")"
 }

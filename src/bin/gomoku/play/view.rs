@@ -80,7 +80,7 @@ fn prompt(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
         None if app.typing.text.is_empty() => String::new(),
         None => format!("> {}_", app.typing.text),
     };
-    let may_extend = sitting.game.record().opening.as_ref().is_some_and(|opening| opening.may_extend());
+    let may_extend = sitting.game.record().may_choose(gomoku::game::Choice::Extend);
     let keys = match sitting.game.outcome() {
         Some(_) => &KEYS_AT_END[..],
         None if app.is_choosing() => &KEYS_TO_CHOOSE[..3 + usize::from(may_extend)],

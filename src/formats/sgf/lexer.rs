@@ -1,0 +1,127 @@
+//! SGF text as brackets, node marks and properties, and the escapes within values.
+
+use std::borrow::Cow;
+
+use super::scan::value_end;
+use crate::formats::text::excerpt;
+
+#[derive(Clone, Copy, Debug)]
+pub struct RawProperty<'a> {
+    pub name: &'a str,
+    /// The first value, as written.
+    pub value: &'a str,
+    /// The text from the end of the first value on.
+    rest: &'a str,
+}
+
+impl<'a> RawProperty<'a> {
+    /// The name without the lower-case letters that old versions of SGF allowed in it.
+    pub fn id(&self) -> Cow<'a, str> {
+        let has = |is: fn(&u8) -> bool| self.name.as_bytes().iter().any(is);
+        match has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase) {
+            true => self.name.chars().filter(|letter| !letter.is_lowercase()).collect(),
+            false if matches!(self.name, "b" | "w") => self.name.to_uppercase().into(),
+            false => self.name.into(),
+        }
+    }
+
+    /// The values as written.
+    pub fn values(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        std::iter::successors(Some((self.value, self.rest)), |&(_, rest)| split_value(rest)).map(|(value, _)| value)
+    }
+
+    /// The value as written, if there is only one.
+    pub fn only_value(&self) -> Option<&'a str> {
+        self.values().nth(1).is_none().then_some(self.value)
+    }
+
+    /// The first value, without its escapes.
+    pub fn text(&self) -> String {
+        unescaped(self.value)
+    }
+}
+
+fn split_value(text: &str) -> Option<(&str, &str)> {
+    let inside = text.trim_start().strip_prefix('[')?;
+    let end = value_end(&mut inside.as_bytes(), 0).ok()?;
+    Some((&inside[..end], &inside[end + 1..]))
+}
+
+pub fn unescaped(value: &str) -> String {
+    if !value.contains('\\') {
+        return value.to_owned();
+    }
+    let (mut text, mut letters) = (String::with_capacity(value.len()), value.chars());
+    while let Some(letter) = letters.next() {
+        text.extend(if letter == '\\' { letters.next().filter(|&next| next != '\n') } else { Some(letter) });
+    }
+    text
+}
+
+/// Appends `[text]`, escaped so that the text stays text.
+pub fn push_text(sgf: &mut String, text: &str) {
+    sgf.push('[');
+    for letter in text.chars() {
+        // A bracket that starts a line could pass for the start of the next game.
+        if matches!(letter, ']' | '\\') || (letter == '(' && sgf.ends_with('\n')) {
+            sgf.push('\\');
+        }
+        sgf.push(letter);
+    }
+    sgf.push(']');
+}
+
+/// A value as written, but with the escape that a bare `]` in it lacked.
+pub fn mended(value: &str) -> String {
+    let (mut text, mut is_escaped) = (String::with_capacity(value.len()), false);
+    for letter in value.chars() {
+        text.extend((letter == ']' && !is_escaped).then_some('\\').into_iter().chain([letter]));
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    text
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Token<'a> {
+    Open,
+    Close,
+    Node,
+    Property(RawProperty<'a>),
+}
+
+/// Yields the tokens of `rest`, or says what is not one.
+#[derive(Clone, Debug)]
+pub struct Lexer<'a> {
+    pub rest: &'a str,
+}
+
+impl<'a> Lexer<'a> {
+    fn property(&self) -> Option<(Token<'a>, &'a str)> {
+        let length = self.rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).filter(|&length| length > 0)?;
+        let (name, after) = self.rest.split_at(length);
+        let (value, rest) = split_value(after)?;
+        let end = std::iter::successors(Some(rest), |rest| Some(split_value(rest)?.1)).last()?;
+        Some((Token::Property(RawProperty { name, value, rest: &rest[..rest.len() - end.len()] }), end))
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Result<Token<'a>, String>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.rest = self.rest.trim_start();
+        let found = match self.rest.as_bytes().first()? {
+            b'(' => Some((Token::Open, &self.rest[1..])),
+            b')' => Some((Token::Close, &self.rest[1..])),
+            b';' => Some((Token::Node, &self.rest[1..])),
+            _ => self.property(),
+        };
+        let Some((token, rest)) = found else {
+            let shown = excerpt(self.rest);
+            return Some(Err(format!("{shown} is not an SGF property; a ] inside a text must be written \\]")));
+        };
+        self.rest = rest;
+        Some(Ok(token))
+    }
+}
