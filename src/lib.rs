@@ -18,6 +18,8 @@
 #![warn(missing_docs)]
 
 #[doc(hidden)]
+pub mod analysis;
+#[doc(hidden)]
 pub mod arena;
 #[doc(hidden)]
 pub mod board;

@@ -49,6 +49,11 @@ pub fn parse_moves(text: &str) -> Result<Vec<Move>, BadPoint> {
     }
 }
 
+/// Points, moves or actions with a space between them.
+pub fn spaced(items: &[impl ToString]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<String>>().join(" ")
+}
+
 fn leading_move(text: &str) -> Option<(Move, &str)> {
     let first = text.bytes().next()?;
     if first.is_ascii_alphabetic() {

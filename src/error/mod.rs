@@ -97,9 +97,13 @@ impl Error {
         self
     }
 
+    /// Names the file, unless it is named already.
     pub fn in_file(mut self, path: &Path) -> Error {
-        self.0.file = Some(path.to_owned());
-        self.at(path.display())
+        if self.0.file.replace(path.to_owned()).is_some_and(|named| named == path) {
+            self
+        } else {
+            self.at(path.display())
+        }
     }
 
     pub fn at_line(mut self, line: usize) -> Error {
@@ -119,6 +123,12 @@ impl Error {
 
     pub fn suggest(mut self, remedy: Remedy) -> Error {
         self.0.remedies.push(remedy);
+        self
+    }
+
+    /// For a caller to whom the usual ways out are not open.
+    pub fn without_remedies(mut self) -> Error {
+        self.0.remedies.clear();
         self
     }
 

@@ -12,14 +12,14 @@ use crate::error::{Error, ErrorCode};
 /// The most that is asked of the source at once.
 pub const PIECE: usize = 64 << 10;
 
-pub type Bytes<'a> = BufReader<Box<dyn Read + 'a>>;
+pub type Bytes<'a> = BufReader<Box<dyn Read + Send + 'a>>;
 
-fn buffered<'a>(source: impl Read + 'a) -> Bytes<'a> {
+fn buffered<'a>(source: impl Read + Send + 'a) -> Bytes<'a> {
     BufReader::with_capacity(PIECE, Box::new(source))
 }
 
 /// The bytes of `source`, unpacked if it is gzip.
-pub fn unzipped<'a>(source: impl Read + 'a) -> Result<Bytes<'a>, Error> {
+pub fn unzipped<'a>(source: impl Read + Send + 'a) -> Result<Bytes<'a>, Error> {
     let mut bytes = buffered(source);
     let is_gzip = matches!(bytes.fill_buf()?, [0x1f] | [0x1f, 0x8b, ..]);
     Ok(if is_gzip { buffered(flate2::bufread::MultiGzDecoder::new(bytes)) } else { bytes })
@@ -100,7 +100,7 @@ pub struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(source: impl Read + 'a, named: Option<&'static Encoding>) -> Result<Decoder<'a>, Error> {
+    pub fn new(source: impl Read + Send + 'a, named: Option<&'static Encoding>) -> Result<Decoder<'a>, Error> {
         Ok(Decoder::of(unzipped(source)?, named, None))
     }
 

@@ -39,7 +39,7 @@ fn points(number: usize, line: &str, size: Size) -> Result<Vec<Point>, Error> {
 }
 
 /// Every opening is legal and leaves the game open. Headings, and lines that start with `#`, are passed over.
-pub fn read_openings(source: impl Read, size: Size, rule: Rule) -> Result<Vec<Vec<Point>>, Error> {
+pub fn read_openings(source: impl Read + Send, size: Size, rule: Rule) -> Result<Vec<Vec<Point>>, Error> {
     let (mut text, mut openings) = (Text::new(Decoder::new(source, None)?), Vec::new());
     while text.seek_game(is_opening)? {
         text.between.clear();

@@ -71,7 +71,7 @@ fn no_game(what: &str) -> Error {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(source: impl Read + 'a, hints: Hints) -> Result<Reader<'a>, Error> {
+    pub fn new(source: impl Read + Send + 'a, hints: Hints) -> Result<Reader<'a>, Error> {
         let mut bytes = unzipped(source)?;
         let head = bytes.fill_buf().map_err(read_failure)?;
         refuse_foreign(head, hints.encoding.is_some())?;
@@ -100,9 +100,9 @@ impl<'a> Reader<'a> {
         self.kind
     }
 
-    /// Whether the games read so far stood in a JSON array.
-    pub fn is_array(&self) -> bool {
-        matches!(&self.parser, Parser::Lines(_, memory) if memory.json.has_array)
+    /// Whether the game just yielded was JSON laid out on several lines.
+    pub(super) fn spans_lines(&self) -> bool {
+        matches!(&self.parser, Parser::Lines(_, memory) if memory.json.spans_lines)
     }
 
     fn text(&mut self) -> &mut Text<'a> {

@@ -227,10 +227,17 @@ impl Game {
                 return refuse("this game has no swap opening, so there is nothing to choose; play a point");
             }
             (Action::Resign, Some(state)) if !state.has_settled_colors() => {
-                return refuse("nobody has a colour to resign yet; finish the opening first");
+                return refuse("nobody has a colour to lose with yet; finish the opening first");
             }
             (Action::Resign, _) => self.end(Outcome::win(!self.board.to_move(), Reason::Resign)),
         }
+        Ok(())
+    }
+
+    /// The side to move loses for `reason`, where it could have resigned.
+    pub fn forfeit(&mut self, reason: Reason) -> Result<(), Error> {
+        self.apply(Action::Resign, false)?;
+        self.record.result = Some(Outcome::win(!self.board.to_move(), reason));
         Ok(())
     }
 

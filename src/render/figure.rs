@@ -8,6 +8,8 @@ const MARGIN: f32 = 48.0;
 const RADIUS: f32 = 17.0;
 const LINE_HEIGHT: f32 = 21.0;
 const CAPTION_SIZE: f32 = 14.0;
+/// Room for every point of the largest board, and a bound on what a long name can add.
+const MOST_WORDS: usize = 500;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rgb(pub [u8; 3]);
@@ -15,8 +17,17 @@ pub struct Rgb(pub [u8; 3]);
 pub const PAPER: Rgb = Rgb([255, 255, 255]);
 const INK: Rgb = Rgb([20, 20, 20]);
 const ACCENT: Rgb = Rgb([214, 40, 40]);
+const LETTER: Rgb = Rgb([25, 95, 175]);
+const HOLDS: Rgb = Rgb([30, 135, 70]);
 
 pub type Spot = (f32, f32);
+
+/// The part of a text that stands at its spot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    Start,
+    Middle,
+}
 
 #[derive(Clone, Debug)]
 pub enum Shape {
@@ -33,9 +44,10 @@ pub enum Shape {
         rim: Rgb,
         width: f32,
     },
-    /// Centred on the middle of its baseline.
     Text {
+        /// On the baseline.
         at: Spot,
+        anchor: Anchor,
         size: f32,
         color: Rgb,
         text: String,
@@ -76,16 +88,21 @@ impl Figure {
         let player =
             |color: Color| Some(format!("{color}: {}", scene.names[color].as_ref().filter(|name| can_write(name))?));
         let players = Color::BOTH.into_iter().filter_map(player).collect::<Vec<String>>().join(", ");
-        for text in
-            [&scene.status, &players, &scene.setting].into_iter().chain(scene.legend.iter().map(|(_, text)| text))
-        {
+        for text in [&scene.status, &players, &scene.setting] {
             figure.caption(text);
         }
+        scene.legend.iter().for_each(|(mark, text)| figure.explain(*mark, text));
         figure
     }
 
     fn label(&mut self, (x, y): Spot, size: f32, color: Rgb, text: impl ToString) {
-        self.shapes.push(Shape::Text { at: (x, y + 0.36 * size), size, color, text: text.to_string() });
+        self.shapes.push(Shape::Text {
+            at: (x, y + 0.36 * size),
+            anchor: Anchor::Middle,
+            size,
+            color,
+            text: text.to_string(),
+        });
     }
 
     fn grid(&mut self, scene: &Scene) {
@@ -142,20 +159,45 @@ impl Figure {
                 });
                 self.label((x, y), 13.0, fill_of(!color), if mark == Mark::Five(color) { '!' } else { '?' });
             }
+            Mark::Letter(letter) => {
+                self.shapes.push(Shape::Disc { at: (x, y), radius: 10.5, fill: LETTER, rim: LETTER, width: 1.0 });
+                self.label((x, y), 15.0, PAPER, letter);
+            }
+            Mark::Threat => {
+                let corners = [(x, y - 9.0), (x + 8.5, y + 6.0), (x - 8.5, y + 6.0)];
+                let side = |index: usize| Shape::Line {
+                    from: corners[index],
+                    to: corners[(index + 1) % 3],
+                    width: 2.5,
+                    color: ACCENT,
+                };
+                self.shapes.extend((0..3).map(side));
+            }
+            Mark::Holds => {
+                self.shapes.push(Shape::Disc { at: (x, y), radius: 6.0, fill: HOLDS, rim: HOLDS, width: 1.0 })
+            }
         }
     }
 
-    /// Adds a line under the board, broken between words where it is too long.
+    /// Adds a centred line under the board.
     fn caption(&mut self, text: &str) {
-        let (room, mut lines) = ((self.width / (0.6 * CAPTION_SIZE)) as usize, Vec::<String>::new());
-        for word in text.split_whitespace().map(|word| word.chars().take(room).collect::<String>()).take(400) {
-            match lines.last_mut() {
-                Some(line) if line.chars().count() + word.chars().count() < room => line.extend([" ", &word]),
-                _ => lines.push(word),
-            }
-        }
-        for line in lines {
-            self.label((self.width / 2.0, self.height + 6.0), CAPTION_SIZE, INK, line);
+        self.lines(text, self.width / 2.0, self.width, Anchor::Middle);
+    }
+
+    /// Adds a line of the legend, after its mark.
+    fn explain(&mut self, mark: Option<Mark>, text: &str) {
+        self.height += 3.0;
+        mark.into_iter().for_each(|mark| self.mark((MARGIN - 22.0, self.height + 6.0), mark));
+        self.lines(text, MARGIN, self.width - MARGIN, Anchor::Start);
+    }
+
+    /// Adds `text` at the foot, broken between words where it is wider than `width`.
+    fn lines(&mut self, text: &str, x: f32, width: f32, anchor: Anchor) {
+        let words: Vec<&str> = text.split_whitespace().take(MOST_WORDS).collect();
+        let (text, room) = (words.join(" "), (width / (0.6 * CAPTION_SIZE)) as usize);
+        for line in textwrap::wrap(&text, room).into_iter().filter(|line| !line.is_empty()).take(MOST_WORDS) {
+            let at = (x, self.height + 6.0 + 0.36 * CAPTION_SIZE);
+            self.shapes.push(Shape::Text { at, anchor, size: CAPTION_SIZE, color: INK, text: line.into_owned() });
             self.height += LINE_HEIGHT;
         }
     }

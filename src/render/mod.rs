@@ -11,6 +11,6 @@ mod text;
 pub use caption::{printable, seat_label, status};
 pub use page::{page_end, page_game, page_start};
 pub use png::to_png;
-pub use scene::{Scene, View};
+pub use scene::{Mark, Scene, View};
 pub use svg::to_svg;
 pub use text::{Glyphs, board_lines, player_badge, to_text};

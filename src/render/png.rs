@@ -4,7 +4,7 @@ use tiny_skia::{FillRule, LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform
 use ttf_parser::{Face, OutlineBuilder};
 
 use super::Scene;
-use super::figure::{Figure, PAPER, Rgb, Shape, Spot};
+use super::figure::{Anchor, Figure, PAPER, Rgb, Shape, Spot};
 use crate::error::{Error, ErrorCode};
 
 /// Pixels for each unit: a 15x15 board is 1,200 wide, which prints 10 cm at 300 dpi.
@@ -40,11 +40,11 @@ fn paint(Rgb([red, green, blue]): Rgb) -> Paint<'static> {
     paint
 }
 
-fn write(pixels: &mut Pixmap, font: &Face<'_>, (x, y): Spot, size: f32, color: Rgb, text: &str) {
+fn write(pixels: &mut Pixmap, font: &Face<'_>, (x, y): Spot, anchor: Anchor, size: f32, color: Rgb, text: &str) {
     let glyphs = || text.chars().filter_map(|letter| font.glyph_index(letter));
     let unit = size / f32::from(font.units_per_em());
     let advance = |glyph: ttf_parser::GlyphId| unit * f32::from(font.glyph_hor_advance(glyph).unwrap_or(0));
-    let mut left = x - glyphs().map(advance).sum::<f32>() / 2.0;
+    let mut left = if anchor == Anchor::Start { x } else { x - glyphs().map(advance).sum::<f32>() / 2.0 };
     for glyph in glyphs() {
         let mut outline = Outline(PathBuilder::new());
         font.outline_glyph(glyph, &mut outline);
@@ -76,7 +76,7 @@ fn draw(scene: &Scene) -> Option<Vec<u8>> {
                 pixels.fill_path(&path, &paint(fill), FillRule::Winding, scale, None);
                 pixels.stroke_path(&path, &paint(rim), &pen(width), scale, None);
             }
-            Shape::Text { at, size, color, text } => write(&mut pixels, &font, at, size, color, &text),
+            Shape::Text { at, anchor, size, color, text } => write(&mut pixels, &font, at, anchor, size, color, &text),
         }
     }
     pixels.encode_png().ok()

@@ -23,6 +23,12 @@ pub enum Mark {
     Five(Color),
     /// Turns a three of this colour into an open or double four.
     OpenFour(Color),
+    /// Names a point that the legend says more about.
+    Letter(char),
+    /// Where the opponent's forced win would start.
+    Threat,
+    /// A move that stands against the threat.
+    Holds,
 }
 
 #[derive(Clone, Debug)]
@@ -33,8 +39,8 @@ pub struct Scene {
     pub(super) last: Option<Point>,
     pub(super) winning_line: Vec<Point>,
     pub(super) marks: BTreeMap<Point, Mark>,
-    /// What the marks mean, each with one such mark.
-    pub(super) legend: Vec<(Mark, String)>,
+    /// Lines below the board, most of them after the mark that they explain.
+    pub(super) legend: Vec<(Option<Mark>, String)>,
     pub(super) names: ByColor<Option<String>>,
     pub(super) setting: String,
     pub(super) status: String,
@@ -70,12 +76,21 @@ impl Scene {
         scene
     }
 
-    fn mark(&mut self, mark: Mark, points: Vec<Point>, text: String) {
-        if !points.is_empty() {
-            self.legend.push((mark, text));
-        }
+    /// Puts `mark` on those of `points` that have none yet, and `text` in the legend.
+    pub fn explain(&mut self, mark: Mark, points: impl IntoIterator<Item = Point>, text: String) {
+        self.legend.push((Some(mark), text));
         for point in points {
             self.marks.entry(point).or_insert(mark);
+        }
+    }
+
+    pub fn remark(&mut self, text: String) {
+        self.legend.push((None, text));
+    }
+
+    fn mark(&mut self, mark: Mark, points: Vec<Point>, text: String) {
+        if !points.is_empty() {
+            self.explain(mark, points, text);
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use quick_xml::escape::escape;
 
 use super::Scene;
-use super::figure::{Figure, PAPER, Rgb, Shape};
+use super::figure::{Anchor, Figure, PAPER, Rgb, Shape};
 
 impl fmt::Display for Rgb {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -21,8 +21,9 @@ fn element(shape: &Shape) -> String {
         Shape::Disc { at: (x, y), radius, fill, rim, width } => {
             format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="{rim}" stroke-width="{width}"/>"#)
         }
-        Shape::Text { at: (x, y), size, color, text } => {
-            format!(r#"<text x="{x}" y="{y:.1}" font-size="{size}" fill="{color}">{}</text>"#, escape(text))
+        Shape::Text { at: (x, y), anchor, size, color, text } => {
+            let anchor = if *anchor == Anchor::Start { r#" text-anchor="start""# } else { "" };
+            format!(r#"<text x="{x}" y="{y:.1}" font-size="{size}" fill="{color}"{anchor}>{}</text>"#, escape(text))
         }
     }
 }

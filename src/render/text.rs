@@ -18,6 +18,8 @@ const WOOD: Ansi256Color = Ansi256Color(137);
 const LINES: Style = on_wood(94);
 const LABELS: Style = on_wood(16);
 const ALERT: Style = on_wood(88).bold();
+const LETTER: Style = on_wood(231).bg_color(Some(anstyle::Color::Ansi256(Ansi256Color(25)))).bold();
+const LEGEND_WIDTH: usize = 76;
 const LAST_MOVE: Ansi256Color = Ansi256Color(167);
 const WINNING: Ansi256Color = Ansi256Color(71);
 const CURSOR: Ansi256Color = Ansi256Color(68);
@@ -42,6 +44,9 @@ impl Glyphs {
             Mark::Forbidden => (self.pick('×', '#'), ALERT),
             Mark::Five(color) => ('!', ink(color)),
             Mark::OpenFour(color) => ('?', ink(color)),
+            Mark::Letter(letter) => (letter, LETTER),
+            Mark::Threat => ('^', ALERT),
+            Mark::Holds => ('*', on_wood(22).bold()),
         }
     }
 }
@@ -171,6 +176,11 @@ pub fn to_text(scene: &Scene, glyphs: Glyphs) -> String {
         format!(" {bold}{}{bold:#}", scene.status),
         Color::BOTH.map(player).join("  "),
     ]);
-    lines.extend(scene.legend.iter().map(|(mark, text)| format!("{} {text}", sample(glyphs.mark(*mark)))));
+    for (mark, text) in &scene.legend {
+        let (badge, indent) = mark.map_or((String::new(), " "), |mark| (sample(glyphs.mark(mark)), "    "));
+        let mut parts = textwrap::wrap(text, LEGEND_WIDTH).into_iter();
+        lines.extend(parts.next().map(|first| format!("{badge} {first}")));
+        lines.extend(parts.map(|part| format!("{indent}{part}")));
+    }
     lines.join("\n") + "\n"
 }

@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 use gomoku::Error;
 
 use crate::commands::{
-    ai_move, bench, check, convert, duel, manual, new, play_move, replay, selfplay, show, solve, train, undo,
+    ai_move, analyze, bench, check, convert, duel, manual, new, play_move, replay, selfplay, show, solve, train, undo,
 };
 use crate::console::{Console, Global};
 use crate::{interrupt, play};
@@ -48,6 +48,7 @@ pub enum Command {
         after_help = "Examples:
   gomoku move game.json h8
   gomoku move game.json i9 --as white
+  gomoku move game.json --forfeit time
   gomoku new | gomoku move h8i9j10"
     )]
     Move(play_move::Args),
@@ -104,6 +105,19 @@ pub enum Command {
   gomoku solve puzzle.sgf
   gomoku solve puzzle.sgf --kind vct --time 10s --json")]
     Solve(solve::Args),
+    /// Rate the moves of a position, run a suite of positions, or label dataset rows
+    ///
+    /// Gives the best moves or those asked about, each with its chance and its line; the opponent's threat; and
+    /// the moves that hold against it. A position gets 500k nodes and a dataset row 2000, unless a limit is given.
+    #[command(
+        alias = "analyse",
+        after_help = "Examples:
+  gomoku analyze game.json
+  gomoku analyze game.json --at 20 --moves g9,i10 -o board.png
+  gomoku analyze puzzles.jsonl --test
+  gomoku analyze rows.csv -o labelled.csv"
+    )]
+    Analyze(analyze::Args),
     /// Write games in another format
     #[command(after_help = "Examples:
   gomoku convert game.psq -o game.sgf
@@ -157,6 +171,7 @@ impl Command {
                 | Command::Check(_)
                 | Command::Replay(_)
                 | Command::Solve(_)
+                | Command::Analyze(_)
                 | Command::Convert(_)
                 | Command::Bench(_)
                 | Command::Train(_)
@@ -173,6 +188,7 @@ impl Command {
             Command::Replay(args) => args.run(console),
             Command::Selfplay(args) => args.run(console),
             Command::Solve(args) => args.run(console),
+            Command::Analyze(args) => args.run(console),
             Command::Convert(args) => args.run(console),
             Command::Play(args) => args.run(console),
             Command::Match(args) => args.run(console),

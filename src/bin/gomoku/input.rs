@@ -12,13 +12,14 @@ use walkdir::WalkDir;
 
 use crate::console::{Console, Place};
 use crate::flags::{Browsing, Setting, usage};
+use crate::output::is_standard_output;
 use crate::remarks::Remarks;
 
 pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
+pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
     match is_dash(path) {
         true => Ok(Box::new(io::stdin())),
         false => Ok(Box::new(File::open(path)?)),
@@ -56,15 +57,19 @@ type Source = (PathBuf, Option<Error>);
 /// A folder stands for the records below it, in order of name.
 fn sources(path: PathBuf) -> Box<dyn Iterator<Item = Source>> {
     if is_dash(&path) || !path.is_dir() {
-        return Box::new(std::iter::once((path, None)));
+        let problem = is_standard_output(&path).then(|| usage("this file is also the output; redirect to another"));
+        return Box::new(std::iter::once((path, problem)));
     }
     let is_visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let source = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
         Ok(entry) => {
             let is_manifest = entry.file_name().as_encoded_bytes().ends_with(b".manifest.json");
-            (has_record_extension(entry.path()) && !is_manifest && entry.path().is_file())
-                .then(|| (entry.into_path(), None))
+            (has_record_extension(entry.path())
+                && !is_manifest
+                && entry.path().is_file()
+                && !is_standard_output(entry.path()))
+            .then(|| (entry.into_path(), None))
         }
         Err(error) => Some((error.path()?.to_owned(), Some(error.into_io_error()?.into()))),
     };
@@ -83,7 +88,7 @@ pub struct Input<'a> {
     browsing: Browsing,
     sources: Box<dyn Iterator<Item = Source>>,
     /// The file being read, or the last one.
-    pub reader: Option<Reader<'static>>,
+    reader: Option<Reader<'static>>,
     place: Place,
     is_reading: bool,
     remarks: Remarks<'a>,

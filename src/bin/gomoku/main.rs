@@ -5,7 +5,6 @@ mod cli;
 mod commands;
 mod console;
 mod flags;
-mod guard;
 mod input;
 mod interrupt;
 mod output;

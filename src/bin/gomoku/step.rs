@@ -1,129 +1,206 @@
 //! What `move`, `undo` and `ai-move` share: read each game, change it, and write all or nothing.
 
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use gomoku::formats::{Format, Kind};
-use gomoku::game::State;
+use gomoku::formats::{Format, Rewrite};
+use gomoku::game::{Record, State};
 use gomoku::render::status;
-use gomoku::{Error, Game};
+use gomoku::report::OwnKeys;
+use gomoku::{Error, ErrorCode, Game};
 use serde::Serialize;
-use serde_json::{Map, Value};
+use tempfile::SpooledTempFile;
 
-use crate::console::{Console, report_line};
+use crate::console::{Console, Place, game_report_line};
 use crate::flags::{Browsing, Reading, Writing, usage};
 use crate::input::{Entry, Input, is_dash};
-use crate::output::{Output, Records, file_of, is_among};
+use crate::output::{Records, file_of, is_sole_input};
+use crate::remarks::Remarks;
+
+/// Answers wait in memory up to this size, and beyond it in a temporary file.
+const MOST_HELD_BYTES: usize = 256 << 10;
 
 /// What a step did to one game.
 #[derive(Default)]
-pub struct Change {
+pub struct Change<Details = ()> {
     pub sentence: String,
-    /// Added to the state report.
-    pub details: Map<String, Value>,
+    /// Fields to add to the state report.
+    pub details: Details,
 }
 
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct Report<'a, Details> {
     #[serde(flatten)]
     pub state: State<'a>,
     #[serde(flatten)]
-    pub details: &'a Map<String, Value>,
+    pub details: &'a Details,
 }
 
 impl Change {
     pub fn of(sentence: String) -> Change {
-        Change { sentence, ..Change::default() }
+        Change { sentence, details: () }
     }
 
+    /// The answer about a game that stands alone.
     pub fn message(&self, game: &Game, console: &Console) -> Vec<u8> {
+        self.answer(game, &Place { game: 1, keys: OwnKeys::of(game.record()), ..Place::default() }, console)
+    }
+}
+
+impl<Details: Serialize> Change<Details> {
+    fn answer(&self, game: &Game, place: &Place, console: &Console) -> Vec<u8> {
         match console.json {
-            true => report_line(&Report { state: State::of(game), details: &self.details }),
+            true => game_report_line(place, &Report { state: State::of(game), details: &self.details }),
             false => format!("{} {}.\n", self.sentence, status(game)).into_bytes(),
         }
     }
 }
 
-pub fn is_lossless(format: &Format) -> bool {
-    matches!(format, Format::Json | Format::Sgf)
+/// The answers about a file's games, which are not true until the file is saved.
+struct HeldAnswers<'a> {
+    console: &'a Console,
+    spool: BufWriter<SpooledTempFile>,
 }
 
-pub fn require_rewritable(kind: Kind) -> Result<(), Error> {
-    match kind {
-        Kind::Json | Kind::Sgf => Ok(()),
-        _ => Err(usage(format!(
-            "a {} is never rewritten in place; write the game elsewhere, as with `convert -o game.json`",
-            kind.name()
-        ))),
+fn in_spool(error: io::Error) -> Error {
+    Error::from(error).at("the temporary file that holds the answers")
+}
+
+impl<'a> HeldAnswers<'a> {
+    fn new(console: &'a Console) -> HeldAnswers<'a> {
+        HeldAnswers { console, spool: BufWriter::new(SpooledTempFile::new(MOST_HELD_BYTES)) }
+    }
+
+    fn hold(&mut self, change: &Change<impl Serialize>, game: &Game, place: &Place) -> Result<(), Error> {
+        let is_wanted = self.console.json || !self.console.quiet;
+        if is_wanted {
+            self.spool.write_all(&change.answer(game, place, self.console)).map_err(in_spool)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Gives the answers once `save` has succeeded. After any failure the file stays as it was, and none is given.
+    fn give_after(mut self, save: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+        if self.console.has_failed() {
+            return Ok(());
+        }
+        self.spool.rewind().map_err(in_spool)?;
+        save()?;
+        let mut answers = BufReader::new(self.spool.get_mut());
+        while let bytes @ [_, ..] = answers.fill_buf().map_err(in_spool)? {
+            let length = bytes.len();
+            self.console.write(bytes)?;
+            answers.consume(length);
+        }
+        Ok(())
     }
 }
 
-/// The file to write, if any, and whether it is the input.
-fn destination<'a>(file: Option<&'a PathBuf>, writing: &'a Writing) -> Result<(Option<&'a Path>, bool), Error> {
+/// The file that the step reads and rewrites, if it has one.
+fn file_in_place<'a>(file: Option<&'a PathBuf>, writing: &'a Writing) -> Result<Option<&'a Path>, Error> {
     let is_stream = |path: &Path| {
         is_dash(path)
             || path.starts_with("/dev/") && !path.starts_with("/dev/shm")
             || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
     };
+    let inputs = file.map(std::slice::from_ref).unwrap_or_default();
     match (file.filter(|file| !is_stream(file)), &writing.output) {
         (Some(file), None) if file.is_dir() => {
             Err(usage(format!("{} is a folder; name one file, or collect the games with -o", file.display())))
         }
-        (Some(file), None) => Ok((Some(file), true)),
-        (file, output) => {
-            let output = file_of(output.as_ref());
-            Ok((output, output.zip(file).is_some_and(|(output, file)| is_among(output, std::slice::from_ref(file)))))
-        }
+        (Some(file), None) => Ok(Some(file)),
+        (_, output) => Ok(file_of(output.as_ref()).filter(|output| is_sole_input(output, inputs))),
     }
 }
 
-pub fn run(
+fn stepped<Details>(
+    record: Result<Record, Error>,
+    step: impl FnOnce(&mut Game) -> Result<Change<Details>, Error>,
+) -> Result<(Change<Details>, Game), Error> {
+    let mut game = Game::from_record(record?)?;
+    Ok((step(&mut game)?, game))
+}
+
+pub fn run<Details: Serialize>(
     console: &Console,
     file: Option<&PathBuf>,
     reading: &Reading,
     writing: &Writing,
-    mut step: impl FnMut(&mut Game) -> Result<Change, Error>,
+    step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
 ) -> Result<(), Error> {
-    let (path, in_place) = destination(file, writing)?;
-    if in_place && writing.format.is_some_and(|format| !is_lossless(&format)) {
-        return Err(usage("only JSON and SGF are written in place; name another file with -o"));
+    match file_in_place(file, writing)? {
+        Some(path) => rewrite(console, path, reading, writing.format, step),
+        None => copy(console, file.map(std::slice::from_ref).unwrap_or_default(), reading, writing, step),
     }
-    let browsing = Browsing { reading: reading.clone(), ..Browsing::default() };
-    let mut input = Input::new(console, file.map(std::slice::from_ref).unwrap_or_default(), &browsing)?;
-    let format = writing.format.or(path.and_then(Format::of_path).filter(|format| !in_place || is_lossless(format)));
-    // The draft is the lock, so it is begun before the input is first read.
-    let mut records = Records::new(Output::data(console, path, in_place || writing.force)?, format);
-    let (mut messages, mut loose) = (Vec::new(), String::new());
-    while let Some(Entry { place, kind, record }) = input.next() {
-        if let Some(reader) = input.reader.as_mut().filter(|_| in_place && place.game == 1) {
-            if let Err(error) = require_rewritable(reader.kind()) {
+}
+
+fn rewrite<Details: Serialize>(
+    console: &Console,
+    path: &Path,
+    reading: &Reading,
+    format: Option<Format>,
+    mut step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
+) -> Result<(), Error> {
+    let mut place = Place { file: path.to_string_lossy().into_owned(), game: 1, ..Place::default() };
+    let format = format.or(Format::of_path(path).filter(|format| format.is_lossless()));
+    let mut rewrite = match Rewrite::begin(path, reading.hints(), format) {
+        Ok(rewrite) => rewrite,
+        Err(error) => return console.fail(&error, Some(&place)),
+    };
+    let (mut remarks, mut answers) = (Remarks::new(console, reading), HeldAnswers::new(console));
+    while let Some(record) = rewrite.read() {
+        place.keys = record.as_ref().map(OwnKeys::of).unwrap_or_default();
+        if let Ok(record) = &record {
+            if let Err(error) = rewrite.reader().require_certain_text() {
                 return console.fail(&error, Some(&place));
             }
-            records.is_array = reader.is_array();
-            records.output.write(
-                reader.take_between().trim().lines().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes(),
-            )?;
+            remarks.on(rewrite.reader(), record, &place);
         }
-        loose.extend(input.reader.as_mut().filter(|_| in_place).map(|reader| reader.take_between()));
-        match record.and_then(Game::from_record).and_then(|mut game| Ok((step(&mut game)?, game))) {
+        match stepped(record, &mut step) {
             Ok((change, game)) => {
-                records
-                    .add(game.record(), kind)
-                    .map_err(|error| if error.is_closed_pipe() { error } else { error.at(&place) })?;
-                match path {
-                    Some(_) => messages.extend(change.message(&game, console)),
-                    None if console.json => console.write(&change.message(&game, console))?,
-                    None => {}
-                }
+                rewrite.write(game.record()).map_err(|error| error.at(&place))?;
+                answers.hold(&change, &game, &place)?;
             }
             Err(error) => console.fail(&error, Some(&place))?,
         }
+        place.game += 1;
     }
-    if path.is_some() && console.has_failed() {
-        return Ok(());
+    answers.give_after(|| rewrite.commit())
+}
+
+fn copy<Details: Serialize>(
+    console: &Console,
+    files: &[PathBuf],
+    reading: &Reading,
+    writing: &Writing,
+    mut step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
+) -> Result<(), Error> {
+    let (browsing, path) =
+        (Browsing { reading: reading.clone(), ..Browsing::default() }, file_of(writing.output.as_ref()));
+    let input = Input::new(console, files, &browsing)?;
+    let mut records = Records::copying(console, files, &browsing, writing)?;
+    let mut answers = HeldAnswers::new(console);
+    for Entry { place, kind, record } in input {
+        let (change, game) = match stepped(record, &mut step) {
+            Ok(stepped) => stepped,
+            Err(error) => {
+                console.fail(&error, Some(&place))?;
+                continue;
+            }
+        };
+        let added = match path {
+            Some(_) => records.add(game.record(), kind).and_then(|()| answers.hold(&change, &game, &place)),
+            None if console.json => console.write(&change.answer(&game, &place, console)),
+            None => records.add(game.record(), kind),
+        };
+        match added {
+            Err(error) if error.code() != ErrorCode::Io => console.fail(&error, Some(&place))?,
+            written => written?,
+        }
     }
-    loose.extend(input.reader.as_mut().filter(|_| in_place).map(|reader| reader.take_between()));
-    // Windows cannot replace a file that is open.
-    drop(input);
-    records.finish(loose.trim())?;
-    if console.quiet && !console.json { Ok(()) } else { console.write(&messages) }
+    match path {
+        Some(_) => answers.give_after(|| records.finish().map(drop)),
+        None => records.finish().map(drop),
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::from_object;
 use crate::error::{Error, ErrorCode};
+use crate::formats::between::is_comment;
 use crate::formats::text::{MOST_GAME_BYTES, excerpt, too_large, unreadable};
 use crate::formats::{Hints, Text};
 use crate::game::{Object, Record};
@@ -19,7 +20,8 @@ pub fn starts_here(text: &str) -> bool {
 
 #[derive(Debug, Default)]
 pub struct Stream {
-    pub has_array: bool,
+    /// Whether the last game stood by itself on several lines.
+    pub spans_lines: bool,
     is_in_array: bool,
     has_begun: bool,
     /// Set by a damaged game: the indentation of the line that starts the next one.
@@ -30,6 +32,22 @@ fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
+/// Whether the `[` that starts the text opens an array of games. Waits only while the text in hand cannot tell.
+fn opens_array(text: &mut Text<'_>) -> bool {
+    let is_undecided =
+        |rest: &str| rest.len() < LOOKAHEAD && rest[1..].bytes().all(|byte| byte == b'{' || byte.is_ascii_whitespace());
+    while is_undecided(text.rest()) && text.more() {}
+    starts_here(text.rest())
+}
+
+/// Whether the line at `offset` starts the next game, so that the one before it is cut short. An object that may be
+/// a value must name its moves to count. Nothing past the line is waited for.
+fn starts_next_game(text: &mut Text<'_>, offset: usize, indent: usize, may_be_value: bool) -> bool {
+    let mut line = (offset..offset + LOOKAHEAD).map_while(|offset| text.byte(offset).filter(|&byte| byte != b'\n'));
+    let opens_object = (0..indent).all(|_| line.next() == Some(b' ')) && line.next() == Some(b'{');
+    opens_object && (!may_be_value || line.collect::<Vec<u8>>().windows(7).any(|window| window == b"\"moves\""))
+}
+
 impl Stream {
     pub fn next(&mut self, text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>> {
         if let Some(indent) = self.resume_at.take() {
@@ -38,15 +56,13 @@ impl Stream {
         }
         let mut indent = 0;
         loop {
-            let Some(letter) = text.ahead(4).chars().next() else {
+            let Some(letter) = text.ahead(1).chars().next() else {
                 let is_cut = std::mem::take(&mut self.is_in_array);
                 return is_cut.then(|| Err(unreadable(text.line, "the array is cut short; close it with ]")));
             };
             match letter {
                 '{' => break,
-                '[' if !self.is_in_array && (self.has_begun || starts_here(text.ahead(LOOKAHEAD))) => {
-                    (self.is_in_array, self.has_array) = (true, true)
-                }
+                '[' if !self.is_in_array && (self.has_begun || opens_array(text)) => self.is_in_array = true,
                 ']' if self.is_in_array => self.is_in_array = false,
                 ',' | '\u{feff}' | '\u{1a}' | '\u{1e}' => {}
                 _ if letter.is_whitespace() => {}
@@ -56,7 +72,7 @@ impl Stream {
                 },
             }
             indent = if letter == '\n' { 0 } else { indent + 1 };
-            text.advance(letter.len_utf8());
+            text.set_aside(letter.len_utf8());
         }
         self.has_begun = true;
         let line = text.line;
@@ -64,26 +80,24 @@ impl Stream {
             Ok(length) => {
                 let object = serde_json::from_str::<Object>(&text.rest()[..length]);
                 text.advance(length);
+                self.spans_lines = text.line > line && !self.is_in_array;
                 let object = object.map_err(|error| syntax_error(line, &error));
-                object.and_then(|object| {
-                    from_object(object, hints).map_err(|error| error.at(format_args!("line {line}")))
-                })
+                object.and_then(|object| from_object(object, hints).map_err(|error| error.at_line(line)))
             }
             Err(error) => {
                 self.resume_at = Some(indent);
-                Err(error.at(format_args!("line {line}")))
+                Err(error.at_line(line))
             }
         })
     }
 
-    /// Consumes a line that starts no game. Above the first game it is a title, unless it looks like damaged JSON.
+    /// Consumes a line that starts no game. Above the first game it may be a title. Further down a note must be marked
+    /// as one, because there a script waits for an answer to each line.
     fn stray_line(&mut self, text: &mut Text<'_>) -> Option<Error> {
         let (number, line) = (text.line, text.peek_line()?);
         let is_title = !self.has_begun && !self.is_in_array && !line.contains("\":") && !line.ends_with('}');
-        if is_title || line.starts_with("```") {
-            let length = line.len();
-            text.set_aside(length);
-            return None;
+        if is_title || is_comment(line) {
+            return text.set_aside_line().err();
         }
         let error = unreadable(
             number,
@@ -117,13 +131,7 @@ fn extent(text: &mut Text<'_>, indent: usize) -> Result<usize, Error> {
             b'\n' if in_string => return Err(cut_short()),
             b'\n' => {
                 let expects_value = last == b':' || (open.last() == Some(&b'[') && matches!(last, b'[' | b','));
-                let ahead = &text.ahead(offset + LOOKAHEAD).as_bytes()[offset..];
-                let line = ahead[..ahead.len().min(LOOKAHEAD)].split(|&byte| byte == b'\n').next().unwrap_or_default();
-                let names_moves = || line.windows(7).any(|window| window == b"\"moves\"");
-                if line.iter().position(|&byte| byte != b' ') == Some(indent)
-                    && line[indent] == b'{'
-                    && (!expects_value || names_moves())
-                {
+                if starts_next_game(text, offset, indent, expects_value) {
                     return Err(cut_short());
                 }
             }

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use gomoku::engine::{Candidate, Limits};
+use gomoku::analysis::Search;
+use gomoku::board::spaced;
+use gomoku::engine::Limits;
 use gomoku::game::{Action, State};
 use gomoku::parallel::{MOST_THREADS, all_cores};
 use gomoku::player::{Act, Decision, Level, Player, Settings, chance};
 use gomoku::{Error, Game};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
-use super::play_move::{Side, say_all};
+use super::play_move::Side;
 use crate::console::Console;
 use crate::flags::{Browsing, Budget, Network, Reading, Writing, count_up_to, level_names};
 use crate::input::Input;
@@ -49,38 +51,25 @@ pub struct Args {
     reading: Reading,
 }
 
-fn described(Candidate { turn, score, line }: &Candidate) -> Value {
-    json!({"move": turn, "score": score, "win_prob": score.win_prob(), "win_in": score.win_in(), "pv": line})
+/// What the report adds to the game's state.
+#[derive(Serialize)]
+struct Details {
+    said: Vec<String>,
+    /// `None` while laying the stones of an opening.
+    search: Option<WeightedSearch>,
 }
 
-fn spelled(words: &[impl ToString]) -> String {
-    words.iter().map(ToString::to_string).collect::<Vec<String>>().join(" ")
+#[derive(Serialize)]
+struct WeightedSearch {
+    #[serde(flatten)]
+    search: Search,
+    weights: String,
 }
 
 impl Args {
-    fn details(&self, act: &Act, weights: String) -> Map<String, Value> {
-        let search = act.decision.as_ref().map(|Decision { chosen, analysis }| {
-            let (mut search, candidates) =
-                (described(chosen), analysis.candidates.iter().take(self.top).map(described));
-            search["candidates"] = candidates.collect();
-            (search["depth"], search["nodes"]) = (json!(analysis.depth), json!(analysis.nodes));
-            (search["time_ms"], search["weights"]) = (json!(analysis.time.as_millis()), json!(weights));
-            search
-        });
-        let said: Vec<String> = act.words.iter().map(Action::to_string).collect();
-        Map::from_iter([("said".to_owned(), json!(said)), ("search".to_owned(), json!(search))])
-    }
-
-    fn list_candidates(&self, console: &Console, act: &Act) {
-        let decision = act.decision.as_ref().filter(|_| self.top > 1 && !console.json);
-        for Candidate { turn, score, line } in
-            decision.iter().flat_map(|decision| &decision.analysis.candidates).take(self.top)
-        {
-            let outlook = match score.win_in() {
-                Some(plies) => format!("{} in {}", if plies > 0 { "wins" } else { "loses" }, plies.abs()),
-                None => format!("{:.1}%", 100.0 * score.win_prob()),
-            };
-            console.note(&format!("{turn:<4} {outlook:>11}  {}", spelled(line)));
+    fn list_candidates(&self, console: &Console, search: &Search) {
+        for rated in search.candidates.iter().filter(|_| self.top > 1 && !console.json) {
+            console.note(&format!("{:<4} {:>11}  {}", rated.turn, rated.outlook(), spaced(&rated.pv)));
         }
     }
 
@@ -95,25 +84,28 @@ impl Args {
         let (limits, weights) = (Limits { depth: self.depth, ..self.budget.limits() }, self.network.load()?);
         let settings = Settings { level: self.level, limits, threads, top: self.top, weights };
         let (seed, mut games) = (self.seed.unwrap_or_else(rand::random), 0);
-        let mut think = |game: &Game| -> Result<(Act, Map<String, Value>), Error> {
-            self.side.require(game)?;
+        let mut think = |game: &Game| -> Result<(Vec<Action>, Details), Error> {
+            self.side.require_next(game)?;
             console.flush()?;
             games += 1;
-            let act = Player::for_one_move(settings.clone()).act(game, &mut chance(seed, games));
-            self.list_candidates(console, &act);
-            let details = self.details(&act, settings.weights.name(game.rule()));
-            Ok((act, details))
+            let Act { words, decision } = Player::for_one_move(settings.clone()).act(game, &mut chance(seed, games));
+            let search = decision.map(|Decision { chosen, analysis }| Search::of(&chosen, &analysis, self.top));
+            search.iter().for_each(|search| self.list_candidates(console, search));
+            let search = search.map(|search| WeightedSearch { search, weights: settings.weights.name(game.rule()) });
+            let said = words.iter().map(Action::to_string).collect();
+            Ok((words, Details { said, search }))
         };
         if self.dry_run {
             let browsing = Browsing { reading: self.reading.clone(), ..Browsing::default() };
-            return Input::new(console, self.file.as_slice(), &browsing)?.each_game(|_, _, game| {
-                let (act, details) = think(&game)?;
-                console.answer(&Report { state: State::of(&game), details: &details }, || spelled(&act.words))
+            return Input::new(console, self.file.as_slice(), &browsing)?.each_game(|place, _, game| {
+                let (actions, details) = think(&game)?;
+                self.side.play(&mut game.clone(), &actions, false)?;
+                console.answer_game(place, &Report { state: State::of(&game), details: &details }, || spaced(&actions))
             });
         }
         step::run(console, self.file.as_ref(), &self.reading, &self.writing, |game| {
-            let (act, details) = think(game)?;
-            Ok(Change { sentence: say_all(game, &act.words, false)?, details })
+            let (actions, details) = think(game)?;
+            Ok(Change { sentence: self.side.play(game, &actions, false)?, details })
         })
     }
 }

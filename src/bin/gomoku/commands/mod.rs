@@ -1,6 +1,7 @@
 //! A file for each subcommand: its flags, and how it turns them into calls on the library.
 
 pub mod ai_move;
+pub mod analyze;
 pub mod bench;
 pub mod check;
 pub mod convert;

@@ -8,8 +8,8 @@ use gomoku::{Error, Game};
 
 use crate::console::Console;
 use crate::flags::{Setting, Writing, usage};
-use crate::output::{Output, Records, file_of};
-use crate::step::{Change, is_lossless};
+use crate::output::{Output, Records, file_of, format_for};
+use crate::step::Change;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -40,15 +40,17 @@ impl Args {
             (self.setting, file_of(self.file.as_ref().or(self.writing.output.as_ref())));
         let game = Game::begin(size, rule, self.opening, [self.black, self.white], self.undo_limit)
             .map_err(|error| usage(error.to_string()))?;
-        let format = self.writing.format.or(path.and_then(Format::of_path).filter(|&format| format != Format::Moves));
-        if format.is_some_and(|format| !is_lossless(&format)) {
+        let format = format_for(path, self.writing.format)?;
+        // A .txt file may hold anything, so only an explicit --format asks for a move list.
+        let format = format.filter(|&format| format != Format::Moves || self.writing.format.is_some());
+        if format.is_some_and(|format| !format.is_lossless()) {
             return Err(usage(
                 "only JSON and SGF can hold a game in play; use .json or .sgf, and `gomoku convert` it later",
             ));
         }
-        let mut records = Records::new(Output::begin(console, path, self.writing.force)?, format);
+        let mut records = Records::new(Output::data(console, path, self.writing.force)?, format);
         records.add(game.record(), None)?;
-        records.finish("")?;
+        records.finish()?;
         let message = Change::of(format!("New game: {rule} on {size}x{size}.")).message(&game, console);
         if console.json || (path.is_some() && !console.quiet) { console.write(&message) } else { Ok(()) }
     }

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gomoku::formats::has_record_extension;
 use gomoku::game::Action;
 use gomoku::render::seat_label;
-use gomoku::{Color, Error, Game};
+use gomoku::{Color, Error, Game, Move, Reason};
 
 use crate::console::Console;
 use crate::flags::{Reading, Writing, usage};
@@ -14,7 +15,7 @@ use crate::step::{self, Change};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Side {
-    /// Fail unless it is this colour's turn
+    /// Fail unless every stone is this colour's
     #[arg(long = "as", value_name = "COLOR", ignore_case = true, value_parser = color_names())]
     mover: Option<Color>,
 }
@@ -24,38 +25,66 @@ fn color_names() -> impl TypedValueParser<Value = Color> {
 }
 
 impl Side {
-    pub fn require(self, game: &Game) -> Result<(), Error> {
-        self.mover.map_or_else(|| game.require_open(), |color| game.require_turn(color))
+    /// While an opening rule directs play, the player to act need not be the one whose stone comes next.
+    fn require(self, game: &Game, action: Action) -> Result<(), Error> {
+        match self.mover {
+            Some(color) if matches!(action, Action::Choice(_)) && game.seat_of(color) == game.seat_to_act() => Ok(()),
+            Some(color) => game.require_turn(color),
+            None => Ok(()),
+        }
     }
+
+    /// As [`say_all`], if each of the actions is this side's.
+    pub fn play(self, game: &mut Game, actions: &[Action], allow_foul: bool) -> Result<String, Error> {
+        let play = |&action: &Action| self.require(game, action).and_then(|()| say_all(game, &[action], allow_foul));
+        Ok(actions.iter().map(play).collect::<Result<Vec<String>, Error>>()?.join(" "))
+    }
+
+    /// Refuses what can be refused before the action is known.
+    pub fn require_next(self, game: &Game) -> Result<(), Error> {
+        self.mover
+            .filter(|_| game.next().is_none())
+            .map_or_else(|| game.require_open(), |color| game.require_turn(color))
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Forfeit {
+    Time,
+    #[value(alias = "illegal")]
+    IllegalMove,
 }
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The game file, unless the game is piped in; then points such as h8 or 8,8, pass, resign, or a swap
     /// opening's choice: black, white or extend
-    #[arg(required = true, value_name = "MOVE", value_hint = clap::ValueHint::FilePath)]
+    #[arg(required_unless_present = "forfeit", value_name = "MOVE", value_hint = clap::ValueHint::FilePath)]
     words: Vec<OsString>,
     #[command(flatten)]
     side: Side,
     /// Record a point that Renju forbids, and so lose the game
     #[arg(long)]
     allow_foul: bool,
+    /// Record that the side to move loses, after any moves that are given
+    #[arg(long, value_name = "REASON", ignore_case = true)]
+    forfeit: Option<Forfeit>,
     #[command(flatten)]
     writing: Writing,
     #[command(flatten)]
     reading: Reading,
 }
 
-/// Says `words` in `game`, and tells who did what.
-pub fn say_all(game: &mut Game, words: &[Action], allow_foul: bool) -> Result<String, Error> {
+/// Plays `actions` in `game`, and tells who did what.
+pub fn say_all(game: &mut Game, actions: &[Action], allow_foul: bool) -> Result<String, Error> {
     let mut sentences = Vec::new();
-    for &word in words {
+    for &action in actions {
         let seat =
             game.next().zip(game.record().opening.as_ref()).map(|(next, opening)| seat_label(opening, next.seat));
         let who = seat.unwrap_or_else(|| game.board().to_move().to_string());
-        game.apply(word, allow_foul)?;
-        sentences.push(match word {
-            Action::Move(gomoku::Move::Pass) => format!("{who} passes."),
+        game.apply(action, allow_foul)?;
+        sentences.push(match action {
+            Action::Move(Move::Pass) => format!("{who} passes."),
             Action::Move(point) => format!("{who} plays {point}."),
             Action::Choice(choice) => format!("{who} {}.", choice.deed()),
             Action::Resign => format!("{who} resigns."),
@@ -64,30 +93,50 @@ pub fn say_all(game: &mut Game, words: &[Action], allow_foul: bool) -> Result<St
     Ok(sentences.join(" "))
 }
 
+/// Whether a word that names no file and no move was meant as a file, and is not a slip such as `h8.` or `8.8`.
+fn looks_like_path(word: &str, is_alone: bool) -> bool {
+    let is_name = |piece: &str| {
+        piece.chars().count() > 1 && !piece.chars().all(char::is_numeric) && Action::parse_all(piece).is_err()
+    };
+    let separators = ['.', '/', '\\'];
+    let is_path = word.contains(separators) && word.split(separators).any(is_name);
+    has_record_extension(Path::new(word)) || word.starts_with("./") || word.starts_with('/') || (is_path && !is_alone)
+}
+
 impl Args {
     /// Tells the file from the moves.
     fn split(&self) -> Result<(Option<PathBuf>, Vec<Action>), Error> {
         let texts: Vec<_> = self.words.iter().map(|word| word.to_string_lossy()).collect();
-        let (first, path) = (&texts[0], Path::new(&self.words[0]));
-        let is_move = Action::parse_all(first).is_ok_and(|words| !words.is_empty());
+        let (Some(first), Some(path)) = (texts.first(), self.words.first().map(Path::new)) else {
+            return Ok((None, Vec::new()));
+        };
+        let is_move = Action::parse_all(first).is_ok_and(|actions| !actions.is_empty());
         if is_move && path.is_file() {
             return Err(usage(format!(
                 "{first} is both a move and a file; write `move ./{first} MOVE` for the file, or `move - {first}` for the move"
             )));
         }
-        let is_file = !is_move && (path.exists() || first == "-" || first.contains(['.', '/', '\\']));
-        let words = Action::parse_all(&texts[usize::from(is_file)..].join(" "))?;
-        if words.is_empty() {
+        let is_alone = texts.len() == 1 && self.forfeit.is_none();
+        let is_file = !is_move && (path.exists() || first == "-" || looks_like_path(first, is_alone));
+        let actions = Action::parse_all(&texts[usize::from(is_file)..].join(" "))?;
+        if actions.is_empty() && self.forfeit.is_none() {
             return Err(usage("no move is given; add one, as in `gomoku move game.json h8`"));
         }
-        Ok((is_file.then(|| path.to_owned()), words))
+        Ok((is_file.then(|| path.to_owned()), actions))
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let (file, words) = self.split()?;
+        let (file, actions) = self.split()?;
         step::run(console, file.as_ref(), &self.reading, &self.writing, |game| {
-            self.side.require(game)?;
-            say_all(game, &words, self.allow_foul).map(Change::of)
+            let played = self.side.play(game, &actions, self.allow_foul)?;
+            let Some(forfeit) = self.forfeit else { return Ok(Change::of(played)) };
+            self.side.require(game, Action::Resign)?;
+            let loser = game.board().to_move();
+            game.forfeit(match forfeit {
+                Forfeit::Time => Reason::Time,
+                Forfeit::IllegalMove => Reason::IllegalMove,
+            })?;
+            Ok(Change::of(format!("{played} {loser} forfeits.").trim_start().to_owned()))
         })
     }
 }

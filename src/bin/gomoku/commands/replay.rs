@@ -12,8 +12,8 @@ use gomoku::game::State;
 use gomoku::render::{Scene, page_end, page_game, page_start, to_text};
 use gomoku::{Error, Game, store};
 
-use crate::console::{Console, Place, report_line};
-use crate::flags::{Browsing, Drawing, Rows, usage};
+use crate::console::{Console, Place, game_report_line};
+use crate::flags::{Browsing, Drawing, Rows, Writing, usage};
 use crate::input::Input;
 use crate::output::{Output, Records, file_of, is_among};
 
@@ -83,17 +83,19 @@ impl Args {
             let plies = self.plies(&game)?;
             visit(place, kind, game.cut(*plies.end()))?;
             games += 1;
-            plies.filter(|_| console.json).try_for_each(|ply| console.write(&report_line(&State::of(&game.cut(ply)))))
+            plies
+                .filter(|_| console.json)
+                .try_for_each(|ply| console.write(&game_report_line(place, &State::of(&game.cut(ply)))))
         })?;
         Ok(games > 0
             && !(console.has_failed() && file_of(self.output.as_ref()).is_some_and(|path| is_among(path, &self.files))))
     }
 
-    fn show(&self, console: &Console, game: &Game) -> Result<(), Error> {
+    fn show(&self, console: &Console, place: &Place, game: &Game) -> Result<(), Error> {
         let (plies, mut height) = (self.plies(game)?, 0);
         for ply in plies.clone() {
             let position = game.cut(ply);
-            console.answer(&State::of(&position), || {
+            console.answer_game(place, &State::of(&position), || {
                 let board = to_text(&Scene::of(&position, self.drawing.view()), self.drawing.glyphs());
                 let above = std::mem::replace(&mut height, board.lines().count() + 1);
                 if above > 0 && self.delay.is_some() && console.is_terminal {
@@ -114,11 +116,11 @@ impl Args {
         let by_extension = |path: &Path| Product::from_str(&store::extension(path), true).ok();
         let (product, from) = (self.format.or(path.and_then(by_extension)), self.from.unwrap_or(0));
         if product.is_none() && self.output.is_none() {
-            return input.each_game(|_, _, game| self.show(console, &game));
+            return input.each_game(|place, _, game| self.show(console, place, &game));
         }
-        let mut output = Output::begin(console, path, self.force || product == Some(Product::Html))?;
         let format = match product {
             Some(Product::Html) => {
+                let mut output = Output::report(console, path, self.force)?;
                 output.write(page_start().as_bytes())?;
                 let add = |place: &Place, _, game: Game| {
                     output.write(page_game(&place.to_string(), Some(&game.tail(from)), None).as_bytes())
@@ -132,6 +134,7 @@ impl Args {
             }
             Some(Product::Csv) => {
                 let (writer, mut games) = (self.rows.writer("record".to_owned())?, 0);
+                let mut output = Output::data(console, path, self.force)?;
                 output.write(&writer.header())?;
                 let is_kept = self.each_cut(console, input, |_, _, game| {
                     games += 1;
@@ -145,8 +148,9 @@ impl Args {
             Some(Product::Moves) => Some(Format::Moves),
             None => None,
         };
-        let mut records = Records::new(output, format);
-        let is_kept = self.each_cut(console, input, |_, kind, game| records.add(game.tail(from).record(), kind))?;
-        if is_kept { records.finish("") } else { Ok(()) }
+        let writing = Writing { output: self.output.clone(), format, force: self.force };
+        let mut records = Records::copying(console, &self.files, &self.browsing, &writing)?;
+        self.each_cut(console, input, |_, kind, game| records.add(game.tail(from).record(), kind))?;
+        records.finish().map(drop)
     }
 }

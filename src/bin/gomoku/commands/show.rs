@@ -2,21 +2,15 @@
 
 use std::path::PathBuf;
 
-use gomoku::game::{Record, State, referee};
-use gomoku::render::{Scene, to_png, to_svg, to_text};
-use gomoku::{Error, Game, store};
+use gomoku::Error;
+use gomoku::game::State;
+use gomoku::render::Scene;
+use serde::Serialize;
 
-use crate::console::{Console, report_line};
-use crate::flags::{Browsing, Drawing, usage};
+use crate::console::{Console, game_report_line};
+use crate::flags::{Browsing, Drawing};
 use crate::input::{Entry, Input};
-use crate::output::{Output, file_of, holds_data};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Medium {
-    Text,
-    Svg,
-    Png,
-}
+use crate::output::{Medium, Pictures, file_of, position};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -27,6 +21,9 @@ pub struct Args {
     at: Option<usize>,
     #[command(flatten)]
     drawing: Drawing,
+    /// List all that may be played now, but for pass and resign
+    #[arg(long)]
+    legal: bool,
     /// Write the board to a .svg, .png or .txt file
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
@@ -40,32 +37,21 @@ pub struct Args {
     browsing: Browsing,
 }
 
-/// The moves before an illegal one can still be looked at.
-fn position(record: Record, at: Option<usize>) -> Result<Game, Error> {
-    let (ruling, plies) = (referee(&record, false), record.moves().len());
-    match (&ruling.problem, at) {
-        (_, Some(ply)) if ply > plies => Err(usage(format!("the game has {plies} moves; give --at from 0 to {plies}"))),
-        (Some(problem), _) if at.is_none_or(|ply| Some(ply) >= problem.ply) => Err(problem.to_error()),
-        _ => Ok(Game::from_ruling(record, ruling).cut(at.unwrap_or(plies))),
-    }
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    state: State<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    legal: Option<Vec<String>>,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
         let path = file_of(self.output.as_ref());
-        let medium = match (self.format, path.map(store::extension).as_deref()) {
-            (Some(medium), _) => medium,
-            (None, Some("svg")) => Medium::Svg,
-            (None, Some("png")) => Medium::Png,
-            (None, None | Some("" | "txt")) => Medium::Text,
-            (None, Some(other)) => {
-                return Err(usage(format!(
-                    "a board cannot be drawn as .{other}; use .svg, .png or .txt, or `gomoku convert` for records"
-                )));
-            }
-        };
+        let by_extension = || Medium::of_path(path, "use .svg, .png or .txt, or `gomoku convert` for records");
+        let medium = self.format.map_or_else(by_extension, Ok)?;
         let input = Input::new(console, self.file.as_slice(), &self.browsing)?;
-        let (mut output, mut drawn) = (Output::begin(console, path, self.force || !path.is_some_and(holds_data))?, 0);
+        let mut pictures = Pictures::begin(console, path, self.force, medium, self.drawing.glyphs())?;
         for Entry { place, record, .. } in input {
             let game = match record.and_then(|record| position(record, self.at)) {
                 Ok(game) => game,
@@ -74,25 +60,21 @@ impl Args {
                     continue;
                 }
             };
-            let scene = || Scene::of(&game, self.drawing.view());
-            match medium {
-                _ if console.json && path.is_none() => {}
-                Medium::Text => output.say(&format!(
-                    "{}{}",
-                    if drawn > 0 { "\n" } else { "" },
-                    to_text(&scene(), self.drawing.glyphs())
-                ))?,
-                _ if drawn > 0 => {
-                    return Err(usage("a picture holds one game, and the input has more; choose one with --game"));
+            let legal: Option<Vec<String>> =
+                self.legal.then(|| game.legal_actions().iter().map(ToString::to_string).collect());
+            pictures.add(|| {
+                let mut scene = Scene::of(&game, self.drawing.view());
+                match legal.as_deref() {
+                    Some([]) => scene.remark("Nothing may be played".to_owned()),
+                    Some(legal) => scene.remark(format!("Legal: {}", legal.join(" "))),
+                    None => {}
                 }
-                Medium::Svg => output.write(to_svg(&scene()).as_bytes())?,
-                Medium::Png => output.write(&to_png(&scene())?)?,
-            }
+                scene
+            })?;
             if console.json {
-                console.write(&report_line(&State::of(&game)))?;
+                console.write(&game_report_line(&place, &Report { state: State::of(&game), legal }))?;
             }
-            drawn += 1;
         }
-        if drawn > 0 { output.commit() } else { Ok(()) }
+        pictures.finish()
     }
 }

@@ -1,29 +1,21 @@
 //! A game file that other programs may change between two of our moves.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use gomoku::formats::{Format, Hints, JsonLayout, Kind, Reader, write_record};
+use gomoku::formats::{Format, Hints, JsonLayout, Reader, Rewrite, write_record};
 use gomoku::game::Record;
-use gomoku::store::{self, Draft};
+use gomoku::store;
 use gomoku::{Error, ErrorCode, Game};
 
 use crate::flags::usage;
-use crate::step::{is_lossless, require_rewritable};
+use crate::output::format_for;
 
 #[derive(Clone, Debug)]
 pub struct Keeper {
     pub path: PathBuf,
     /// The file as it was last read or written; `None` while there is none.
-    seen: Option<Stored>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Stored {
-    record: Record,
-    format: Format,
-    /// The text above and below the game.
-    around: [String; 2],
+    seen: Option<Record>,
 }
 
 /// Where a game that has no file of its own is saved.
@@ -32,18 +24,18 @@ pub fn shelf() -> Keeper {
     Keeper::new(folder.unwrap_or_default().join("saved-game.json"))
 }
 
-fn read(path: &Path) -> Result<Option<Stored>, Error> {
+fn read(path: &Path) -> Result<Option<Record>, Error> {
     let mut reader = match std::fs::File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         opened => Reader::new(opened?, Hints::default())?,
     };
-    require_rewritable(reader.kind())?;
-    let (first, above) = (reader.next().transpose()?, reader.take_between());
-    let (Some(record), None) = (first, reader.next()) else {
+    reader.kind().rewritten_as()?;
+    let (Some(record), None) = (reader.next().transpose()?, reader.next()) else {
         return Err(usage("the file holds several games; take one out with `gomoku convert --game N`"));
     };
-    let format = if reader.kind() == Kind::Sgf { Format::Sgf } else { Format::Json };
-    Ok(Some(Stored { record, format, around: [above, reader.take_between()].map(|text| text.trim().to_owned()) }))
+    let advice = |_| "copy it first with `gomoku convert --encoding NAME`".to_owned();
+    reader.require_certain_text().map_err(|error| error.advised(advice))?;
+    Ok(Some(record))
 }
 
 impl Keeper {
@@ -61,35 +53,38 @@ impl Keeper {
 
     /// The game in the file, if it is not the one that was last seen there.
     pub fn news(&mut self) -> Result<Option<Game>, Error> {
-        let at_path = |error: Error| error.at(self.path.display());
+        let at_path = |error: Error| error.in_file(&self.path);
         let Some(stored) = read(&self.path).map_err(at_path)?.filter(|stored| Some(stored) != self.seen.as_ref())
         else {
             return Ok(None);
         };
-        let game = Game::from_record(stored.record.clone()).map_err(at_path)?;
+        let game = Game::from_record(stored.clone()).map_err(at_path)?;
         self.seen = Some(stored);
         Ok(Some(game))
     }
 
     /// Refuses if another program has changed the file, so that its move is not lost.
     pub fn save(&mut self, game: &Game) -> Result<(), Error> {
-        self.write(game).map_err(|error| error.at(self.path.display()))
+        self.write(game).map_err(|error| error.in_file(&self.path))
     }
 
     fn write(&mut self, game: &Game) -> Result<(), Error> {
-        let by_name = Format::of_path(&self.path).filter(|&format| format != Format::Moves).unwrap_or(Format::Json);
-        let (format, [above, below]) =
-            self.seen.clone().map_or((by_name, <_>::default()), |seen| (seen.format, seen.around));
-        if !is_lossless(&format) {
-            return Err(usage("only JSON and SGF can hold a game in play; use .json or .sgf"));
+        if self.path.exists() {
+            let mut rewrite = Rewrite::begin(&self.path, Hints::default(), None)?;
+            let is_as_seen = rewrite.read().transpose()? == self.seen;
+            rewrite.write(game.record())?;
+            if !is_as_seen || rewrite.read().is_some() {
+                return Err(ErrorCode::Exists.because("another program has changed the game; look at the board again"));
+            }
+            rewrite.commit()?;
+        } else {
+            let format =
+                format_for(Some(&self.path), None)?.filter(|&format| format != Format::Moves).unwrap_or(Format::Json);
+            if !format.is_lossless() {
+                return Err(usage("only JSON and SGF can hold a game in play; use .json or .sgf"));
+            }
+            store::save(&self.path, write_record(game.record(), format, JsonLayout::KeyPerLine)?.as_bytes(), false)?;
         }
-        let mut draft = Draft::begin(&self.path, true)?;
-        if read(&self.path)?.is_some_and(|stored| Some(&stored) != self.seen.as_ref()) {
-            return Err(ErrorCode::Exists.because("another program has changed the game; look at the board again"));
-        }
-        let text = write_record(game.record(), format, JsonLayout::KeyPerLine)?;
-        [&above, &text, &below].iter().flat_map(|part| part.lines()).try_for_each(|line| writeln!(draft, "{line}"))?;
-        draft.commit()?;
         self.seen = read(&self.path)?;
         Ok(())
     }

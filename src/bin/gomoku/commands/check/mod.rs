@@ -78,7 +78,7 @@ impl Args {
             return Err(usage("--per move lists the grades; drop it or --no-grade"));
         }
         let (settings, input) = (self.grading.settings()?, Input::new(console, &self.files, &self.browsing)?);
-        let mut publisher = Publisher::begin(console, &self.publishing, &self.files)?;
+        let mut publisher = Publisher::begin(console, &self.publishing, &self.files, &self.browsing)?;
         let games = input.map(|Entry { place, record, .. }| Checked::new(place.file, place.game, record, self.lenient));
         let mut done = 0_u64;
         if self.no_grade {

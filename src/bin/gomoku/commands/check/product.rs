@@ -12,9 +12,8 @@ use serde_json::json;
 
 use super::text::{Digest, place_of};
 use crate::console::{Console, report_line};
-use crate::flags::usage;
+use crate::flags::{Browsing, Writing, usage};
 use crate::output::{Output, Records, file_of, is_among, unwritable};
-use crate::step::is_lossless;
 
 #[derive(Debug, clap::Args)]
 pub struct Publishing {
@@ -52,6 +51,7 @@ impl<'a> Product<'a> {
         flags: &Publishing,
         path: Option<&Path>,
         format: Option<Format>,
+        (inputs, browsing): (&[PathBuf], &Browsing),
     ) -> Result<Product<'a>, Error> {
         let extension = path.map(store::extension).unwrap_or_default();
         let report = || Output::report(console, path, flags.force);
@@ -60,11 +60,12 @@ impl<'a> Product<'a> {
             format.or(path.and_then(Format::of_path).filter(|&format| format != Format::Moves && !is_reports)),
             extension.as_str(),
         ) {
-            (Some(format), _) if !is_lossless(&format) => {
+            (Some(format), _) if !format.is_lossless() => {
                 Err(usage("only SGF and JSON can hold notes; write .sgf or .json"))
             }
             (Some(format), _) => {
-                Ok(Product::Noted(Records::new(Output::data(console, path, flags.force)?, Some(format))))
+                let writing = Writing { output: path.map(Path::to_owned), format: Some(format), force: flags.force };
+                Records::copying(console, inputs, browsing, &writing).map(Product::Noted)
             }
             _ if is_reports => Ok(Product::Reports(report()?)),
             (_, "html" | "htm") => {
@@ -111,7 +112,7 @@ impl<'a> Product<'a> {
             Product::Text(mut output, digest) => output.say(&digest.finish()).and_then(|()| output.commit()),
             Product::Page(mut output) => output.write(page_end().as_bytes()).and_then(|()| output.commit()),
             Product::Sheet(output, _) | Product::Reports(output) => output.commit(),
-            Product::Noted(records) => records.finish(""),
+            Product::Noted(records) => records.finish().map(drop),
         }
     }
 }
@@ -125,17 +126,28 @@ pub struct Publisher<'a> {
 }
 
 impl<'a> Publisher<'a> {
-    pub fn begin(console: &'a Console, flags: &Publishing, inputs: &[PathBuf]) -> Result<Publisher<'a>, Error> {
+    pub fn begin(
+        console: &'a Console,
+        flags: &Publishing,
+        inputs: &[PathBuf],
+        browsing: &Browsing,
+    ) -> Result<Publisher<'a>, Error> {
         let path = file_of(flags.output.as_ref());
         if flags.csv && console.json && path.is_none() {
             return Err(usage("--csv and --json both want standard output; drop one, or write the CSV with -o"));
         }
-        let file = path.map(|path| Product::begin(console, flags, Some(path), flags.format)).transpose()?;
+        let replaces_input = path.is_some_and(|path| is_among(path, inputs));
+        if replaces_input && browsing.game.is_some() {
+            return Err(usage("with --game, -o would drop the file's other games; write to another file"));
+        }
+        let file = path
+            .map(|path| Product::begin(console, flags, Some(path), flags.format, (inputs, browsing)))
+            .transpose()?;
         let is_silent = console.json || (flags.csv && matches!(file, Some(Product::Sheet(..))));
         let shown = (!is_silent)
-            .then(|| Product::begin(console, flags, None, flags.format.filter(|_| path.is_none())))
+            .then(|| Product::begin(console, flags, None, flags.format.filter(|_| path.is_none()), (inputs, browsing)))
             .transpose()?;
-        Ok(Publisher { console, file, shown, replaces_input: path.is_some_and(|path| is_among(path, inputs)) })
+        Ok(Publisher { console, file, shown, replaces_input })
     }
 
     pub fn add(&mut self, checked: Checked) -> Result<(), Error> {
@@ -153,16 +165,9 @@ impl<'a> Publisher<'a> {
     }
 
     pub fn finish(self) -> Result<(), Error> {
-        let leaves_out = self.console.has_failed() && matches!(self.file, Some(Product::Noted(_)));
-        if leaves_out {
-            let fate =
-                if self.replaces_input { "the file is left as it was" } else { "they are left out of the noted file" };
-            self.console.warn(&format!("some games are not in order, so {fate}"));
+        if self.console.has_failed() && matches!(self.file, Some(Product::Noted(_))) && !self.replaces_input {
+            self.console.warn("some games are not in order, so they are left out of the noted file");
         }
-        self.file
-            .filter(|_| !(leaves_out && self.replaces_input))
-            .into_iter()
-            .chain(self.shown)
-            .try_for_each(Product::finish)
+        self.file.into_iter().chain(self.shown).try_for_each(Product::finish)
     }
 }

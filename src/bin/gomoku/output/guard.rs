@@ -1,7 +1,7 @@
 //! What `-o` may replace without `--force`, and whether it names one of the command's own inputs.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use gomoku::dataset::Per;
@@ -17,9 +17,18 @@ const HEAD_BYTES: u64 = 64 << 10;
 /// No report has one of these extensions, so such a file is data however damaged it is.
 const DATA_EXTENSIONS: [&str; 10] = ["sgf", "psq", "rif", "xml", "lib", "pos", "pgn", "moves", "c5", "net"];
 
-/// Whether `path` is the very file that standard input was redirected from.
-pub fn is_standard_input(path: &Path) -> bool {
-    path.is_file() && Handle::stdin().is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|file| file == stdin))
+fn is_behind(stream: io::Result<Handle>, path: &Path) -> bool {
+    path.is_file() && stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
+}
+
+/// Whether standard output is redirected to `path`, so that reading it would read our own output, maybe for ever.
+pub fn is_standard_output(path: &Path) -> bool {
+    is_behind(Handle::stdout(), path)
+}
+
+/// Whether `path` is all of `inputs`, by name or as standard input.
+pub fn is_sole_input(path: &Path, inputs: &[PathBuf]) -> bool {
+    inputs.len() <= 1 && !inputs.iter().any(|input| input.is_dir()) && is_among(path, inputs)
 }
 
 /// Whether `input` is the file at `path`, or a folder that holds it under any name.
@@ -32,10 +41,10 @@ fn is_below(path: &Path, input: &Path) -> bool {
 /// Whether `path` is read as one of `inputs`: by name, below a folder, or as standard input, which no names mean.
 pub fn is_among(path: &Path, inputs: &[PathBuf]) -> bool {
     let holds = |input: &PathBuf| match is_dash(input) {
-        true => is_standard_input(path),
+        true => is_behind(Handle::stdin(), path),
         false => is_below(path, input),
     };
-    path.is_file() && if inputs.is_empty() { is_standard_input(path) } else { inputs.iter().any(holds) }
+    path.is_file() && if inputs.is_empty() { is_behind(Handle::stdin(), path) } else { inputs.iter().any(holds) }
 }
 
 /// Whether a report written to `path` would destroy games, a dataset or weights. A file in doubt is taken for data.
@@ -63,7 +72,8 @@ pub fn holds_data(path: &Path) -> bool {
 fn head_of(path: &Path) -> Option<String> {
     let mut bytes = Vec::new();
     Decoder::new(File::open(path).ok()?, None).ok()?.take(HEAD_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    let is_binary = bytes.iter().any(|&byte| byte < b'\t');
+    (!is_binary).then(|| String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Whether the text starts as our pictures, pages and reports do.
@@ -73,7 +83,14 @@ fn is_report(head: &str) -> bool {
     let starts = ["<svg", "<!doctype html", "<html", "{\"format\":\"gomoku-report/", "file,game,", "player,"];
     let verdicts = [": ok", ": illegal", ": wrong-result", ": unreadable"];
     (starts.iter().any(|start| lower.starts_with(start)) && !names_column(first_line, &["moves", "board"]))
+        || is_drawn_board(head)
         || (first_line.contains(", game ") && verdicts.iter().any(|verdict| first_line.contains(verdict)))
+}
+
+/// Whether the text is a board with the caption that we draw. A diagram that someone typed has none, and is a record.
+fn is_drawn_board(head: &str) -> bool {
+    let is_badges = |line: &str| line.starts_with(" X  Black") || line.starts_with(" ●  Black");
+    head.starts_with("    a ") && head.lines().take(30).any(is_badges)
 }
 
 fn names_column(header: &str, names: &[&str]) -> bool {
@@ -98,20 +115,11 @@ fn looks_like_data(head: &str) -> bool {
 
 /// Whether a line starts with joined points, such as `h8i9j10`, or a Piskvork move, such as `8,8,0`.
 fn is_run_of_points(line: &str) -> bool {
-    let shape: String = line
-        .trim()
-        .chars()
-        .take(24)
-        .map(|letter| {
-            if letter.is_ascii_digit() {
-                '0'
-            } else if letter.is_ascii_alphabetic() {
-                'a'
-            } else {
-                letter
-            }
-        })
-        .collect();
-    let shape = shape.replace("00", "0");
+    let class = |letter: char| match letter {
+        '0'..='9' => '0',
+        'a'..='z' | 'A'..='Z' => 'a',
+        other => other,
+    };
+    let shape = line.trim().chars().take(24).map(class).collect::<String>().replace("00", "0");
     shape.starts_with("a0a0a0") || shape.starts_with("0,0,0")
 }
