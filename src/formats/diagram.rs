@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::game::{Record, Setup};
 use crate::rules::Rule;
 
-const EMPTY_POINTS: &str = ".·+┌┬┐├┼┤└┴┘╋×#!?*";
+const EMPTY_POINTS: &str = ".·+┌┬┐├┼┤└┴┘╋×#!?*@^";
 
 /// The line without a terminal's colour codes.
 fn plain(line: &str) -> String {
@@ -40,7 +40,8 @@ fn row(line: &str) -> Option<(i32, Vec<Option<Stone>>)> {
         match letter {
             '●' | 'X' | 'x' => stone(Color::Black),
             '○' | 'O' | 'o' => stone(Color::White),
-            _ => EMPTY_POINTS.contains(letter).then_some(None),
+            // A capital letter names an empty point that the legend says more about.
+            _ => (EMPTY_POINTS.contains(letter) || letter.is_ascii_uppercase()).then_some(None),
         }
     });
     Some((i32::try_from(number(line.trim_start())?).ok()?, points.collect()))

@@ -12,6 +12,7 @@ mod report;
 mod steps;
 mod tree;
 mod turns;
+mod variation;
 
 pub use action::{Action, Choice, Offers};
 pub use annotations::{Annotations, Bearing, Grading, Mark, Property, Quality};
@@ -26,3 +27,4 @@ pub use report::State;
 pub use steps::Game;
 pub use tree::{NodeId, Tree, Visit, Walk};
 pub use turns::OpeningTurn;
+pub use variation::Continuation;

@@ -159,6 +159,10 @@ impl Figure {
                 });
                 self.label((x, y), 13.0, fill_of(!color), if mark == Mark::Five(color) { '!' } else { '?' });
             }
+            Mark::Offer => {
+                self.shapes.push(Shape::Disc { at: (x, y), radius: 10.0, fill: INK, rim: LETTER, width: 3.0 });
+                self.label((x, y), 13.0, PAPER, 5);
+            }
             Mark::Letter(letter) => {
                 self.shapes.push(Shape::Disc { at: (x, y), radius: 10.5, fill: LETTER, rim: LETTER, width: 1.0 });
                 self.label((x, y), 15.0, PAPER, letter);

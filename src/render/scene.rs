@@ -23,6 +23,8 @@ pub enum Mark {
     Five(Color),
     /// Turns a three of this colour into an open or double four.
     OpenFour(Color),
+    /// A fifth move that Black offers.
+    Offer,
     /// Names a point that the legend says more about.
     Letter(char),
     /// Where the opponent's forced win would start.
@@ -69,6 +71,9 @@ impl Scene {
             let fouls = game.board().forbidden();
             let text = format!("forbidden: {}", listed(fouls.iter().map(|(point, foul)| format!("{point} ({foul})"))));
             scene.mark(Mark::Forbidden, fouls.iter().map(|&(point, _)| point).collect(), text);
+            let offers = game.offers();
+            let text = format!("offered: {}", listed(offers.iter()));
+            scene.mark(Mark::Offer, offers, text);
             if view.hints {
                 scene.hint(&mut Position::new(game.board()));
             }

@@ -44,6 +44,7 @@ impl Glyphs {
             Mark::Forbidden => (self.pick('×', '#'), ALERT),
             Mark::Five(color) => ('!', ink(color)),
             Mark::OpenFour(color) => ('?', ink(color)),
+            Mark::Offer => ('@', ink(Color::Black)),
             Mark::Letter(letter) => (letter, LETTER),
             Mark::Threat => ('^', ALERT),
             Mark::Holds => ('*', on_wood(22).bold()),

@@ -9,6 +9,7 @@ use gomoku::dataset::{Per, RowWriter, Shares};
 use gomoku::engine::Limits;
 use gomoku::eval::Weights;
 use gomoku::formats::{Format, Hints, encoding_named};
+use gomoku::game::OpeningRule;
 use gomoku::parallel::{MOST_THREADS, all_cores};
 use gomoku::player::Level;
 use gomoku::render::{Glyphs, View};
@@ -50,12 +51,19 @@ pub fn number_within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, Stri
 /// The board of a new game.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Setting {
-    /// What wins
+    /// What wins; an opening rule of Renju implies renju
     #[arg(long, value_parser = rule_names(), ignore_case = true, default_value = "freestyle")]
+    #[arg(default_value_ifs = implied_rules())]
     pub rule: Rule,
     /// The side of the board, from 5 to 22
     #[arg(long, value_name = "N", default_value = "15")]
     pub size: Size,
+}
+
+/// For each `--opening` that implies a rule, that rule.
+fn implied_rules() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    let openings = <OpeningRule as clap::ValueEnum>::value_variants().iter();
+    openings.filter_map(|opening| Some(("opening", opening.name(), opening.only_rule()?.name())))
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]

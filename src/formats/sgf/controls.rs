@@ -1,15 +1,20 @@
 //! Text properties, and the control characters that SGF cannot carry or that a terminal would obey.
 //!
-//! These are left out of the text and listed in the node's `GK` property, as `GK[C 12 3:27]`: the property, the length
-//! of its text, and each character's offset and code. Text of another length has been edited, and is taken as it is.
+//! These are left out of the text and listed in the node's `GK` property, as `GK[C 9f03a1c2 3:27]`: the property, a
+//! checksum of its text, and each character's offset and code. Text that has been edited is taken as it is.
 
 use super::lexer::{RawProperty, push_text};
+use crate::board::mix;
 
 pub const PROPERTY: &str = "GK";
 
 /// Byte 8 parts a title from its comment in RenLib's files, and stays in place for RenLib.
 pub fn is_carried(letter: char) -> bool {
     !letter.is_control() || matches!(letter, '\n' | '\t' | '\u{8}')
+}
+
+fn checksum(text: &str) -> String {
+    format!("{:08x}", text.bytes().fold(0, |sum, byte| mix(sum ^ u64::from(byte))) >> 32)
 }
 
 /// What one node's texts leave out.
@@ -32,7 +37,7 @@ impl Controls {
             }
         }
         push_text(sgf, &plain);
-        self.0.push(format!("{name} {}{places}", plain.len()));
+        self.0.push(format!("{name} {}{places}", checksum(&plain)));
     }
 
     pub fn push_to(self, sgf: &mut String) {
@@ -45,7 +50,7 @@ impl Controls {
 pub fn restored(listed: Option<&RawProperty<'_>>, name: &str, plain: String) -> String {
     let restore = |value: &str| {
         let mut words = value.strip_prefix(name)?.strip_prefix(' ')?.split(' ');
-        words.next().filter(|length| length.parse() == Ok(plain.len()))?;
+        words.next().filter(|&stated| stated == checksum(&plain))?;
         let (mut text, mut copied) = (String::new(), 0);
         for word in words {
             let (offset, code) = word.split_once(':')?;

@@ -8,10 +8,9 @@ use super::controls;
 use super::lexer::{Lexer, RawProperty, Token};
 use super::points::turn;
 use super::read::Header;
-use super::scan::{is_one_tree, nests_too_deep};
+use super::scan::check_whole;
 use crate::board::{Color, Move};
 use crate::error::{Error, ErrorCode};
-use crate::formats::text::excerpt;
 use crate::game::{Action, Bearing, Choice, NodeId, Problem, Record, Tree};
 
 /// Our property for a decision of an opening rule, spelled as it is typed: `GD[declare:3]`.
@@ -28,12 +27,7 @@ pub struct Builder<'r> {
 
 /// Adds the variation that a JSON file keeps as SGF.
 pub fn read_variation(record: &mut Record, parent: NodeId, text: &str) -> Result<(), Error> {
-    if !is_one_tree(text) {
-        return Err(
-            ErrorCode::Unreadable.because(format!("{} is not a whole SGF tree such as (;B[hh])", excerpt(text)))
-        );
-    }
-    nests_too_deep(text).map_or(Ok(()), Err)?;
+    check_whole(text)?;
     let mut builder = Builder { current: parent, is_on_main_line: false, is_first_node: false, ..Builder::new(record) };
     builder.read(&mut Lexer { rest: text })
 }

@@ -3,7 +3,8 @@
 
 use crate::error::{Error, ErrorCode};
 use crate::formats::Text;
-use crate::formats::text::{MOST_GAME_BYTES, too_large};
+use crate::formats::text::{MOST_GAME_BYTES, excerpt, too_large};
+use crate::game::{NodeId, Tree};
 
 /// Other programs read SGF by recursion, and a game of legal moves forks fewer than 1,000 times.
 const DEEPEST: usize = 10_000;
@@ -61,7 +62,7 @@ fn follows_value(text: &mut impl Bytes, offset: usize) -> bool {
     match next(offset, u8::is_ascii_whitespace) {
         None | Some((_, b'[' | b';' | b')')) => true,
         Some((at, b'(')) => next(at + 1, u8::is_ascii_whitespace).is_none_or(|(_, byte)| b";()".contains(&byte)),
-        Some((at, first)) if first.is_ascii_alphanumeric() => {
+        Some((at, first)) if first.is_ascii_uppercase() || first.is_ascii_digit() || b"bw".contains(&first) => {
             let after_name = next(at, u8::is_ascii_alphanumeric).and_then(|(at, _)| next(at, u8::is_ascii_whitespace));
             after_name.is_some_and(|(_, byte)| byte == b'[')
         }
@@ -120,8 +121,18 @@ pub fn nests_too_deep(sgf: &str) -> Option<Error> {
     (sgf.len() > DEEPEST && measure(&mut sgf.as_bytes()).1 > DEEPEST).then(too_deep)
 }
 
-pub fn is_one_tree(text: &str) -> bool {
-    text.starts_with('(') && measure(&mut text.as_bytes()).0 == Ok(text.len())
+/// Whether each of the node's children stands in brackets.
+pub fn is_fork(tree: &Tree, node: NodeId) -> bool {
+    tree.children(node).nth(usize::from(node != tree.end())).is_some()
+}
+
+/// Whether `text` is one tree that may be read.
+pub fn check_whole(text: &str) -> Result<(), Error> {
+    match measure(&mut text.as_bytes()) {
+        (_, depth) if depth > DEEPEST => Err(too_deep()),
+        (length, _) if text.starts_with('(') && length == Ok(text.len()) => Ok(()),
+        _ => Err(ErrorCode::Unreadable.because(format!("{} is not a whole SGF tree such as (;B[hh])", excerpt(text)))),
+    }
 }
 
 /// The length of the tree that starts the text. A tree at fault is consumed, up to the next game.

@@ -5,6 +5,7 @@ use super::controls::Controls;
 use super::extension::{Said, unsaid};
 use super::nodes::DECISION;
 use super::points::{push_point, push_points};
+use super::scan::is_fork;
 use super::{renju, terms};
 use crate::board::{Color, Move};
 use crate::game::{Action, Annotations, Choice, NodeId, OpeningRule, Origin, Property, Record, Tree, Visit};
@@ -101,8 +102,7 @@ impl Writer<'_> {
     /// The root's own node has been written already.
     fn push_tree(&mut self, top: NodeId) {
         let tree = &self.record.tree;
-        let is_fork = |parent: NodeId| parent == tree.end() || tree.children(parent).nth(1).is_some();
-        let has_brackets = |node: NodeId| node == top || tree.parent(node).is_some_and(is_fork);
+        let has_brackets = |node: NodeId| node == top || tree.parent(node).is_some_and(|parent| is_fork(tree, parent));
         for visit in tree.walk(top) {
             match visit {
                 Visit::Enter(node) => {

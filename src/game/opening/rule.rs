@@ -29,11 +29,11 @@ pub enum OpeningRule {
     Yamaguchi,
     /// Renju: White declares up to 8 offers with the fourth stone, and Black may swap again
     #[serde(rename = "soosyrv-8")]
-    #[value(name = "soosyrv-8", alias = "soosyrv8")]
+    #[value(name = "soosyrv-8")]
     Soosyrv8,
     /// Renju: a swap after each of five stones, or ten fifth moves offered
     #[serde(rename = "taraguchi-10")]
-    #[value(name = "taraguchi-10", alias = "taraguchi10")]
+    #[value(name = "taraguchi-10")]
     Taraguchi10,
     /// Renju: a swap after each of five stones
     Tarannikov,
@@ -82,6 +82,11 @@ impl OpeningRule {
     pub fn is_renju(self) -> bool {
         use OpeningRule::{Rif, Soosyrv8, Taraguchi10, Tarannikov, Yamaguchi};
         matches!(self, Rif | Yamaguchi | Soosyrv8 | Taraguchi10 | Tarannikov)
+    }
+
+    /// The rule of play that this opening rule implies.
+    pub fn only_rule(self) -> Option<Rule> {
+        self.is_renju().then_some(Rule::Renju)
     }
 
     pub fn check_size(self, size: Size) -> Result<(), Error> {

@@ -7,7 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gomoku::formats::has_record_extension;
 use gomoku::game::Action;
 use gomoku::render::seat_label;
-use gomoku::{Color, Error, Game, Move, Reason};
+use gomoku::{Color, Error, ErrorCode, Game, Move, Reason};
+use serde::Serialize;
 
 use crate::console::Console;
 use crate::flags::{Reading, Writing, usage};
@@ -27,8 +28,12 @@ fn color_names() -> impl TypedValueParser<Value = Color> {
 impl Side {
     /// While an opening rule directs play, the player to act need not be the one whose stone comes next.
     fn require(self, game: &Game, action: Action) -> Result<(), Error> {
+        let is_decision = matches!(action, Action::Choice(_)) || !game.offers().is_empty();
         match self.mover {
-            Some(color) if matches!(action, Action::Choice(_)) && game.seat_of(color) == game.seat_to_act() => Ok(()),
+            Some(color) if is_decision && game.seat_of(color) == game.seat_to_act() => Ok(()),
+            Some(color) if is_decision && game.next().is_some() => {
+                Err(ErrorCode::OutOfTurn.because(format!("the decision is {}'s, not {color}'s; wait for it", !color)))
+            }
             Some(color) => game.require_turn(color),
             None => Ok(()),
         }
@@ -57,8 +62,8 @@ enum Forfeit {
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The game file, unless the game is piped in; then points such as h8 or 8,8, pass, resign, or a swap
-    /// opening's choice: black, white or extend
+    /// The game file, unless the game is piped in; then points such as h8 or 8,8, pass, resign, or an opening
+    /// rule's decision: black, white, extend, declare:3 or offer:g8,i9
     #[arg(required_unless_present = "forfeit", value_name = "MOVE", value_hint = clap::ValueHint::FilePath)]
     words: Vec<OsString>,
     #[command(flatten)]
@@ -69,10 +74,27 @@ pub struct Args {
     /// Record that the side to move loses, after any moves that are given
     #[arg(long, value_name = "REASON", ignore_case = true)]
     forfeit: Option<Forfeit>,
+    /// Keep the moves as a variation from the start, and leave the main line as it is
+    #[arg(long, conflicts_with_all = ["forfeit", "mover"])]
+    variation: bool,
+    /// The same, after this many moves of the main line
+    #[arg(long, value_name = "PLY", conflicts_with_all = ["forfeit", "mover"])]
+    at: Option<usize>,
+    /// Add to the comment on the last move
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    comment: Option<String>,
     #[command(flatten)]
     writing: Writing,
     #[command(flatten)]
     reading: Reading,
+}
+
+/// What the report of a variation adds.
+#[derive(Serialize)]
+struct Varied {
+    /// From the start of the game.
+    variation: Vec<String>,
+    added: usize,
 }
 
 /// Plays `actions` in `game`, and tells who did what.
@@ -125,10 +147,27 @@ impl Args {
         Ok((is_file.then(|| path.to_owned()), actions))
     }
 
+    fn vary(&self, game: &mut Game, ply: usize, actions: &[Action]) -> Result<Change<Varied>, Error> {
+        let (node, added) = game.add_variation(ply, actions, self.allow_foul)?;
+        self.comment.iter().for_each(|text| game.comment(node, text));
+        let tree = &game.record().tree;
+        let variation: Vec<String> =
+            tree.path(node).into_iter().filter_map(|node| Some(tree.action(node)?.to_string())).collect();
+        let news = if added == 0 { "already known".to_owned() } else { format!("{added} new") };
+        let sentence = format!("Variation {} ({news}). On the main line:", variation.join(" "));
+        Ok(Change { sentence, details: Varied { variation, added } })
+    }
+
     pub fn run(self, console: &Console) -> Result<(), Error> {
         let (file, actions) = self.split()?;
+        if let Some(ply) = self.at.or(self.variation.then_some(0)) {
+            return step::run(console, file.as_ref(), &self.reading, &self.writing, |game| {
+                self.vary(game, ply, &actions)
+            });
+        }
         step::run(console, file.as_ref(), &self.reading, &self.writing, |game| {
             let played = self.side.play(game, &actions, self.allow_foul)?;
+            self.comment.iter().for_each(|text| game.comment(game.record().tree.end(), text));
             let Some(forfeit) = self.forfeit else { return Ok(Change::of(played)) };
             self.side.require(game, Action::Resign)?;
             let loser = game.board().to_move();

@@ -55,6 +55,8 @@ pub struct App {
     pub sitting: Option<Sitting>,
     pub cursor: Point,
     pub typing: Typing,
+    /// The fifth moves marked so far, once a person has begun an offer.
+    pub offering: Option<Vec<Point>>,
     pub notice: Notice,
     pub glyphs: Glyphs,
     /// The game on the shelf, unless it is the one in play.
@@ -85,6 +87,7 @@ impl App {
             sitting: None,
             cursor: options.size.centre(),
             typing: Typing::default(),
+            offering: None,
             notice: Notice::default(),
             glyphs,
             shelved: None,
@@ -110,11 +113,6 @@ impl App {
 
     pub fn rows(&self) -> Vec<Row> {
         self.options.rows(self.can_continue())
-    }
-
-    pub fn is_choosing(&self) -> bool {
-        let is_due = |sitting: &Sitting| sitting.game.next().is_some_and(|next| next.action == ActionKind::Choose);
-        self.sitting.as_ref().is_some_and(|sitting| is_due(sitting) && !sitting.awaits_computer())
     }
 
     /// The slow work that this state is waiting for.
@@ -156,7 +154,7 @@ impl App {
         }
     }
 
-    fn tell(&mut self, text: String) {
+    pub(super) fn tell(&mut self, text: String) {
         self.notice = Notice { text, is_refusal: false };
     }
 
@@ -173,7 +171,7 @@ impl App {
         let last = sitting.game.moves().last().and_then(|turn| turn.point());
         (self.cursor, self.options) = (last.unwrap_or(sitting.game.size().centre()), sitting.options);
         (self.sitting, self.screen, self.asked) = (Some(sitting), Screen::Board, None);
-        (self.notice, self.typing) = Default::default();
+        (self.notice, self.typing, self.offering) = Default::default();
     }
 
     fn start(&mut self) -> Result<(), Error> {
@@ -205,19 +203,21 @@ impl App {
     }
 
     fn on_board(&mut self, input: Input) -> Result<(), Error> {
-        let (is_choosing, job) = (self.is_choosing(), self.job());
+        let (is_choosing, is_declaring) = (self.is_choosing(), self.due() == Some(ActionKind::Declare));
+        let job = self.job();
         let Some(sitting) = &mut self.sitting else { return Ok(()) };
         let (is_over, size) = (sitting.game.outcome().is_some(), sitting.game.size());
         match input {
             Input::Tick => {
                 if sitting.refresh()? {
-                    self.asked = None;
+                    (self.asked, self.offering) = (None, None);
                     self.tell("The game has moved on in its file.".to_owned());
                 }
             }
             Input::Done(answer) => return self.take(answer, job.map(|job| job.task)),
             Input::Letter('z') => return self.step(Sitting::take_back),
             Input::Escape if !self.typing.finish().is_empty() => {}
+            Input::Escape if self.offering.take().is_some() => {}
             Input::Letter('q') if size.side() < 17 || is_over => self.leave(),
             Input::Escape => self.leave(),
             Input::Letter('g') if is_over => self.asked = Some(Task::Grade),
@@ -227,6 +227,7 @@ impl App {
             Input::Letter('b') if is_choosing => return self.say(&[Action::Choice(Choice::Black)]),
             Input::Letter('w') if is_choosing => return self.say(&[Action::Choice(Choice::White)]),
             Input::Letter('e') if is_choosing => return self.say(&[Action::Choice(Choice::Extend)]),
+            Input::Letter('o') if is_choosing => self.begin_offer(),
             Input::Letter(letter) if self.typing.takes(letter) => self.follow_typing(),
             Input::Letter('h') => self.asked = (!sitting.awaits_computer()).then_some(Task::Hint),
             Input::Letter(_) | Input::Arrow(..) => {
@@ -241,11 +242,15 @@ impl App {
             Input::Backspace => drop(self.typing.text.pop()),
             Input::Click(point) => {
                 (self.cursor, self.typing) = (point, Typing::default());
-                return self.say(&[Action::Move(point.into())]);
+                return self.point_at(point);
             }
+            Input::Confirm if is_declaring => return self.declare(),
             Input::Confirm => {
-                let typed = Action::parse_all(&self.typing.finish())?;
-                return self.say(&if typed.is_empty() { vec![Action::Move(self.cursor.into())] } else { typed });
+                return match Action::parse_all(&self.typing.finish())?[..] {
+                    [] => self.point_at(self.cursor),
+                    [Action::Move(Move::Place(point))] => self.point_at(point),
+                    ref typed => self.say(typed),
+                };
             }
             Input::ClickRow(_) => {}
         }
@@ -259,13 +264,15 @@ impl App {
         self.asked = None;
     }
 
-    fn say(&mut self, words: &[Action]) -> Result<(), Error> {
+    pub(super) fn say(&mut self, words: &[Action]) -> Result<(), Error> {
         self.step(|sitting| sitting.say_in_turn(words))
     }
 
     fn step(&mut self, step: impl FnOnce(&mut Sitting) -> Result<String, Error>) -> Result<(), Error> {
         let Some(sitting) = &mut self.sitting else { return Ok(()) };
         let sentence = step(sitting)?;
+        self.offering = None;
+        sitting.keep_if_finished(&self.shelf)?;
         if self.is_from_shelf && sitting.game.outcome().is_some() {
             // A finished game is not offered again.
             self.shelf.replace(&sitting.game)?;

@@ -7,6 +7,7 @@ use gomoku::render::{Glyphs, Scene, View, to_text};
 use gomoku::{Error, ErrorCode, Level};
 
 use super::job::Job;
+use super::keeper::shelf;
 use super::sitting::Sitting;
 use crate::console::Console;
 use crate::interrupt;
@@ -14,6 +15,7 @@ use crate::step::Change;
 
 const LONGEST_LINE: u64 = 16 << 10;
 const HELP: &str = "Type a point such as h8, or pass, resign, undo, hint, show or quit.";
+const OPENING_HELP: &str = "The opening's decisions are typed as black, white, extend, declare:3 or offer:g8,i9.";
 
 /// `None` at the end of the input.
 fn next_line() -> Result<Option<String>, Error> {
@@ -48,6 +50,9 @@ fn obey(sitting: &mut Sitting, line: &str, seed: u64) -> Result<String, Error> {
 pub fn run(console: &Console, mut sitting: Sitting, seed: u64, glyphs: Glyphs) -> Result<(), Error> {
     interrupt::exit_at_once();
     console.note(HELP);
+    if sitting.game.next().is_some() {
+        console.note(OPENING_HELP);
+    }
     while sitting.game.outcome().is_none() {
         let sentence = if sitting.awaits_computer() {
             sitting.say(&Job::words(&sitting.game, sitting.options.level, seed, None))
@@ -71,6 +76,10 @@ pub fn run(console: &Console, mut sitting: Sitting, seed: u64, glyphs: Glyphs) -
             Err(error) if matches!(error.code(), ErrorCode::Io | ErrorCode::Exists) => return Err(error),
             Err(refusal) => console.fail(&refusal, None)?,
         }
+    }
+    match sitting.keep_if_finished(&shelf()) {
+        Ok(place) => place.iter().for_each(|place| console.note(place)),
+        Err(error) => console.warn(&error.to_string()),
     }
     if console.json { Ok(()) } else { show(console, &sitting, glyphs) }
 }

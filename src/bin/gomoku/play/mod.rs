@@ -1,6 +1,7 @@
 //! `gomoku play`: a thin front over the game file and its steps.
 
 mod app;
+mod deciding;
 mod job;
 mod keeper;
 mod lines;
@@ -28,7 +29,8 @@ use sitting::Sitting;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A game file to continue or start; every move is saved to it at once
+    /// A game file to continue or start; every move is saved to it at once. Without one, a finished game is
+    /// kept in the state folder
     file: Option<PathBuf>,
     /// The computer's colour; under a swap opening, black opens [default: white]
     #[arg(long, value_name = "COLOR", ignore_case = true)]
@@ -39,7 +41,7 @@ pub struct Args {
     /// How well the computer plays [default: medium]
     #[arg(long, value_parser = level_names(), ignore_case = true)]
     level: Option<Level>,
-    /// What wins [default: freestyle]
+    /// What wins [default: freestyle, or renju under one of its opening rules]
     #[arg(long, value_parser = rule_names(), ignore_case = true)]
     rule: Option<Rule>,
     /// The side of the board, from 5 to 22 [default: 15]
@@ -73,7 +75,7 @@ impl Args {
         Options {
             computer: self.computer().unwrap_or(usual.computer),
             level: self.level.unwrap_or(usual.level),
-            rule: self.rule.unwrap_or(usual.rule),
+            rule: self.rule.or(self.opening.and_then(OpeningRule::only_rule)).unwrap_or(usual.rule),
             size: self.size.unwrap_or(usual.size),
             opening: self.opening.or(usual.opening),
             undo_limit: self.undo_limit.or(usual.undo_limit),

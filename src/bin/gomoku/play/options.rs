@@ -109,11 +109,15 @@ impl Options {
             Row::Opponent => self.computer = Computer::None,
             Row::Starter => self.computer = cycled(&[Computer::White, Computer::Black], self.computer, step),
             Row::Level => self.level = cycled(&Level::ALL, self.level, step),
-            Row::Rule => self.rule = cycled(&Rule::ALL, self.rule, step),
+            Row::Rule => {
+                self.rule = cycled(&Rule::ALL, self.rule, step);
+                self.opening = self.opening.filter(|opening| opening.only_rule().is_none());
+            }
             Row::Size => self.size = Size::new(self.size.side().saturating_add_signed(step)).unwrap_or(self.size),
             Row::Opening => {
                 let named = OpeningRule::value_variants().iter().copied().map(Some);
                 self.opening = cycled(&Vec::from_iter([None].into_iter().chain(named)), self.opening, step);
+                self.rule = self.opening.and_then(OpeningRule::only_rule).unwrap_or(self.rule);
             }
             Row::Continue | Row::Start | Row::Quit => {}
         }

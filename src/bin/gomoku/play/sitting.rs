@@ -49,6 +49,19 @@ impl Sitting {
         Ok(outcome)
     }
 
+    /// Gives a finished game that has no file one of its own, in a folder beside `shelf`. Says where.
+    pub fn keep_if_finished(&mut self, shelf: &Keeper) -> Result<Option<String>, Error> {
+        if self.file.is_some() || self.game.outcome().is_none() {
+            return Ok(None);
+        }
+        let folder = shelf.path.with_file_name("finished");
+        let unsaved = |error: Error| error.at("the finished game is not saved");
+        std::fs::create_dir_all(&folder).map_err(|error| unsaved(Error::from(error).in_file(&folder)))?;
+        let mut file = Keeper::new(folder.join("game.json")).vacant();
+        file.save(&self.game).map_err(unsaved)?;
+        Ok(Some(format!("The game is in {}.", self.file.insert(file).path.display())))
+    }
+
     /// Tells who did what.
     pub fn say(&mut self, words: &[Action]) -> Result<String, Error> {
         self.change(|game| say_all(game, words, false))

@@ -166,3 +166,41 @@ fn every_board_fits_the_classic_window_and_a_small_one_says_so() {
         assert_eq!(view::draw(&app, Window { columns: 1, rows: 1 }).len(), 1);
     }
 }
+
+#[test]
+fn a_soosyrv_opening_is_declared_offered_and_selected_by_keys() {
+    let home = TempDir::new().unwrap();
+    let options = Options { rule: Rule::Renju, opening: Some(OpeningRule::Soosyrv8), ..against(Computer::None) };
+    let mut app = open(&home, Some(options), None);
+    press(&mut app, "h8 h9 h7 wh6 2 b");
+    press(&mut app, "g8 i8 ");
+    assert!(app.notice.is_refusal && screen(&app).contains("1 of 2"), "{}", screen(&app));
+    press(&mut app, "g8 a1 i8 ");
+    assert_eq!(screen(&app).matches('@').count(), 2, "{}", screen(&app));
+    press(&mut app, "g8 i8 ");
+    assert_eq!((moves(&app).as_str(), game(&app).next()), ("h8h9h7h6i8", None));
+}
+
+#[test]
+fn ten_offers_take_the_place_of_taraguchis_fourth_swap() {
+    let home = TempDir::new().unwrap();
+    let options = Options { rule: Rule::Renju, opening: Some(OpeningRule::Taraguchi10), ..against(Computer::None) };
+    let mut app = open(&home, Some(options), None);
+    press(&mut app, "h8 wh9 bj10 wg9 ob1 ~");
+    assert!(screen(&app).contains("offer moves"), "{}", screen(&app));
+    press(&mut app, "ob1 b2 b3 b4 b5 b6 b7 b8 b9 b10 ");
+    assert_eq!(game(&app).offers().len(), 10);
+}
+
+#[test]
+fn every_finished_game_is_kept() {
+    let home = TempDir::new().unwrap();
+    let mut app = open(&home, Some(against(Computer::None)), None);
+    press(&mut app, "h8 resign na1 resign ~");
+    assert!(matches!(&app.screen, Screen::Gone(farewell) if farewell.contains("game-2.json")));
+    for (name, first) in [("game.json", "h8"), ("game-2.json", "a1")] {
+        let kept: Game =
+            std::fs::read_to_string(home.path().join("state/finished").join(name)).unwrap().parse().unwrap();
+        assert_eq!((kept.moves()[0].to_string().as_str(), kept.outcome().unwrap().reason), (first, Reason::Resign));
+    }
+}

@@ -1,7 +1,8 @@
 //! A state as lines of styled text, and what lies under a click.
 
 use anstyle::{AnsiColor, Style};
-use gomoku::render::{Scene, View, board_lines, player_badge, printable, status};
+use gomoku::game::{ActionKind, Choice, RenjuOpening};
+use gomoku::render::{Mark, Scene, View, board_lines, player_badge, printable, status};
 use gomoku::{Color, Point};
 
 use super::app::{App, Input, Screen};
@@ -24,8 +25,15 @@ const KEYS: [(&str, &str); 6] = [
 ];
 const KEYS_AT_END: [(&str, &str); 5] =
     [("G", "grade"), ("N", "play again"), ("M", "menu"), ("Z", "take back"), ("Esc", "leave")];
-const KEYS_TO_CHOOSE: [(&str, &str); 4] =
-    [("B", "take Black"), ("W", "take White"), ("H", "hint"), ("E", "add 2 stones")];
+const KEYS_TO_CHOOSE: [(&str, &str); 3] = [("B", "take Black"), ("W", "take White"), ("H", "hint")];
+const KEYS_TO_DECLARE: [(&str, &str); 3] = [("2, Enter", "declare 2"), ("Z", "take back"), ("H", "hint")];
+const KEYS_TO_OFFER: [(&str, &str); 5] = [
+    ("Arrows, WASD", "move"),
+    ("Space, Enter", "mark, unmark"),
+    ("Click, or h8", "mark, unmark"),
+    ("H", "hint"),
+    ("Esc", "clear, leave"),
+];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
@@ -80,22 +88,30 @@ fn prompt(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
         None if app.typing.text.is_empty() => String::new(),
         None => format!("> {}_", app.typing.text),
     };
-    let may_extend = sitting.game.record().may_choose(gomoku::game::Choice::Extend);
-    let keys = match sitting.game.outcome() {
-        Some(_) => &KEYS_AT_END[..],
-        None if app.is_choosing() => &KEYS_TO_CHOOSE[..3 + usize::from(may_extend)],
-        None => &KEYS,
+    let other_way = [
+        (sitting.game.record().may_choose(Choice::Extend), ("E", "add 2 stones")),
+        (app.offers_due().is_some(), ("O", "offer moves")),
+    ];
+    let keys = match app.due() {
+        _ if sitting.game.outcome().is_some() => KEYS_AT_END.to_vec(),
+        Some(ActionKind::Choose) => {
+            KEYS_TO_CHOOSE.into_iter().chain(other_way.into_iter().filter_map(|(is, key)| is.then_some(key))).collect()
+        }
+        Some(ActionKind::Declare) => KEYS_TO_DECLARE.to_vec(),
+        Some(ActionKind::Offer) => KEYS_TO_OFFER.to_vec(),
+        _ => KEYS.to_vec(),
     };
-    [wrapped(&doing, width), key_lines(keys)].concat()
+    [wrapped(&doing, width), key_lines(&keys)].concat()
 }
 
 fn panel(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
     let game = &sitting.game;
     let opening = sitting.options.opening.map(|opening| format!(", {opening}")).unwrap_or_default();
-    let mut lines = wrapped(&format!("{0} {1}x{1}{opening}", game.rule(), game.size()), width);
+    let named = RenjuOpening::of(game.record()).map(|named| format!(", {named}")).unwrap_or_default();
+    let mut lines = wrapped(&format!("{0} {1}x{1}{opening}{named}", game.rule(), game.size()), width);
     for color in Color::BOTH {
         let name = match sitting.options.computer.seat() {
-            _ if game.next().is_some() => None,
+            _ if game.opening_state().is_some_and(|state| !state.has_settled_colors()) => None,
             Some(seat) if seat == game.seat_of(color) => Some(format!("{} engine", sitting.options.level)),
             Some(_) => Some("you".to_owned()),
             None => game.record().players[color].as_deref().map(printable),
@@ -105,7 +121,8 @@ fn panel(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
     lines.push(game.undos_left().map(|left| format!("Take-backs left: {left}")).unwrap_or_default());
     let mut said = notice(app, width);
     said.resize(said.len().max(2), String::new());
-    [lines, styled(BOLD, &status(game), width), said, prompt(app, sitting, width)].concat()
+    [lines, styled(BOLD, &app.task().unwrap_or_else(|| status(game)), width), said, prompt(app, sitting, width)]
+        .concat()
 }
 
 fn board_columns(side: usize) -> usize {
@@ -127,8 +144,11 @@ fn fits(app: &App, window: Window) -> bool {
 
 fn table(app: &App, sitting: &Sitting, window: Window) -> Vec<String> {
     let (left, is_open) = (board_columns(sitting.game.size().side()), sitting.game.outcome().is_none());
-    let cursor = Some(app.cursor).filter(|_| is_open && !app.is_choosing());
-    let mut lines = board_lines(&Scene::of(&sitting.game, View::default()), app.glyphs, cursor);
+    let cursor =
+        Some(app.cursor).filter(|_| is_open && !matches!(app.due(), Some(ActionKind::Choose | ActionKind::Declare)));
+    let mut scene = Scene::of(&sitting.game, View::default());
+    scene.explain(Mark::Offer, app.offering.iter().flatten().copied(), String::new());
+    let mut lines = board_lines(&scene, app.glyphs, cursor);
     let panel = panel(app, sitting, (window.columns - left - GAP.len()).min(50));
     lines.resize(lines.len().max(panel.len()), " ".repeat(left));
     lines.iter_mut().zip(panel).for_each(|(line, beside)| line.extend([GAP, &beside]));
