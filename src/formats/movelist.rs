@@ -6,7 +6,7 @@ use super::text::{Role, unreadable};
 use super::transcript::{Transcript, is_turn};
 use super::{Hints, Text};
 use crate::board::Move;
-use crate::error::Error;
+use crate::error::{Error, ErrorCode};
 use crate::game::{Opening, OpeningRule, Record};
 use crate::rules::Reason;
 
@@ -213,6 +213,14 @@ pub fn one_line(number: usize, text: &str, record: Record) -> Result<Record, Err
     draft.finish(record)
 }
 
+/// Whether the next line has as many cells as the heading above it, so that any of them may be a name such as `A1`.
+fn is_under_header(text: &mut Text<'_>) -> bool {
+    let cells =
+        |line: &str| [',', ';', '\t'].map(|delimiter| line.split(delimiter).filter(|cell| !cell.is_empty()).count());
+    let above = cells(text.between.lines().next_back().filter(|line| !is_comment(line)).unwrap_or_default());
+    above.into_iter().zip(cells(text.peek_line().unwrap_or_default())).any(|(above, here)| above > 1 && above == here)
+}
+
 /// What the games of a list tell about the next.
 #[derive(Default)]
 pub struct List {
@@ -245,6 +253,12 @@ impl List {
         let mut draft = Draft::new(Layout::of(first.as_deref().unwrap_or_default(), self.layout));
         let has_title =
             self.layout.is_none() && text.between.lines().any(|line| !line.trim().is_empty() && !is_comment(line));
+        if self.layout.is_none() && draft.layout != Layout::Numbered && is_under_header(text) {
+            text.give_up(
+                ErrorCode::Unreadable.because("this is a table with no column headed moves; rename that of the moves"),
+            );
+            return Ok(None);
+        }
         let mut is_followed = false;
         text.take_game(|number, line| {
             let role = match first.take() {

@@ -43,14 +43,16 @@ impl Row<'_> {
         self.names.iter().position(|known| known == name).and_then(|column| self.cells.get(column)).unwrap_or_default()
     }
 
-    /// A whole number, which a spreadsheet or pandas may have written as `15.0`.
+    /// The cell, unless it is empty or says so as R, pandas or a spreadsheet would.
+    pub fn stated(&self, name: &str) -> Option<&str> {
+        let blanks = ["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"];
+        Some(self.get(name)).filter(|cell| !blanks.iter().any(|blank| blank.eq_ignore_ascii_case(cell)))
+    }
+
+    /// A whole number, which a spreadsheet may have written as `15.0` or `1,5E+01`.
     pub fn number(&self, name: &str) -> Option<i64> {
-        let cell = self.get(name);
-        cell.split_once(['.', ','])
-            .filter(|(_, rest)| rest.bytes().all(|digit| digit == b'0'))
-            .map_or(cell, |parts| parts.0)
-            .parse()
-            .ok()
+        let number: f64 = self.get(name).replace(',', ".").parse().ok()?;
+        (number.fract() == 0.0).then_some(number as i64)
     }
 
     pub fn fault(&self, message: impl std::fmt::Display) -> Error {
@@ -92,9 +94,9 @@ impl Row<'_> {
 
     /// An empty record with the row's size and rule.
     pub fn blank(&self, hints: &Hints, size: Option<Size>) -> Result<Record, Error> {
-        let side = self.number("size").map_or_else(|| self.get("size").to_owned(), |side| side.to_string());
-        let stated = Some(side).filter(|side| !side.is_empty()).map(|side| side.parse::<Size>());
-        let rule = Some(self.get("rule")).filter(|name| !name.is_empty()).map(str::parse::<Rule>);
+        let side = self.number("size").map(|side| side.to_string());
+        let stated = side.as_deref().or(self.stated("size")).map(str::parse::<Size>);
+        let rule = self.stated("rule").map(|name| narrow(name).parse::<Rule>());
         let stated = stated.transpose().map_err(|error| self.fault(error))?;
         Ok(hints.record(stated.or(size), rule.transpose().map_err(|error| self.fault(error))?))
     }
@@ -108,7 +110,6 @@ impl Row<'_> {
     fn claim(&self, cell: &str) -> Option<Claim> {
         let is_named = |color: &Color| cell == self.get(color.name()) || cell.eq_ignore_ascii_case(&color.name()[..1]);
         match tokens(cell)[..] {
-            [] => Some(Claim::Unknown),
             [Token::Claim(claim)] => Some(claim),
             [Token::Color(winner)] => Some(Claim::Win(winner, Reason::Unknown)),
             _ => Color::BOTH.into_iter().find(is_named).map(|winner| Claim::Win(winner, Reason::Unknown)),
@@ -127,7 +128,7 @@ impl Row<'_> {
             record.players[color] = Some(self.get(color.name()).to_owned()).filter(|name| !name.is_empty());
         }
         let column = if self.has("winner") { "winner" } else { "result" };
-        match self.claim(self.get(column)) {
+        match self.stated(column).map_or(Some(Claim::Unknown), |cell| self.claim(cell)) {
             Some(Claim::Unknown) => {}
             Some(claim) => record.result = outcome(claim, Seat::First, &record).map(|found| self.with_reason(found)),
             None => {
