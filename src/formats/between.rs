@@ -53,8 +53,9 @@ pub fn remains_of(line: &str) -> Option<&'static str> {
     syntax_of(line).or_else(|| {
         let tokens = Some(beginning(line)).filter(|line| !line.is_empty() && !is_comment(line)).map(tokens)?;
         let words = tokens.iter().filter(|token| matches!(token, Token::Word(word) if word.len() > 1)).count();
+        let said = tokens.iter().filter(|token| !matches!(token, Token::Remark(_) | Token::Comma)).count();
         let is_joined = matches!(&tokens[..], [Token::Damaged(word)] if word.len() > 4);
-        let is_list = starts_with_move(&tokens) && tokens.len() > 1 && count_moves(&tokens) > 2 * words;
+        let is_list = starts_with_move(&tokens) && said > 1 && count_moves(&tokens) > 2 * words;
         (is_list || is_joined || psq::stone(line).is_some()).then_some("a list of moves")
     })
 }

@@ -22,6 +22,8 @@ pub enum Kind {
     Diagram,
     Moves,
     Table,
+    RenLib,
+    Pos,
 }
 
 impl Kind {
@@ -36,6 +38,8 @@ impl Kind {
             Kind::Diagram => "board diagram",
             Kind::Moves => "move list",
             Kind::Table => "table",
+            Kind::RenLib => "RenLib library",
+            Kind::Pos => "RenLib .pos",
         }
     }
 }
@@ -73,10 +77,12 @@ pub(super) fn detect(text: &mut Text<'_>) -> Option<Kind> {
         } else if is_cut && doubtful_lines > 0 && text.is_live && line.is_empty() {
             break;
         } else if is_cut && text.more() {
+            start = from;
             continue;
         }
         let tokens = tokens(&line);
         match announced(&text.rest()[from..], &line) {
+            Some(Kind::Table) => return Some(Kind::Table),
             _ if is_comment(&line) => {}
             Some(kind) => return Some(kind),
             None if psq::stone(&line).is_some() => return Some(Kind::Psq),
@@ -109,7 +115,6 @@ pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(),
     let numbers: Vec<&[u8]> = lines.take(3).take_while(is_number).collect();
     let refusal = |what: &str| Err(ErrorCode::Unreadable.because(format!("this is {what}")));
     match head {
-        [0xff, b'R', b'e', b'n', b'L', b'i', b'b', ..] => refusal("a RenLib library (.lib), which is not read"),
         [b'P', b'K', 3, 4, ..] => refusal("a zip archive or a workbook; unpack it, or export the sheet as CSV"),
         [0x04, 0x22, 0x4d, 0x18, ..] => {
             refusal("LZ4 data, such as Rapfi's table of positions (.db), which holds no games")
@@ -125,7 +130,7 @@ pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(),
     }
 }
 
-/// Whether a search of a folder takes this file. `.lib` and `.pos` are taken so that they are named, not passed over.
+/// Whether a search of a folder takes this file.
 pub fn has_record_extension(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let extension = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension);

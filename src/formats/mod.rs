@@ -1,6 +1,7 @@
 //! Reading and writing game records. Readers stream, and leave the rules to the referee.
 
 mod between;
+mod binary;
 mod c5;
 mod decode;
 mod detect;
@@ -13,6 +14,7 @@ mod playok;
 mod psq;
 mod reader;
 mod renjunet;
+mod renlib;
 mod rewrite;
 mod sgf;
 mod table;
@@ -24,6 +26,7 @@ pub use decode::{Decoder, Doubt, encoding_named};
 pub use detect::{Kind, has_record_extension};
 pub use openings::read_openings;
 pub use reader::{Hints, Reader};
+pub use renlib::Library;
 pub use rewrite::Rewrite;
 pub use text::{MOST_GAME_BYTES, Text};
 pub use writer::{Format, JsonLayout, losses, write_record};

@@ -3,7 +3,7 @@
 use super::text::{excerpt, unreadable};
 use crate::board::{Color, Move, narrow, parse_moves};
 use crate::error::Error;
-use crate::game::Seat;
+use crate::game::{Quality, Seat};
 use crate::rules::Reason;
 
 /// What a record says of how its game ended.
@@ -38,8 +38,8 @@ pub enum Token {
     /// A winner or a choice, by where it stands.
     Color(Color),
     Claim(Claim),
-    /// `!`, `?` and their pairs.
-    Mark(String),
+    /// `!`, `?` or a pair of them.
+    Mark(Quality),
     /// Text in brackets, or after `#`.
     Remark(String),
     /// A comma, semicolon or tab, which may part the cells of a table.
@@ -75,8 +75,11 @@ const CLAIMS: [(&str, Claim); 21] = [
 
 /// The tokens of one line.
 pub fn tokens(line: &str) -> Vec<Token> {
-    let line = narrow(line);
-    let (mut rest, mut tokens) = (body(&line), Vec::new());
+    scan(body(&narrow(line)))
+}
+
+fn scan(mut rest: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
     while let Some(letter) = rest.chars().next() {
         let after = &rest[letter.len_utf8()..];
         rest = match letter {
@@ -110,7 +113,11 @@ fn body(line: &str) -> &str {
     let line = line.split_once(':').filter(|(label, _)| is_label(label)).map_or(line, |(_, rest)| rest.trim_start());
     let line =
         line.split_once("#/").filter(|(site, _)| site.contains('.') && !site.contains(' ')).map_or(line, |link| link.1);
-    let is_list = |inside: &&str| parse_moves(&inside.replace(is_space, " ")).is_ok();
+    let is_list = |inside: &&str| {
+        let tokens = scan(inside);
+        starts_with_move(&tokens)
+            && count_moves(&tokens) > tokens.iter().filter(|token| matches!(token, Token::Word(_))).count()
+    };
     let inside =
         line.strip_prefix(['[', '(', '{']).and_then(|rest| rest.trim_end_matches(',').strip_suffix([']', ')', '}']));
     inside.filter(is_list).unwrap_or(line)
@@ -208,10 +215,22 @@ fn read_word(word: &str, tokens: &mut Vec<Token>) -> bool {
                 return false;
             }
             tokens.extend(moves.into_iter().map(Token::Move));
-            tokens.extend((unmarked.len() < bare.len()).then(|| Token::Mark(bare[unmarked.len()..].to_owned())));
+            tokens.extend(quality(&bare[unmarked.len()..]).map(Token::Mark));
         }
     }
     true
+}
+
+fn quality(marks: &str) -> Option<Quality> {
+    match marks.as_bytes() {
+        [] => None,
+        [b'!'] => Some(Quality::Good),
+        [b'!', b'?', ..] => Some(Quality::Interesting),
+        [b'!', ..] => Some(Quality::Brilliant),
+        [_] => Some(Quality::Bad),
+        [_, b'!', ..] => Some(Quality::Doubtful),
+        _ => Some(Quality::VeryBad),
+    }
 }
 
 /// Whether a word that is no move is a slip for one (`hh9`, `9h`, a Cyrillic `н8`), or holds joined moves.

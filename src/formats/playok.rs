@@ -3,11 +3,11 @@
 use super::between::{is_comment, syntax_of};
 use super::movetext::{Token, is_move_text, stranger, tokens};
 use super::text::{Role, excerpt, unreadable};
-use super::transcript::{Transcript, is_turn};
+use super::transcript::{Transcript, black_seat, is_turn, open_with, outcome};
 use super::{Hints, Text};
 use crate::board::{Color, Size};
 use crate::error::Error;
-use crate::game::{Opening, OpeningRule, Origin, Record, Seat};
+use crate::game::{Opening, OpeningRule, Origin, Record, Seat, Stated};
 use crate::rules::Rule;
 
 const SWAP2_GAME: &str = "61";
@@ -108,55 +108,63 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error>
     }
     draft.transcript.check()?;
     draft.check_is_ours().map_err(|cause| unreadable(line, format_args!("this is no PlayOK game: {cause}")))?;
-    parse(draft, hints).map(Some).map_err(|error| if error.line().is_none() { error.at_line(line) } else { error })
+    parse(draft, line, hints).map(Some)
 }
 
-fn parse(mut draft: Draft, hints: &Hints) -> Result<Record, Error> {
+fn parse(mut draft: Draft, line: usize, hints: &Hints) -> Result<Record, Error> {
     let mut transcript = std::mem::take(&mut draft.transcript);
     let value = |name: &str| draft.value(name).unwrap_or_default();
     let mut game_type = value("GameType").split(',').map(str::trim);
     let is_swap2 = game_type.next() == Some(SWAP2_GAME);
-    let size = game_type.next().map(str::parse::<Size>).transpose();
-    let size = size.map_err(|error| crate::error::ErrorCode::Unreadable.because(error.to_string()))?;
-    let is_renju = !is_swap2 && strip_renju_opening(&mut transcript.tokens);
-    let mut record = hints.record(
-        size,
-        [(is_swap2, Rule::Standard), (is_renju, Rule::Renju)].into_iter().find_map(|(is, rule)| is.then_some(rule)),
-    );
+    let size = game_type.next().map(str::parse::<Size>).transpose().map_err(|error| unreadable(line, error))?;
+    let renju = if is_swap2 { None } else { take_renju_decisions(&mut transcript.tokens) };
+    let mut record = hints.record(size, is_swap2.then_some(Rule::Standard).or(renju.as_ref().map(|_| Rule::Renju)));
     if record.rule_origin == Origin::Assumed {
         record.rule = Rule::Standard;
     }
     INFO.into_iter().for_each(|(name, key)| record.inform(key, value(name)));
+    record.opening = (is_swap2 || transcript.has_choice()).then(|| Opening::new(OpeningRule::Swap2));
+    transcript.follow(&mut record)?;
+    if let Some(stated) = renju.filter(|_| record.opening.is_none())
+        && !open_with(&mut record, OpeningRule::Rif, &stated)
+        && !stated.swaps.is_empty()
+    {
+        // The swap still says who has which colour.
+        record.follow_opening(OpeningRule::Swap, &stated);
+    }
+    record.result = transcript.claim.and_then(|claim| outcome(claim, &record));
     let seats = ["Black", "White"].map(|name| value(name).replace("\\\"", "\""));
-    let has_picks = transcript.has_choice();
-    let rule = [(is_renju && has_picks, OpeningRule::Swap), (is_swap2 || has_picks, OpeningRule::Swap2)]
-        .into_iter()
-        .find_map(|(is, rule)| is.then_some(rule));
-    record.opening = rule.map(|rule| Opening { seats: Some(seats.clone()), ..Opening::new(rule) });
-    let black = transcript.follow(&mut record)?;
     for (seat, name) in Seat::BOTH.into_iter().zip(["BlackElo", "WhiteElo"]) {
-        let color = if black == seat { Color::Black } else { Color::White };
+        let color = if black_seat(&record) == seat { Color::Black } else { Color::White };
         record.inform(&format!("{}_rank", color.name()), value(name));
         record.players[color] = Some(seats[seat as usize].clone()).filter(|name| !name.is_empty());
+    }
+    if let Some(opening) = &mut record.opening {
+        opening.seats = Some(seats);
     }
     Ok(record)
 }
 
 /// Old Renju records have filler after the first two stones, and list both offered fifth moves before the chosen one.
-fn strip_renju_opening(tokens: &mut Vec<(usize, Token)>) -> bool {
-    let said: Vec<Token> = tokens.iter().map(|(_, token)| token.clone()).filter(is_turn).collect();
-    if !matches!(said[..], [Token::Move(_), Token::Dash, Token::Move(_), Token::Dash, ..]) {
-        return false;
+/// Takes all that out of the tokens, or returns `None` if the record is of another kind.
+fn take_renju_decisions(tokens: &mut Vec<(usize, Token)>) -> Option<Stated> {
+    let turns: Vec<Token> = tokens.iter().map(|(_, token)| token.clone()).filter(is_turn).collect();
+    if !matches!(turns[..], [Token::Move(_), Token::Dash, Token::Move(_), Token::Dash, ..]) {
+        return None;
     }
-    let stones: Vec<usize> = (0..said.len()).filter(|&index| matches!(said[index], Token::Move(_))).take(7).collect();
-    let offers = stones
-        .get(4..6)
-        .filter(|offers| stones.get(6).is_some_and(|&chosen| offers.iter().any(|&offer| said[offer] == said[chosen])));
-    let end = stones.last().copied().unwrap_or(0).max(4);
-    let is_kept = |index: usize| {
-        !(index < end && said[index] == Token::Dash) && offers.is_none_or(|offers| !offers.contains(&index))
+    let point = |index: usize| if let Token::Move(turn) = turns[index] { turn.point() } else { None };
+    let stones: Vec<usize> = (0..turns.len()).filter(|&index| point(index).is_some()).take(7).collect();
+    let offers = match stones[..] {
+        [_, _, _, _, one, other] => vec![one, other],
+        [_, _, _, _, one, other, chosen] if [point(one), point(other)].contains(&point(chosen)) => vec![one, other],
+        _ => Vec::new(),
     };
+    let end = if stones.len() < 7 { turns.len() } else { stones[6] };
+    let choice = turns[..end].iter().position(|token| matches!(token, Token::Color(_)));
+    let is_decision =
+        |index: usize| index < end && (turns[index] == Token::Dash || offers.contains(&index) || choice == Some(index));
     let mut indexes = 0..;
-    tokens.retain(|(_, token)| is_turn(token) && indexes.next().is_some_and(is_kept));
-    true
+    tokens.retain(|(_, token)| !is_turn(token) || !indexes.next().is_some_and(is_decision));
+    let swaps = choice.map(|index| turns[index] == Token::Color(Color::Black)).into_iter().collect();
+    Some(Stated { swaps, offers: offers.into_iter().filter_map(point).collect() })
 }

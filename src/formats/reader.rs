@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::decode::{read_failure, unzipped};
 use super::detect::{Kind, declared_encoding, detect, refuse_foreign};
-use super::{Decoder, Doubt, Text, c5, diagram, json, movelist, playok, psq, renjunet, sgf, table};
+use super::{Decoder, Doubt, Text, binary, c5, diagram, json, movelist, playok, psq, renjunet, sgf, table};
 use crate::board::Size;
 use crate::error::{Error, ErrorCode, Remedy};
 use crate::game::{Origin, Record};
@@ -51,6 +51,8 @@ enum Parser<'a> {
     Lines(Box<Text<'a>>, Memory),
     Xml(Box<renjunet::Database<'a>>),
     Table(Box<table::Table<'a>>),
+    /// A file that was read whole: its record until that is yielded, and what there is to say of it.
+    Binary(Option<Box<Record>>, Option<Doubt>, Vec<String>),
 }
 
 /// Yields each game or the reason why it cannot be read; a damaged game costs only itself.
@@ -65,8 +67,7 @@ pub struct Reader<'a> {
 }
 
 fn no_game(what: &str) -> Error {
-    let formats =
-        "JSON, SGF, .psq, PlayOK text, RenjuNet XML, C5, a move list, a table with a moves column or a board diagram";
+    let formats = "JSON, SGF, .psq, .lib, PlayOK text, RenjuNet XML, C5, a move list, a table with a moves column or a board diagram";
     ErrorCode::Unreadable.because(format!("{what}; give {formats}")).suggest(Remedy::StartGame)
 }
 
@@ -74,6 +75,11 @@ impl<'a> Reader<'a> {
     pub fn new(source: impl Read + Send + 'a, hints: Hints) -> Result<Reader<'a>, Error> {
         let mut bytes = unzipped(source)?;
         let head = bytes.fill_buf().map_err(read_failure)?;
+        if let Some(kind) = binary::detect(head, &hints.file_name) {
+            let binary::Loaded { record, doubt, warning } = binary::load(bytes, kind, &hints)?;
+            let parser = Parser::Binary(Some(Box::new(record)), doubt, warning.into_iter().collect());
+            return Ok(Reader { parser, kind, hints, early_fault: None, has_yielded: false, is_done: false });
+        }
         refuse_foreign(head, hints.encoding.is_some())?;
         let declared = declared_encoding(head);
         let mut text = Text::new(Decoder::of(bytes, hints.encoding, declared));
@@ -87,7 +93,7 @@ impl<'a> Reader<'a> {
         let parser = match kind {
             Kind::RenjuNet => Parser::Xml(Box::new(renjunet::Database::new(text))),
             Kind::Table => {
-                early_fault = text.seek_game(|line| table::delimiter(line).is_some()).err();
+                early_fault = table::seek_header(&mut text).err();
                 let delimiter = text.peek_line().and_then(table::delimiter).unwrap_or(b',');
                 Parser::Table(Box::new(table::Table::new(text, delimiter)))
             }
@@ -105,22 +111,26 @@ impl<'a> Reader<'a> {
         matches!(&self.parser, Parser::Lines(_, memory) if memory.json.spans_lines)
     }
 
-    fn text(&mut self) -> &mut Text<'a> {
+    fn text(&mut self) -> Option<&mut Text<'a>> {
         match &mut self.parser {
-            Parser::Lines(text, _) => text,
-            Parser::Xml(database) => database.text(),
-            Parser::Table(table) => table.text(),
+            Parser::Lines(text, _) => Some(text),
+            Parser::Xml(database) => Some(database.text()),
+            Parser::Table(table) => Some(table.text()),
+            Parser::Binary(..) => None,
         }
     }
 
     /// The text that stood before the game just yielded or, after the last, at the end. It is whole in JSON and SGF.
     pub fn take_between(&mut self) -> String {
-        std::mem::take(&mut self.text().between)
+        self.text().map(|text| std::mem::take(&mut text.between)).unwrap_or_default()
     }
 
     /// The places read since the last call that could have been read in another way.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.text().warnings)
+        match &mut self.parser {
+            Parser::Binary(_, _, warnings) => std::mem::take(warnings),
+            _ => self.text().map(|text| std::mem::take(&mut text.warnings)).unwrap_or_default(),
+        }
     }
 
     /// Why the names and comments read so far must not be saved over their source.
@@ -129,6 +139,7 @@ impl<'a> Reader<'a> {
             Parser::Lines(text, _) => text.doubt(),
             Parser::Xml(database) => database.doubt(),
             Parser::Table(table) => table.doubt(),
+            Parser::Binary(_, doubt, _) => *doubt,
         }
     }
 
@@ -137,6 +148,7 @@ impl<'a> Reader<'a> {
         let (text, memory, hints) = match &mut self.parser {
             Parser::Xml(database) => return database.next(&self.hints),
             Parser::Table(table) => return table.next(&self.hints),
+            Parser::Binary(record, ..) => return Ok(record.take().map(|record| *record)),
             Parser::Lines(text, memory) => (text, memory, &self.hints),
         };
         match self.kind {
@@ -159,14 +171,14 @@ impl Iterator for Reader<'_> {
         if self.is_done {
             return None;
         }
-        let text = self.text();
-        text.between.clear();
-        text.warnings.clear();
+        if let Some(text) = self.text() {
+            text.between.clear();
+            text.warnings.clear();
+        }
         let next = self.parse().transpose();
         // The game that a failed read cut short is not to be trusted.
-        let text = self.text();
-        let is_affected = text.rest().is_empty() || !matches!(next, Some(Ok(_)));
-        let failure = text.failure.take_if(|_| is_affected);
+        let is_affected = |text: &&mut Text<'_>| text.rest().is_empty() || !matches!(next, Some(Ok(_)));
+        let failure = self.text().filter(is_affected).and_then(|text| text.failure.take());
         self.is_done = failure.is_some() || next.is_none();
         let is_first = !std::mem::replace(&mut self.has_yielded, true);
         let is_empty = || is_first.then(|| Err(no_game(&format!("this {} holds no game", self.kind.name()))));

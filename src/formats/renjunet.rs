@@ -6,10 +6,11 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::between::{remains_of, stray};
 use super::text::{Metered, excerpt, unreadable};
+use super::transcript::open_with;
 use super::{Hints, Text};
-use crate::board::{Color, Size, parse_moves};
+use crate::board::{Color, Move, Size, parse_moves};
 use crate::error::Error;
-use crate::game::Record;
+use crate::game::{OpeningRule, Record, Stated};
 use crate::rules::{Outcome, Reason, Rule};
 
 /// The most text kept from the tables. The real ones take a few megabytes.
@@ -74,6 +75,17 @@ fn attributes(element: &BytesStart<'_>) -> (Attributes, bool) {
     let sound: Attributes = sound.map(|found| (found.key.as_ref().to_owned(), unescaped(&found.value))).collect();
     let is_damaged = element.attributes().nth(sound.len()).is_some();
     (sound, is_damaged)
+}
+
+fn opening_named(name: &str) -> Option<OpeningRule> {
+    OpeningRule::named_in(name).or(name.eq_ignore_ascii_case("classic").then_some(OpeningRule::Rif))
+}
+
+/// `swap` has an `R` or a `-` for each chance. Both attributes may also hold free text, which states nothing.
+fn stated(swap: &str, alt: &str) -> Stated {
+    let swaps = swap.chars().map(|mark| matches!(mark, 'R' | 'r' | '-').then_some(mark != '-'));
+    let offers = parse_moves(alt).ok().and_then(|moves| moves.into_iter().map(Move::point).collect());
+    Stated { swaps: swaps.collect::<Option<_>>().unwrap_or_default(), offers: offers.unwrap_or_default() }
 }
 
 impl<'a> Database<'a> {
@@ -192,13 +204,19 @@ impl<'a> Database<'a> {
     fn record(&self, entry: &Entry, hints: &Hints) -> Result<Record, Error> {
         let get = |name: &str| entry.attributes.get(name).map_or("", |value| value.trim());
         let named = |table: &str, key: &str| self.names.get(&format!("{table} {}", get(key))).map_or("", |name| name);
-        let mut record = hints.record(Some(Size::default()), self.rules.get(get("rule")).copied());
+        let (opening, stated) = (opening_named(named("rule", "rule")), stated(get("swap"), get("alt")));
+        // Only Renju has offered fifth moves.
+        let implied = (opening.is_some() || !stated.offers.is_empty()).then_some(Rule::Renju);
+        let mut record = hints.record(Some(Size::default()), self.rules.get(get("rule")).copied().or(implied));
         let (Some(moves), None) = (&entry.moves, &entry.fault) else {
             let fault = entry.fault.as_deref().unwrap_or("no <move>");
             let advice = "the only XML that is read is RenjuNet's, with one <move> that lists the points";
             return Err(unreadable(entry.line, format_args!("this <game> has {fault}; {advice}")));
         };
         record.extend(parse_moves(moves).map_err(|error| unreadable(entry.line, error))?);
+        if let Some(rule) = opening {
+            open_with(&mut record, rule, &stated);
+        }
         for color in Color::BOTH {
             record.players[color] = Some(named("player", color.name()).to_owned()).filter(|name| !name.is_empty());
         }

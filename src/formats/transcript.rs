@@ -4,7 +4,7 @@ use super::movetext::{Claim, Token, not_a_move, stranger};
 use super::text::unreadable;
 use crate::board::{Color, Move};
 use crate::error::Error;
-use crate::game::{Action, Choice, Record, Seat};
+use crate::game::{Action, Choice, OpeningRule, OpeningState, Record, Seat, Stated};
 use crate::rules::{Outcome, Reason};
 
 #[derive(Default)]
@@ -87,32 +87,54 @@ impl Transcript {
         Ok(())
     }
 
-    /// Adds the moves, choices and result to `record`. Returns the seat that has Black.
-    pub fn follow(&self, record: &mut Record) -> Result<Seat, Error> {
+    /// Adds the moves and choices to `record`, each with the marks and remarks that follow it.
+    pub fn follow(&self, record: &mut Record) -> Result<(), Error> {
         let mut previous = None;
-        for (line, token) in self.tokens.iter().filter(|(_, token)| is_turn(token)) {
+        for (line, token) in &self.tokens {
+            let end = record.tree.end();
             match *token {
-                Token::Move(turn) if record.may_choose(Choice::Extend) => {
+                Token::Move(turn) if record.moves().len() == 3 && record.may_choose(Choice::Extend) => {
                     record.extend([Action::Choice(Choice::Extend), Action::Move(turn)])
                 }
                 Token::Move(turn) => record.push(turn),
                 Token::Color(color) if record.may_choose(Choice::of(color)) => record.push(Choice::of(color)),
                 Token::Color(color) => return Err(not_a_move(*line, color.name())),
-                _ if record.next().is_some() || previous == Some(&Token::Color(Color::White)) => {}
-                _ => record.push(Move::Pass),
+                Token::Dash if record.next().is_none() && previous != Some(&Token::Color(Color::White)) => {
+                    record.push(Move::Pass)
+                }
+                Token::Mark(quality) if record.tree.turn(end).is_some() => {
+                    record.tree.annotations_mut(end).quality = Some(quality)
+                }
+                Token::Remark(ref text) if !text.is_empty() => record.tree.annotations_mut(end).add_comment(text),
+                _ => {}
             }
-            previous = Some(token);
+            previous = Some(token).filter(|token| is_turn(token)).or(previous);
         }
-        let black = record.seat_of(Color::Black).unwrap_or(Seat::First);
-        record.result = self.claim.and_then(|claim| outcome(claim, black, record));
-        Ok(black)
+        Ok(())
     }
 }
 
-pub fn outcome(claim: Claim, black: Seat, record: &Record) -> Option<Outcome> {
+/// The seat that has Black, which is the first unless the record shows a swap.
+pub fn black_seat(record: &Record) -> Seat {
+    record.opening_state().map_or(Seat::First, |state| state.holder(Color::Black))
+}
+
+/// Puts the moves of a Renju record under its opening rule. Returns false, and does nothing, if that is RIF and the moves
+/// do not fit it, since RIF also names the rules of play.
+pub fn open_with(record: &mut Record, rule: OpeningRule, stated: &Stated) -> bool {
+    let mut actions = record.moves().iter().take(5).map(|&turn| Action::Move(turn));
+    let fits = actions.try_fold(OpeningState::new(rule, record.size), OpeningState::following).is_ok();
+    let holds = (fits || rule != OpeningRule::Rif) && rule.check_game(record.size, record.rule).is_ok();
+    if holds {
+        record.follow_opening(rule, stated);
+    }
+    holds
+}
+
+pub fn outcome(claim: Claim, record: &Record) -> Option<Outcome> {
     match claim {
         Claim::Score(seat) => {
-            Some(Outcome::win(if seat == black { Color::Black } else { Color::White }, Reason::Unknown))
+            Some(Outcome::win(if seat == black_seat(record) { Color::Black } else { Color::White }, Reason::Unknown))
         }
         Claim::Win(color, reason) => Some(Outcome::win(color, reason)),
         Claim::Draw => Some(Outcome::draw(Reason::Unknown)),

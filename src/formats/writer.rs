@@ -4,10 +4,10 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::text::{MOST_GAME_BYTES, too_large};
-use super::{Hints, Reader, json, psq, sgf};
+use super::{Hints, Reader, json, psq, renlib, sgf};
 use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::error::{Error, ErrorCode};
-use crate::game::{Game, Record, Tree};
+use crate::game::{Game, Origin, Record, Tree};
 use crate::rules::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -18,9 +18,16 @@ pub enum Format {
     Psq,
     /// One game a line
     Moves,
+    /// A RenLib library, with all the games in one tree
+    Lib,
 }
 
 impl Format {
+    /// The refusal of a library by whatever writes its games one at a time. [`Library`](super::Library) gathers them.
+    pub fn one_piece_only() -> Error {
+        ErrorCode::Usage.because("a RenLib library cannot be written a game at a time; write SGF, and convert that")
+    }
+
     /// By the extension, looking past `.gz`.
     pub fn of_path(path: &Path) -> Option<Format> {
         match crate::store::extension(path).as_str() {
@@ -28,6 +35,7 @@ impl Format {
             "sgf" => Some(Format::Sgf),
             "psq" => Some(Format::Psq),
             "txt" | "moves" => Some(Format::Moves),
+            "lib" => Some(Format::Lib),
             _ => None,
         }
     }
@@ -61,6 +69,7 @@ pub fn write_record(record: &Record, format: Format, layout: JsonLayout) -> Resu
             psq::write(record, &as_moves(record)?.into_iter().map_while(Move::point).collect::<Vec<Point>>())
         }
         Format::Moves => as_moves(record)?.iter().map(Move::to_string).collect::<Vec<String>>().join(" "),
+        Format::Lib => return Err(Format::one_piece_only()),
     };
     // A game can grow past the limits by a step, by notes, or by a wordier format.
     let refusal = match format {
@@ -74,22 +83,27 @@ pub fn write_record(record: &Record, format: Format, layout: JsonLayout) -> Resu
 
 /// What of the record is left out when it is written as `format`.
 pub fn losses(record: &Record, format: Format) -> Vec<&'static str> {
-    let (is_psq, is_list) = (format == Format::Psq, format == Format::Moves);
+    if matches!(format, Format::Json | Format::Sgf) {
+        return Vec::new();
+    }
+    let [is_psq, is_list, is_library] = [Format::Psq, Format::Moves, Format::Lib].map(|other| format == other);
     let parts = [
         (record.setup.is_some(), "the set-up (its stones become moves)"),
         (is_psq && record.moves().contains(&Move::Pass), "a pass (the game stops before it)"),
         (is_list && record.moves().is_empty(), "a game without moves"),
         (is_list && record.size != Size::default(), "the board size"),
         (is_list && record.rule != Rule::default(), "the rule"),
-        (is_list && record.players != ByColor::default(), "the players' names"),
+        (is_library && record.rule != Rule::Renju && record.rule_origin != Origin::Assumed, "a rule other than Renju"),
+        (!is_psq && record.players != ByColor::default(), "the players' names"),
         (record.result.is_some_and(|outcome| !outcome.reason.is_on_board()), "the result"),
         (record.opening.is_some(), "the opening rule"),
         (record.undo.is_some(), "the undo limit"),
-        (!record.info.is_empty(), "the game's info"),
-        (record.is_annotated(), "comments, marks and variations"),
+        (record.info.keys().any(|key| key != renlib::ENCODING_KEY), "the game's info"),
+        (!is_library && record.is_annotated(), "comments, marks and variations"),
         (!record.unknown.is_empty(), "unknown keys"),
     ];
-    parts.into_iter().filter_map(|(is_there, name)| (is_there && (is_psq || is_list)).then_some(name)).collect()
+    let lost = parts.into_iter().filter_map(|(is_there, name)| is_there.then_some(name));
+    lost.chain(if is_library { renlib::losses(&record.tree) } else { Vec::new() }).collect()
 }
 
 impl Game {

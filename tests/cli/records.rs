@@ -107,7 +107,7 @@ fn input_past_the_limits_is_refused() {
         assert_eq!(desk.report(input, "show")["error"]["code"], "too-large");
     }
     assert_eq!(desk.pipe(format!("{{\"moves\":[],\"x\":{}", "[".repeat(100_000)), "show").status, 3);
-    assert!(desk.pipe(b"\xffRenLib\xff\x03\x00", "show").err.contains("RenLib"));
+    assert!(desk.pipe(b"\xffRenLib\xff\x03\x00", "show").err.contains("library is damaged"));
 }
 
 #[test]

@@ -74,8 +74,8 @@ pub enum Command {
     AiMove(ai_move::Args),
     /// Referee recorded games and grade every move
     ///
-    /// Reads JSON, SGF, Piskvork .psq, PlayOK text, RenjuNet XML, C5, move lists and board diagrams, plain
-    /// or gzipped. One bad game never stops a batch.
+    /// Reads JSON, SGF, Piskvork .psq, RenLib .lib and .pos, PlayOK text, RenjuNet XML, C5, move lists, tables
+    /// with a `moves` column and board diagrams, plain or gzipped. One bad game never stops a batch.
     #[command(after_help = "Examples:
   gomoku check game.sgf
   gomoku check game.sgf -o report.html
@@ -121,6 +121,7 @@ pub enum Command {
     /// Write games in another format
     #[command(after_help = "Examples:
   gomoku convert game.psq -o game.sgf
+  gomoku convert study.lib -o study.sgf
   gomoku convert tournament/ -o all.jsonl.gz
   gomoku convert game.sgf --format moves")]
     Convert(convert::Args),

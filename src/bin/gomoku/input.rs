@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use gomoku::formats::{Hints, Kind, Reader, has_record_extension, read_openings};
 use gomoku::game::Record;
 use gomoku::report::OwnKeys;
-use gomoku::{Error, ErrorCode, Game, Point};
+use gomoku::{Error, ErrorCode, Game, Point, store};
 use walkdir::WalkDir;
 
 use crate::console::{Console, Place};
@@ -54,6 +54,14 @@ pub struct Entry {
 
 type Source = (PathBuf, Option<Error>);
 
+/// Whether `path` is a spreadsheet's list of games. Reports, standings and datasets lie beside records as CSV too.
+fn is_sheet_of_games(path: &Path) -> bool {
+    let is_listed = |record: Result<Record, Error>| record.is_ok_and(|record| !record.info.contains_key("run_id"));
+    let reader = || Reader::new(File::open(path).ok()?, Hints::default()).ok();
+    matches!(store::extension(path).as_str(), "csv" | "tsv")
+        && reader().is_some_and(|reader| reader.kind() == Kind::Table && reader.take(20).any(is_listed))
+}
+
 /// A folder stands for the records below it, in order of name.
 fn sources(path: PathBuf) -> Box<dyn Iterator<Item = Source>> {
     if is_dash(&path) || !path.is_dir() {
@@ -63,14 +71,9 @@ fn sources(path: PathBuf) -> Box<dyn Iterator<Item = Source>> {
     let is_visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let source = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
-        Ok(entry) => {
-            let is_manifest = entry.file_name().as_encoded_bytes().ends_with(b".manifest.json");
-            (has_record_extension(entry.path())
-                && !is_manifest
-                && entry.path().is_file()
-                && !is_standard_output(entry.path()))
-            .then(|| (entry.into_path(), None))
-        }
+        Ok(entry) => (entry.path().is_file()
+            && (has_record_extension(entry.path()) || is_sheet_of_games(entry.path())))
+        .then(|| (entry.into_path(), None)),
         Err(error) => Some((error.path()?.to_owned(), Some(error.into_io_error()?.into()))),
     };
     let mut found =

@@ -5,19 +5,13 @@ mod run;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::between::{remains_of, stray};
-use super::movetext::{is_move_text, tokens};
+use super::between::{beginning, is_comment};
 use super::text::{Metered, unreadable};
 use super::{Hints, Text};
 use crate::error::Error;
 use crate::game::Record;
-use row::{Row, column_name};
+use row::{Row, column_name, is_header};
 use run::Run;
-
-fn is_header(names: &[String]) -> bool {
-    let has = |wanted: &str| names.iter().any(|name| name == wanted);
-    names.len() > 1 && (has("moves") || has("board") && has("move"))
-}
 
 /// The delimiter under which the line is a table's header.
 pub fn delimiter(line: &str) -> Option<u8> {
@@ -25,7 +19,16 @@ pub fn delimiter(line: &str) -> Option<u8> {
         line.contains(char::from(*delimiter))
             && is_header(&line.split(char::from(*delimiter)).map(column_name).collect::<Vec<_>>())
     };
-    [b',', b';', b'\t', b'|'].into_iter().find(parts)
+    [b',', b';', b'\t', b'|'].into_iter().find(parts).filter(|_| !line.starts_with("# "))
+}
+
+/// Consumes the lines above the header, which may start with `#` as a note does.
+pub fn seek_header(text: &mut Text<'_>) -> Result<(), Error> {
+    let mut outcome = Ok(());
+    while text.peek_line().is_some_and(|line| delimiter(beginning(line)).is_none()) {
+        outcome = outcome.and(text.set_aside_line());
+    }
+    outcome
 }
 
 pub struct Table<'a> {
@@ -72,42 +75,25 @@ impl<'a> Table<'a> {
         loop {
             self.csv.get_mut().spent = 0;
             let text = self.text();
-            // The parser would pass over these itself, and the row's line would be lost. A title may hold a lone quote.
+            // The parser would pass over these itself, and the row's line would be lost.
             while text.peek_line().is_some_and(|line| line.trim().is_empty()) {
                 text.skip_line();
             }
-            let line = text.line;
+            let (line, start) = (text.line, beginning(text.peek_line().unwrap_or_default()).to_owned());
             if !self.csv.read_record(cells).map_err(|error| unreadable(line, error))? {
                 return Ok(None);
             }
-            let is_filled = |cell: &&str| cell.contains(|letter: char| !"-: \u{1a}".contains(letter));
-            let mut filled = cells.iter().enumerate().filter(|(_, cell)| is_filled(cell));
-            let lone = match (filled.next(), filled.next()) {
-                (None, _) => continue,
-                (Some(lone), None) => Some(lone),
-                _ => None,
-            };
-            if cells.iter().any(|cell| matches!(cell.len(), 4..=12) && column_name(cell).starts_with("move")) {
-                let names: Vec<String> = cells.iter().map(column_name).collect();
-                if is_header(&names)
-                    && (self.names.is_empty()
-                        || !is_move_text(&tokens(Row { line, names: &self.names, cells }.get("moves"))))
-                {
-                    self.names = names;
-                    continue;
-                }
+            let row = Row { line, names: &self.names, cells };
+            if let Some(names) = row.as_header() {
+                self.names = names;
+            } else if !is_comment_row(&start, &row) && !row.is_heading(&start)? {
+                return row.check_shape().map(|()| Some(line));
             }
-            match lone {
-                Some((column, _)) if cells.len() > 1 && self.names.get(column).is_some_and(|name| name == "moves") => {}
-                Some((_, cell)) => match remains_of(cell).or(is_move_text(&tokens(cell)).then_some("a row")) {
-                    Some(format) => return Err(stray(line, cell, format)),
-                    None if !cell.contains('\n') => continue,
-                    None => {}
-                },
-                None => {}
-            }
-            Row { line, names: &self.names, cells }.check_shape()?;
-            return Ok(Some(line));
         }
     }
+}
+
+/// A row may also start with `#` because its id does, as in `#1`.
+fn is_comment_row(start: &str, row: &Row<'_>) -> bool {
+    is_comment(start) && (row.cells.len() != row.names.len() || start.starts_with("# "))
 }

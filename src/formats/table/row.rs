@@ -4,11 +4,12 @@ use csv::StringRecord;
 
 use crate::board::{Color, Size, narrow};
 use crate::error::Error;
-use crate::formats::movetext::{Claim, Token, count_moves, tokens};
+use crate::formats::between::{remains_of, stray, syntax_of};
+use crate::formats::movetext::{Claim, Token, count_moves, is_move_text, tokens};
 use crate::formats::text::{excerpt, unreadable};
-use crate::formats::transcript::outcome;
+use crate::formats::transcript::{open_with, outcome};
 use crate::formats::{Hints, movelist};
-use crate::game::{Record, Seat};
+use crate::game::{OpeningRule, Record, Stated};
 use crate::rules::{Outcome, Reason, Rule};
 
 /// The columns that are read into the game. The others become its `info`.
@@ -25,6 +26,11 @@ pub fn column_name(cell: &str) -> String {
         _ => return name,
     }
     .to_owned()
+}
+
+pub fn is_header(names: &[String]) -> bool {
+    let has = |wanted: &str| names.iter().any(|name| name == wanted);
+    names.len() > 1 && (has("moves") || has("board") && has("move"))
 }
 
 pub struct Row<'a> {
@@ -57,6 +63,28 @@ impl Row<'_> {
 
     pub fn fault(&self, message: impl std::fmt::Display) -> Error {
         unreadable(self.line, message)
+    }
+
+    /// The names of the columns, if the row is a header: the first, or that of a table joined on below.
+    pub fn as_header(&self) -> Option<Vec<String>> {
+        let names_moves = |cell: &str| cell.len() < 50 && column_name(cell).starts_with("move");
+        let names: Vec<String> =
+            self.cells.iter().any(names_moves).then(|| self.cells.iter().map(column_name).collect())?;
+        (is_header(&names) && !is_move_text(&tokens(self.get("moves")))).then_some(names)
+    }
+
+    /// Whether the row, whose text starts with `start`, is empty or has only a heading in it.
+    pub fn is_heading(&self, start: &str) -> Result<bool, Error> {
+        let mut filled = self.cells.iter().filter(|cell| cell.contains(|letter: char| !"-: \u{1a}".contains(letter)));
+        let (Some(cell), None) = (filled.next(), filled.next()) else {
+            return Ok(self.cells.iter().all(|cell| !cell.contains(char::is_alphanumeric)));
+        };
+        let is_moves = is_move_text(&tokens(cell));
+        match syntax_of(start).or_else(|| remains_of(cell)).or(is_moves.then_some("a row")) {
+            _ if is_moves && cell == self.get("moves") => Ok(false),
+            Some(format) => Err(stray(self.line, start, format)),
+            None => Ok(!cell.contains('\n')),
+        }
     }
 
     /// Finds the cells that a lost or a stray quote has cut apart or run together.
@@ -92,11 +120,17 @@ impl Row<'_> {
         Ok(())
     }
 
+    fn opening_rule(&self) -> Option<OpeningRule> {
+        OpeningRule::named_in(self.stated("rule")?)
+    }
+
     /// An empty record with the row's size and rule.
     pub fn blank(&self, hints: &Hints, size: Option<Size>) -> Result<Record, Error> {
         let side = self.number("size").map(|side| side.to_string());
         let stated = side.as_deref().or(self.stated("size")).map(str::parse::<Size>);
-        let rule = self.stated("rule").map(|name| narrow(name).parse::<Rule>());
+        let rule = self
+            .stated("rule")
+            .map(|name| self.opening_rule().map_or_else(|| narrow(name).parse(), |_| Ok(Rule::Renju)));
         let stated = stated.transpose().map_err(|error| self.fault(error))?;
         Ok(hints.record(stated.or(size), rule.transpose().map_err(|error| self.fault(error))?))
     }
@@ -130,13 +164,16 @@ impl Row<'_> {
         let column = if self.has("winner") { "winner" } else { "result" };
         match self.stated(column).map_or(Some(Claim::Unknown), |cell| self.claim(cell)) {
             Some(Claim::Unknown) => {}
-            Some(claim) => record.result = outcome(claim, Seat::First, &record).map(|found| self.with_reason(found)),
+            Some(claim) => record.result = outcome(claim, &record).map(|found| self.with_reason(found)),
             None => {
                 warnings.push(format!(
                     "the {column} column is kept as text where it is not black, white, draw or a score such as 1-0"
                 ));
                 record.inform(&format!("{column}_text"), self.get(column));
             }
+        }
+        if let Some(rule) = self.opening_rule().filter(|_| record.opening.is_none()) {
+            open_with(&mut record, rule, &Stated::default());
         }
         let others =
             self.names.iter().zip(self.cells).filter(|(name, _)| !name.is_empty() && !READ.contains(&name.as_str()));

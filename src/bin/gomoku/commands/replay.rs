@@ -25,6 +25,7 @@ enum Product {
     Psq,
     #[value(alias = "txt")]
     Moves,
+    Lib,
     #[value(alias = "htm")]
     Html,
     Csv,
@@ -145,6 +146,7 @@ impl Args {
             Some(Product::Json) => Some(Format::Json),
             Some(Product::Sgf) => Some(Format::Sgf),
             Some(Product::Psq) => Some(Format::Psq),
+            Some(Product::Lib) => Some(Format::Lib),
             Some(Product::Moves) => Some(Format::Moves),
             None => None,
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use gomoku::formats::{Format, Hints, JsonLayout, Kind, Reader, Rewrite, losses, write_record};
+use gomoku::formats::{Format, Hints, JsonLayout, Kind, Library, Reader, Rewrite, losses, write_record};
 use gomoku::game::Record;
 use gomoku::{Error, ErrorCode, store};
 
@@ -23,7 +23,7 @@ pub fn format_for(path: Option<&Path>, asked: Option<Format>) -> Result<Option<F
     let Some(path) = path.filter(|_| asked.is_none()) else { return Ok(asked) };
     match Format::of_path(path) {
         None if FOREIGN.split(' ').any(|foreign| foreign == store::extension(path)) => {
-            Err(unwritable(path, "games are written as .json, .jsonl, .sgf, .psq or .txt"))
+            Err(unwritable(path, "games are written as .json, .jsonl, .sgf, .psq, .lib or .txt"))
         }
         format => Ok(format),
     }
@@ -35,14 +35,19 @@ struct Collection<'a> {
     format: Option<Format>,
     /// The first game, in both layouts of JSON, until it is known to be the only one.
     held: Option<(String, String)>,
+    /// All the games so far, if they are to be one RenLib tree.
+    library: Option<Box<Library>>,
     lost: BTreeSet<&'static str>,
 }
 
 impl Collection<'_> {
     fn add(&mut self, record: &Record, kind: Option<Kind>, is_first: bool) -> Result<(), Error> {
         let format = *self.format.get_or_insert(if kind == Some(Kind::Sgf) { Format::Sgf } else { Format::Json });
-        let text = write_record(record, format, JsonLayout::OneLine)?;
         self.lost.extend(losses(record, format));
+        if format == Format::Lib {
+            return self.library.get_or_insert_default().add(record);
+        }
+        let text = write_record(record, format, JsonLayout::OneLine)?;
         let is_lines = |path: &Path| matches!(store::extension(path).as_str(), "jsonl" | "ndjson");
         if is_first && format == Format::Json && self.output.path().is_some_and(|path| !is_lines(path)) {
             self.held = Some((text, write_record(record, format, JsonLayout::KeyPerLine)?));
@@ -62,6 +67,7 @@ impl Collection<'_> {
             console.warn("Piskvork reads only the first game of a .psq file; choose one with --game");
         }
         self.held.take().map_or(Ok(()), |(_, alone)| self.output.write(alone.as_bytes()))?;
+        self.library.map_or(Ok(()), |library| self.output.write(&library.to_bytes()?))?;
         self.output.commit()
     }
 }
@@ -89,7 +95,8 @@ fn require_certain_text(path: &Path, hints: Hints) -> Result<(), Error> {
 impl<'a> Records<'a> {
     /// For games that come from no input. With no `format`, the kind of the first game decides.
     pub fn new(output: Output<'a>, format: Option<Format>) -> Records<'a> {
-        let (console, collection) = (output.console, Collection { output, format, held: None, lost: BTreeSet::new() });
+        let (console, collection) =
+            (output.console, Collection { output, format, held: None, library: None, lost: BTreeSet::new() });
         Records { console, sink: Box::new(Sink::New(collection)), replaced: None, count: 0 }
     }
 

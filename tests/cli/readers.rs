@@ -1,0 +1,284 @@
+//! Records as people type and save them: read rightly, or refused with the line at fault.
+
+use std::io::Read;
+
+use gomoku::formats::{Doubt, Hints, Reader};
+use gomoku::game::Record;
+use gomoku::{Color, Move, Reason, Rule, Size};
+
+use crate::desk::Desk;
+
+fn moves(record: &Record) -> String {
+    record.moves().iter().map(Move::to_string).collect::<Vec<String>>().join(" ")
+}
+
+/// Each game's moves, or `!` and the line at fault.
+fn games(input: impl AsRef<[u8]>) -> String {
+    let fault = |error: gomoku::Error| format!("!{}", error.line().map_or(String::new(), |line| line.to_string()));
+    let told = |record: Result<Record, gomoku::Error>| record.map_or_else(fault, |record| moves(&record));
+    Reader::new(input.as_ref(), Hints::default())
+        .map_or_else(fault, |games| games.map(told).collect::<Vec<String>>().join("|"))
+}
+
+fn first(input: impl AsRef<[u8]>) -> Record {
+    Reader::new(input.as_ref(), Hints::default()).unwrap().next().unwrap().unwrap()
+}
+
+#[track_caller]
+fn assert_games(cases: &[(&str, &str)]) {
+    let wrong: Vec<_> =
+        cases.iter().map(|(input, wanted)| (input, wanted, games(input))).filter(|case| *case.1 != case.2).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn decorations_leave_a_list_of_moves_as_it_is() {
+    let spellings = [
+        "a1_o15_b2",
+        "https://example.org/board#/a1o15b2",
+        "['a1', 'o15', 'b2']",
+        "A1-O15-B2",
+        "a1 -> o15 -> b2",
+        "1,1 15, 15 2,2",
+        "a1?! o15 (a corner, like a15) b2!! # quiet",
+        "1. a1 o15\n\nBlack thinks it over\n2. b2 *",
+        "1.a1 {far} 1...o15 2.b2",
+        "1) a1\n2) o15\n3) b2\n4) resigns",
+        "1\ta1\to15\n2\tb2\t",
+        "１．Ａ１　Ｏ１５　２．Ｂ２",
+        "My 2nd game, table A4\n\na1\n\no15\n\nb2\n\n1-0",
+        "Game 7: a1 o15 b2",
+        "17. a1 o15 b2",
+    ];
+    assert_games(&spellings.map(|input| (input, "a1 o15 b2")));
+}
+
+#[test]
+fn marks_and_remarks_stay_with_their_moves() {
+    let sgf = Desk::new().pipe("h8 i9? (too far) h9", "convert --format sgf").done();
+    let node = sgf.split(';').find(|node| node.starts_with("W[ig]")).unwrap();
+    assert!(node.contains("C[too far]") && node.contains("BM[1]"), "{sgf}");
+}
+
+#[test]
+fn a_list_says_where_each_game_ends() {
+    assert_games(&[
+        ("1. h8 i9\n2. h9\n1. h8 g7", "h8 i9 h9|h8 g7"),
+        ("1. h8 i9 h9\n2. h8 g7\n3. a1 a2 a3", "h8 i9 h9|h8 g7|a1 a2 a3"),
+        ("h8\ni9\nh9\n\nh8\ng7\nf6", "h8 i9 h9|h8 g7 f6"),
+        ("h8 i9 h9\nh8\nh8 h7", "h8 i9 h9|h8|h8 h7"),
+        ("1. h8 i9 h9\n1. h8 g7\n2. f6", "h8 i9 h9|h8 g7 f6"),
+        ("1. h8 i9 2. h9 h10 3.\ng9 i7", "h8 i9 h9 h10 g9 i7"),
+    ]);
+    let wrapped = "h8 i9 h9 h10 g9 i7 i8 j7 g8 f8\ng7 g10 f6";
+    for (input, is_in_doubt) in [("h8 i9\nh9 h10", true), (wrapped, true), ("h8 i9\nh8 h9", false)] {
+        let ran = Desk::new().pipe(input, "show --json");
+        assert_eq!((ran.reports().len(), ran.err.contains("line 2: a game of its own")), (2, is_in_doubt), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_damaged_or_doubtful_list_is_refused_by_line() {
+    assert_games(&[
+        ("h8 i9 h9\nh8 i9 jj10\nh8 g7 f6", "h8 i9 h9|!2|h8 g7 f6"),
+        ("h8\ni9\n9h\nh10", "!3"),
+        ("h8\ni9\nh\nh10", "!3"),
+        ("h8\ni9\nh9\nAnother game\na1\nb2", "!5"),
+        ("h8 i9 h9\nAnn against Bob h8 g7 f6", "h8 i9 h9|!2"),
+        ("h8 i9 h9\nhttps://example.org/?moves=h8g7f6", "h8 i9 h9|!2"),
+        ("1. h8 i9\n3. g9 i7", "!2"),
+        ("1. h8 i9\n2. h9\n3. g9 i7", "!3"),
+        ("1. h8 i9\nh9 h10", "!2"),
+        ("2. h9 h10\n3. g9 i7", "!1"),
+        ("h8 i9 1-0 h8 g7", "!1"),
+        ("h8 i9 (unclosed h9", "!1"),
+        ("black h8\nwhite i9", "!1|!2"),
+        ("G1,h8 i9 h9", "!1"),
+        ("['h8', 'i9']\n['h8', 'ii9', 'h9']", "h8 i9|!2"),
+        ("To buy\nA4\ninks", "!2"),
+    ]);
+}
+
+#[test]
+fn a_result_may_stand_at_either_end() {
+    let cases = [
+        ("white h8 i9 h9", Some(Color::White)),
+        ("draw h8 i9 h9", None),
+        ("h8 i9 h9 h10 g9 i7 black", Some(Color::Black)),
+        ("h8 i9 h9\n0-1", Some(Color::White)),
+        ("h8 i9 h9 resigns", Some(Color::Black)),
+        ("h8 i9 h9 Black resigns", Some(Color::White)),
+        ("h8 i9 h9\nWhite wins", Some(Color::White)),
+    ];
+    for (input, winner) in cases {
+        assert_eq!(first(input).result.map(|outcome| outcome.winner), Some(winner), "{input}");
+    }
+    assert_eq!(first("h8 i9 h9 B+R").result.unwrap().reason, Reason::Resign);
+    assert_eq!(first("unknown h8 i9 h9").result, None);
+    assert_eq!(first("Black wins\nh8 i9 h9\nWhite wins\nh8 g7 f6").result, None);
+}
+
+#[test]
+fn a_table_is_read_by_its_header() {
+    assert_games(&[
+        ("id,moves\nG1,h8 i9\nG2,\"H8, G7\"", "h8 i9|h8 g7"),
+        ("sep=;\nClub games;\n\nRound;Move list\n;\nSecond day;\n2;h8i9", "h8 i9"),
+        ("| A1 | moves |\n|---|---|\n| B2 | h8 i9 |", "h8 i9"),
+        ("moves\tnote\n1. h8 i9\t\"two\nlines\"\n\nh8 g7\t\nnote\tmoves\nx\th8 f6", "h8 i9|h8 g7|h8 f6"),
+        ("id,moves\nG1,h8,i9\n\nG2,\nG3,h8 gg7\nG4,h8", "!2|!4|!5|h8"),
+        ("moves,note\nh8 i9,\"open\nh8 g7,x\n", "!2"),
+        ("#,moves\n# a note, with h8\n#1,h8 i9", "h8 i9"),
+        ("n,x,y\n1,8,8\n2,9,9", "!2"),
+        ("seat,room\nA1,B2\nA2,B3", "!2"),
+        ("No,Black,White\n1,h8,i9\n2,h9,", "h8 i9 h9"),
+        ("row,col\n8,8\n9,9", "!1"),
+    ]);
+    let record = first("Black;White;Rule;Size;Winner;Event;Moves\nAnn;\"Bob; Jr\";Renju;13.0;\"Bob; Jr\";Cup;a1 m13");
+    assert_eq!(
+        (record.rule, record.size, record.players.white.as_deref()),
+        (Rule::Renju, Size::new(13).unwrap(), Some("Bob; Jr"))
+    );
+    assert_eq!((record.result.unwrap().winner, record.info["event"].as_str()), (Some(Color::White), "Cup"));
+}
+
+#[test]
+fn a_folder_gives_its_sheets_of_games_and_no_other_table() {
+    let desk = Desk::new();
+    desk.put("club.csv", "id,moves\n1,h8 i9\n");
+    desk.put("standings.csv", "player,moves\nAnn,34\n");
+    assert_eq!(desk.run("convert . --format moves").done(), "h8 i9\n");
+}
+
+#[test]
+fn our_own_tables_give_their_games_back() {
+    let (desk, run) = (Desk::new(), "selfplay --games 2 --seed 3 --nodes 50 --size 9 --rule standard");
+    let ends = |input: &str| -> Vec<_> {
+        let end = |state: &serde_json::Value| ["board", "rule", "result"].map(|key| state[key].clone());
+        desk.pipe(input, "show --json").reports().iter().map(end).collect()
+    };
+    let [whole, by_game, by_move] =
+        ["--format json", "--per game", ""].map(|flags| desk.run(&format!("{run} {flags}")).done());
+    assert_eq!(ends(&whole).len(), 2);
+    assert_eq!((ends(&by_game), ends(&by_move)), (ends(&whole), ends(&whole)));
+    let without = |lost: usize| {
+        by_move.lines().enumerate().filter(|line| line.0 != lost).flat_map(|line| [line.1, "\n"]).collect::<String>()
+    };
+    assert!(games(without(2)).starts_with("!3|"));
+    assert!(games(without(by_move.lines().count() - 1)).contains("|!"));
+}
+
+#[test]
+fn a_format_that_is_not_read_passes_for_no_other() {
+    assert_games(&[
+        ("one.exe\ntwo.exe\n9,9,0\n10,9,15\n0", "!3"),
+        ("15\n15\n2\n7 7\n7 8", "!"),
+        ("<?xml version=\"1.0\"?>\n<games><game><moves>h8 h9</moves></game></games>", "!2"),
+        ("[Event \"Open\"]\n[ECO \"C20\"]\n\n1. e4 e5 1-0", "!1"),
+        ("[White \"one\"]\n[Black \"two\"]\n[Result \"1-0\"]\n\n1-0", "!1"),
+        ("h8 i9\n(;SZ[15];B[hh])\n{\"moves\":[]}\nh8 g7", "h8 i9|!2|h8 g7"),
+    ]);
+}
+
+#[test]
+fn the_remains_of_a_game_are_one_error() {
+    assert_games(&[
+        ("(;B[hh])\nRound 2 (evening)\n(;B[aa]) :)", "h8|a15"),
+        ("(;B[hh]);W[aa]\n;B[bb])\n(;B[cc])", "h8|!1|c13"),
+        ("Piskvorky 15x15\n8,8,0\n-1\n9,9,0\n7,7,0\n-1\nPiskvorky 15x15\n1,1,0\n-1", "h8|!4|a15"),
+        ("Piskvorky 15x15\n8,8,0\n9;9;0\n-1", "!3"),
+        ("{[C5][a][b][][][];B(H,8);(H,9)}", "!1"),
+    ]);
+}
+
+fn decoded(bytes: &[u8], encoding: Option<&'static encoding_rs::Encoding>) -> (String, Option<Doubt>) {
+    let mut reader = Reader::new(bytes, Hints { encoding, ..Hints::default() }).unwrap();
+    let last = reader.by_ref().last().unwrap().unwrap();
+    (last.players.black.unwrap(), reader.doubt())
+}
+
+#[test]
+fn the_encoding_is_settled_once_and_a_guess_is_owned_up_to() {
+    use encoding_rs::{GBK, SHIFT_JIS, UTF_8};
+    let name = "五子棋世界锦标赛冠军";
+    let game = |name: &str, declared: &str| format!("(;{declared}SZ[15]PB[{name}];B[hh])\n");
+    // The second name is valid UTF-8 in GBK, and all that is not ASCII comes after the first piece.
+    let late = game("one", "").repeat(4000) + &game(name, "") + &game("某某", "");
+    assert_eq!(decoded(&GBK.encode(&late).0, None), ("某某".to_owned(), Some(Doubt::Guessed(GBK))));
+    assert_eq!(decoded(&GBK.encode(&game(name, "CA[gb2312]")).0, None), (name.to_owned(), None));
+    assert_eq!(decoded(&GBK.encode(&game("某某", "CA[gb2312]")).0, None).1, Some(Doubt::Guessed(UTF_8)));
+    // The second byte of this character is a backslash.
+    assert_eq!(decoded(&SHIFT_JIS.encode(&game("表", "")).0, Some(SHIFT_JIS)), ("表".to_owned(), None));
+    assert_eq!(decoded(&GBK.encode(&game(name, "")).0, Some(UTF_8)).1, Some(Doubt::Damaged(UTF_8)));
+    assert_eq!(decoded(game("\u{fffd}", "").as_bytes(), None), ("\u{fffd}".to_owned(), None));
+    let ran = Desk::new().pipe(GBK.encode(&game(name, "")).0, "show");
+    assert!(ran.err.contains("GBK") && ran.err.contains("--encoding"), "{ran:?}");
+}
+
+/// A pipe whose writer has sent this much, and then waits for an answer.
+struct Waiting<'a>(&'a [u8]);
+
+impl Read for Waiting<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        assert!(!self.0.is_empty(), "the reader waits for more than a game");
+        self.0.read(buffer)
+    }
+}
+
+#[test]
+fn a_whole_game_is_read_without_waiting_for_more() {
+    let sent = [
+        "{\"moves\":[\"h8\",\"i9\"]}",
+        "{\"moves\":[\"h8\",\"i9\"],\"x-name\":\"é\"}\n",
+        "Title\n(;B[hh];W[ig])",
+        "h8 i9\n",
+        "h8,i9\r\n",
+        "1. h8 i9 0-1\n",
+        "id,moves\n1,h8 i9\n",
+        "Piskvorky 15x15\n8,8,0\n9,7,0\n-1\n",
+        "[Black \"one\"]\n\n1. h8 i9 0-1\n",
+        "{[C5][a][b][][][];B(H,8);W(I,9)}\n",
+    ];
+    for text in sent {
+        let mut reader = Reader::new(Waiting(text.as_bytes()), Hints { is_live: true, ..Hints::default() }).unwrap();
+        assert_eq!(moves(&reader.next().unwrap().unwrap()), "h8 i9", "{text}");
+    }
+}
+
+/// Hands out one byte at a time.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.by_ref().take(1).read(buffer)
+    }
+}
+
+#[test]
+fn a_file_reads_the_same_in_whatever_pieces_it_comes() {
+    let samples = ["judge.psq", "bare.psq", "variations.sgf", "playok.txt", "renjunet.rif", "numbered.txt"];
+    let typed =
+        ["黑方,moves\r\n甲,h8 i9\r\n", "[\r\n{\"moves\":[\"h8\"]}]", "{[C5][甲][乙][][][];B(H,8)}", "(\n;B[hh])"];
+    let samples = samples.map(|name| crate::desk::fixture(&format!("records/{name}")));
+    for bytes in samples.into_iter().chain(typed.map(Vec::from)) {
+        assert_eq!(Reader::new(Trickle(&bytes), Hints::default()).unwrap().collect::<Vec<_>>(), [Ok(first(&bytes))]);
+    }
+}
+
+#[test]
+fn endless_input_is_refused() {
+    for byte in [b' ', b'\n', b'x'] {
+        assert!(Reader::new(std::io::repeat(byte), Hints::default()).is_err());
+    }
+    let sgf_then_text = Reader::new(b"(;B[hh])".chain(std::io::repeat(b'x')), Hints::default()).unwrap();
+    assert_eq!(sgf_then_text.last().unwrap().unwrap_err().code(), gomoku::ErrorCode::TooLarge);
+}
+
+#[test]
+fn an_openings_file_has_an_opening_or_a_heading_on_each_line() {
+    let read = |text: &str| gomoku::formats::read_openings(text.as_bytes(), Size::default(), Rule::Renju);
+    let openings = read("Direct\nh8h9i9\n# or by offsets\n0,0, 0,-1, 1,-1\nIndirect\n3. h8 i9 i7 (Hogetsu)").unwrap();
+    assert!(openings.len() == 3 && openings[0] == openings[1] && openings[2][2].to_string() == "i7");
+    for damaged in ["hh8h9i9", "0,0, 0,-1, 1", "0,0, o,-1", "h8 h8"] {
+        assert_eq!(read(&format!("{damaged}\nh8h9")).unwrap_err().line(), Some(1), "{damaged}");
+    }
+}
