@@ -1,38 +1,84 @@
-//! A record with its grades written in, as comments, SGF's move marks and variations.
+//! A record with its grades written in, as notes, marks and variations.
 
-use super::{Label, Review};
+use super::{Decision, Grade, Label, Review, percent};
 use crate::board::{Color, Move, Point};
-use crate::game::{Quality, Record, Tree};
+use crate::game::{NodeId, Quality, Record, Tree};
+use crate::render::printable;
 
-fn branch(record: &mut Record, after_ply: usize, line: &[Point], title: &str) {
-    let line: Vec<Move> = line.iter().map(|&point| Move::Place(point)).collect();
-    let is_played = record.moves().get(after_ply..).is_some_and(|rest| rest.starts_with(&line));
-    if let Some(fork) = record.tree.fork_at(after_ply).filter(|_| !is_played) {
-        record.tree.add_grading_line(fork, &line, title);
+/// Where the better lines and the refutations go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lines {
+    AsVariations,
+    /// Only into the notes, and the record loses its own variations too, for readers that cannot follow any.
+    InComments,
+}
+
+fn add_note(tree: &mut Tree, node: NodeId, text: String) {
+    let note = &mut tree.annotations_mut(node).grading.note;
+    *note = Some(note.take().into_iter().chain([text]).collect::<Vec<String>>().join(" "));
+}
+
+fn verdict(label: Label, before: f64, after: f64) -> String {
+    format!("{} ({} to {})", label.name(), percent(before), percent(after))
+}
+
+fn quality(label: Label) -> Option<Quality> {
+    match label {
+        Label::Inaccuracy => Some(Quality::Doubtful),
+        Label::Mistake => Some(Quality::Bad),
+        Label::Blunder => Some(Quality::VeryBad),
+        _ => None,
     }
 }
 
-/// An earlier grading's notes are replaced, and the user's are kept.
-pub fn annotated(mut record: Record, review: &Review) -> Record {
-    record.tree.remove_grading();
+fn branch(tree: &mut Tree, after_ply: usize, line: &[Point], title: &str) {
+    let line: Vec<Move> = line.iter().map(|&point| Move::Place(point)).collect();
+    let is_played = tree.moves().get(after_ply..).is_some_and(|rest| rest.starts_with(&line));
+    if let Some(fork) = tree.fork_at(after_ply).filter(|_| !is_played) {
+        tree.add_grading_line(fork, &line, title);
+    }
+}
+
+fn note_move(tree: &mut Tree, grade: &Grade) {
+    let (Some(node), Some(comment)) = (tree.node_at(grade.ply), &grade.comment) else { return };
+    add_note(tree, node, format!("{}. {comment}", verdict(grade.label, grade.win_before, grade.win_after)));
+    if let Some(quality) = quality(grade.label) {
+        tree.annotations_mut(node).grade(quality);
+    }
+    if grade.best != grade.turn {
+        branch(tree, grade.ply - 1, &grade.best_line, "The better line.");
+    }
+    branch(tree, grade.ply, &grade.refutation, "A proven win.");
+}
+
+/// The note goes on the last stone, which every viewer stops at. A decision is no move, so it gets no move's mark.
+fn note_decision(tree: &mut Tree, decision: &Decision) {
+    let (Some(node), Some(comment)) = (tree.node_at(decision.ply), &decision.comment) else { return };
+    let Some((before, after)) = decision.win_before.zip(decision.win_after) else { return };
+    let (player, verdict) = (printable(&decision.player()), verdict(decision.label, before, after));
+    add_note(tree, node, format!("{player} {}: {verdict}. {comment}", decision.deed()));
+}
+
+fn summary(review: &Review) -> String {
     let accuracy = |color: Color| Some(format!("{color}'s accuracy is {}%.", review.players[color].accuracy?));
-    let summary = [format!("Graded by gomoku {}.", review.engine.version)]
+    let parts = [format!("Graded by gomoku {}.", review.engine.version)]
         .into_iter()
         .chain(Color::BOTH.into_iter().filter_map(accuracy));
-    record.tree.annotations_mut(Tree::ROOT).grading.note = Some(summary.collect::<Vec<String>>().join(" "));
-    for (grade, text) in review.grades.iter().filter_map(|grade| Some((grade, grade.comment.as_ref()?))) {
-        let Some(node) = record.tree.node_at(grade.ply) else { continue };
-        let annotations = record.tree.annotations_mut(node);
-        let [before, after] = [grade.win_before, grade.win_after].map(|chance| (100.0 * chance).round());
-        annotations.grading.note = Some(format!("{} ({before}% to {after}%). {text}", grade.label.name()));
-        match grade.label {
-            Label::Inaccuracy => annotations.grade(Quality::Doubtful),
-            Label::Mistake => annotations.grade(Quality::Bad),
-            Label::Blunder => annotations.grade(Quality::VeryBad),
-            _ => {}
-        }
-        branch(&mut record, grade.ply - 1, &grade.best_line, "The better line.");
-        branch(&mut record, grade.ply, &grade.refutation, "A proven win.");
+    parts.chain(review.story.iter().map(|story| story.comment.clone())).collect::<Vec<String>>().join(" ")
+}
+
+/// A `review` replaces an earlier grading's notes, and keeps the user's.
+pub fn annotated(mut record: Record, review: Option<&Review>, lines: Lines) -> Record {
+    let tree = &mut record.tree;
+    if let Some(review) = review {
+        tree.remove_grading();
+        tree.annotations_mut(Tree::ROOT).grading.note = Some(summary(review));
+        review.grades.iter().for_each(|grade| note_move(tree, grade));
+        review.decisions.iter().for_each(|decision| note_decision(tree, decision));
+    }
+    if lines == Lines::InComments {
+        let variations: Vec<NodeId> = tree.main_line().flat_map(|node| tree.variations(node)).collect();
+        variations.into_iter().for_each(|variation| tree.remove(variation));
     }
     record
 }

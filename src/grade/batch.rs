@@ -9,12 +9,13 @@ use super::{Checked, Settings};
 use crate::parallel::stream_in_order;
 
 /// Gives each readable game its review, and hands it on in order, without waiting for the next to arrive.
-/// `tick` hears of each further move's work.
-pub fn grade_all<Stop: Send>(
+/// `tick` hears of each further move's work, and `follow_up` does further work on a graded game in the same thread.
+pub fn grade_all<More: Send, Stop: Send>(
     games: impl Iterator<Item = Checked>,
     settings: &Settings,
     tick: impl Fn(usize) + Sync,
-    mut deliver: impl FnMut(Checked) -> ControlFlow<Stop> + Send,
+    follow_up: impl Fn(&Checked) -> More + Sync,
+    mut deliver: impl FnMut(Checked, More) -> ControlFlow<Stop> + Send,
 ) -> ControlFlow<Stop> {
     let (under_way, is_stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
     let work = |(): &mut (), mut checked: Checked| {
@@ -27,16 +28,17 @@ pub fn grade_all<Stop: Send>(
         };
         checked.review =
             checked.game.as_ref().and_then(|game| grade_first(checked.legal_plies(), game, &settings, progress));
+        let more = follow_up(&checked);
         under_way.fetch_sub(1, Relaxed);
-        checked
+        (checked, more)
     };
     stream_in_order(
         settings.threads,
         games,
         || (),
         work,
-        |checked| {
-            let flow = deliver(checked);
+        |(checked, more)| {
+            let flow = deliver(checked, more);
             is_stopped.store(flow.is_break(), Relaxed);
             flow
         },

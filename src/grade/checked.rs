@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::Review;
-use crate::board::Size;
+use crate::board::{ByColor, Color, Size};
 use crate::error::Error;
-use crate::game::{Game, Origin, Problem, Record, Verdict, referee};
+use crate::game::{Game, Origin, Problem, Record, Verdict, referee, remarks};
+use crate::report::OwnKeys;
 use crate::rules::{Outcome, Rule};
 
 /// What is not known of an unreadable game is `None`.
@@ -24,9 +25,15 @@ pub struct Checked {
     pub verdict: Verdict,
     pub board_result: Option<Outcome>,
     pub claimed_result: Option<Outcome>,
+    /// The fault behind the verdict, if there is one, and then those that leave it alone.
     pub problems: Vec<Problem>,
     #[serde(flatten)]
     pub review: Option<Review>,
+    #[serde(flatten)]
+    keys: OwnKeys,
+    /// The sides that are of interest: both, unless one player was asked about.
+    #[serde(skip)]
+    pub sides: ByColor<bool>,
     /// The game as far as it is legal.
     #[serde(skip)]
     pub game: Option<Arc<Game>>,
@@ -48,10 +55,41 @@ impl Checked {
             verdict: ruled.map_or(Verdict::Unreadable, |ruling| ruling.verdict()),
             board_result: ruled.and_then(|ruling| ruling.board.outcome()),
             claimed_result: ruled.and_then(|ruling| ruling.claimed),
-            problems: problem.into_iter().collect(),
+            problems: problem
+                .into_iter()
+                .chain(known.into_iter().flat_map(|record| remarks(record, lenient)))
+                .collect(),
             review: None,
+            keys: known.map(OwnKeys::of).unwrap_or_default(),
+            sides: ByColor::from_fn(|_| true),
             game: record.ok().zip(ruling).map(|(record, ruling)| Arc::new(Game::from_ruling(record, ruling))),
         }
+    }
+
+    /// What makes the verdict other than `ok`.
+    pub fn fault(&self) -> Option<&Problem> {
+        self.problems.first().filter(|_| self.verdict != Verdict::Ok)
+    }
+
+    /// The problems that leave the verdict alone, such as faults in side variations.
+    pub fn remarks(&self) -> &[Problem] {
+        &self.problems[usize::from(self.fault().is_some())..]
+    }
+
+    pub fn name(&self, color: Color) -> Option<&str> {
+        self.game.as_ref()?.record().players[color].as_deref().map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    /// The game by its players, Black first, if it names any.
+    pub fn title(&self) -> Option<String> {
+        let names = Color::BOTH.map(|color| self.name(color));
+        let [black, white] = Color::BOTH.map(|color| self.name(color).map_or(color.to_string(), str::to_owned));
+        names.iter().any(Option::is_some).then(|| format!("{black} - {white}"))
+    }
+
+    /// Which game of which file.
+    pub fn place(&self) -> String {
+        format!("{}, game {}", if self.file == "-" { "standard input" } else { &self.file }, self.number)
     }
 
     /// How many moves come before the first illegal one.

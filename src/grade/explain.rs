@@ -2,8 +2,8 @@
 
 use super::findings::after;
 use super::hindsight::Hindsight;
-use super::story::LOSING;
-use super::{Cause, Grade, Label, Story, Tag};
+use super::story::{FAIR, LOSING};
+use super::{Cause, Grade, Label, Review, Story, Tag};
 use crate::board::{Color, Direction, Point};
 use crate::rules::{Board, Reason};
 
@@ -40,8 +40,8 @@ fn advice(grade: &Grade) -> String {
     let verb = match (grade.win_before, grade.win_after) {
         (1.0.., _) => "would have won",
         (0.65.., ..0.65) => "would have kept the lead",
-        (0.4..0.65, ..LOSING) => "would have held",
-        (0.4.., _) => "was better",
+        (FAIR..0.65, ..LOSING) => "would have held",
+        (FAIR.., _) => "was better",
         _ => "was a better defence",
     };
     let sequel = if line.len() > 1 { format!(": {}", spelled(line)) } else { String::new() };
@@ -98,39 +98,59 @@ pub(super) fn comment(board: &Board, grade: &Grade, is_turning_point: bool) -> O
 /// The loser's chances from the position after which they were never level again.
 fn decline(game: &Hindsight, loser: Color) -> String {
     let chance = |index: usize| game.chance_for(loser, index);
-    let fair = (game.opening..game.plies()).rfind(|&index| chance(index) >= 0.4);
+    let fair = (game.opening..game.plies()).rfind(|&index| chance(index) >= FAIR);
     let from = fair.or((game.opening..game.plies()).rfind(|&index| chance(index) >= LOSING)).unwrap_or(game.opening);
     let to = (from..game.plies()).find(|&index| chance(index) < HOPELESS).unwrap_or(game.plies());
     format!("from {} after move {from} to {} after move {to}", percent(chance(from)), percent(chance(to)))
 }
 
-pub(super) fn story_comment(
-    game: &Hindsight,
-    story: &Story,
-    turning_point: Option<&Grade>,
-    grades: &[Grade],
-) -> String {
-    let (loser, chance) = (story.loser, |index: usize| percent(game.chance_for(story.loser, index)));
-    let numbered = |grade: &Grade| format!("{}. {}", grade.ply, grade.turn);
-    let told = match (story.cause, turning_point) {
-        (_, Some(grade)) => {
-            let (before, after) = (percent(grade.win_before), percent(grade.win_after));
-            format!("{loser}'s costliest lasting error was {}, from {before} to {after}.", numbered(grade))
+/// What the opening left the loser, and their worst decision in it.
+fn opening_left(game: &Hindsight, review: &Review, loser: Color) -> String {
+    let left = percent(game.chance_for(loser, game.opening));
+    if game.opening == 0 {
+        return format!("the first position gave {loser} {left}");
+    }
+    let own = review.decisions.iter().filter(|decision| decision.color == Some(loser) && decision.label.is_error());
+    let worst = own.max_by_key(|decision| decision.label).map(|decision| format!(", whose player {}", decision.deed()));
+    format!("the first {} moves left {left} to {loser}{}", game.opening, worst.unwrap_or_default())
+}
+
+pub(super) fn story_comment(game: &Hindsight, story: &Story, review: &Review) -> String {
+    let (loser, chance) = (story.loser, |index: usize| game.chance_for(story.loser, index));
+    let numbered = |ply: usize| format!("move {ply} ({})", review.grades[ply - 1].turn);
+    let mut parts: Vec<String> = Vec::new();
+    match (story.cause, review.turning_point) {
+        (_, Some(ply)) => {
+            if (game.opening..ply).all(|index| chance(index) < LOSING) {
+                parts.push(format!("The trouble began early: {}.", opening_left(game, review, loser)));
+            }
+            let verb = if chance(ply) < HOPELESS { "was lost" } else { "turned" };
+            let (before, after) = (percent(chance(ply - 1)), percent(chance(ply)));
+            parts.push(format!("The game {verb} at {}, which took {loser} from {before} to {after}.", numbered(ply)));
         }
         (Cause::OffBoard, _) => {
-            format!("{loser} did not lose on the board: the last position still gave {loser} {}.", chance(game.plies()))
+            let left = percent(chance(game.plies()));
+            parts.push(format!("The game was not lost on the board: the last position still gave {loser} {left}."));
         }
-        (Cause::Opening, _) if game.opening == 0 => format!("{loser} was losing from the start, with {}.", chance(0)),
         (Cause::Opening, _) => {
-            let left = chance(game.opening);
-            format!("The game was lost in the opening, which left {loser} {left} after move {}.", game.opening)
+            let when = if game.opening == 0 { "from the start" } else { "in the opening" };
+            parts.push(format!("The game was lost {when}: {}.", opening_left(game, review, loser)));
         }
-        _ => format!("No single move lost the game: {loser}'s chances slid {}.", decline(game, loser)),
-    };
-    let doubt = match story.runner_up.map(|ply| &grades[ply - 1]) {
-        Some(second) => format!(" This is not sure: {} cost nearly as much.", numbered(second)),
-        None if story.sure => String::new(),
-        None => " This is not sure: a deeper look may judge otherwise.".to_owned(),
-    };
-    told + &doubt
+        _ => parts.push(format!("No single move lost the game: {loser}'s chances slid {}.", decline(game, loser))),
+    }
+    let later_seal = story.sealed_at.filter(|&ply| Some(ply) != review.turning_point);
+    parts.extend(later_seal.map(|ply| format!("After {} the loss was forced.", numbered(ply))));
+    if !story.sure {
+        parts.push(
+            match review.turning_point {
+                Some(ply) if chance(ply - 1) < FAIR => {
+                    "The turning point is not sure: the game may have been lost before it."
+                }
+                Some(_) => "The turning point is not sure: the game may still have been held after it.",
+                None => "This is not sure: a deeper look may find a move that lost it.",
+            }
+            .to_owned(),
+        );
+    }
+    parts.join(" ")
 }

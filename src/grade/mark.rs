@@ -72,6 +72,30 @@ pub enum Tag {
 }
 
 impl Tag {
+    /// Every tag.
+    pub const ALL: [Tag; 7] = [
+        Tag::MissedFive,
+        Tag::MissedVcf,
+        Tag::MissedVct,
+        Tag::IgnoredFour,
+        Tag::AllowedVcf,
+        Tag::AllowedVct,
+        Tag::Foul,
+    ];
+
+    /// The tag in words, such as `missed VCF`.
+    pub fn words(self) -> &'static str {
+        match self {
+            Tag::MissedFive => "missed five",
+            Tag::IgnoredFour => "ignored four",
+            Tag::MissedVcf => "missed VCF",
+            Tag::MissedVct => "missed VCT",
+            Tag::AllowedVcf => "allowed VCF",
+            Tag::AllowedVct => "allowed VCT",
+            Tag::Foul => "foul",
+        }
+    }
+
     /// Whether the mover gave up a win of their own.
     pub fn is_miss(self) -> bool {
         matches!(self, Tag::MissedFive | Tag::MissedVcf | Tag::MissedVct)

@@ -1,25 +1,33 @@
-//! Verdicts on recorded games, and a grade for each move.
+//! Verdicts on recorded games, a grade for each move and decision, and what many games say of their players.
 
 mod annotate;
 mod batch;
 mod checked;
+mod decision;
 mod explain;
 mod findings;
 mod hindsight;
 mod judge;
 mod mark;
+mod pages;
 mod plan;
+mod players;
+mod puzzle;
 mod review;
 mod settings;
 mod sheet;
 mod story;
 
-pub use annotate::annotated;
+pub use annotate::{Lines, annotated};
 pub use batch::grade_all;
 pub use checked::Checked;
+pub use decision::Decision;
 pub use explain::{percent, spelled};
 pub use mark::{Grade, Label, Tag, Thresholds};
+pub use pages::{page_of_game, page_of_players, page_of_puzzle};
+pub use players::{Errors, Occurrence, Profile, Repeat, Roster, Standing};
+pub use puzzle::{Goal, Puzzle, puzzles};
 pub use review::{Budget, Performance, Review, grade};
 pub use settings::Settings;
-pub use sheet::{sheet_header, sheet_rows};
+pub use sheet::{Subject, game_row, move_rows, player_row};
 pub use story::{Cause, Story};

@@ -19,12 +19,10 @@ const SECOND_LOOK: Effort = 4;
 const THIRD_LOOK: Effort = 16;
 
 /// A win is looked for in passing with this much chance, and in full with that much if a grade rests on it.
-const HOPEFUL: f64 = 0.55;
+const HOPEFUL: f64 = 0.5;
 const NEARLY_WON: f64 = 0.85;
 /// A move that seems to lose this much gets a second look.
 const NOTABLE_LOSS: f64 = 0.05;
-/// How many of the moves that may have lost the game get a third look at a time.
-const SUSPECTS: usize = 2;
 
 pub(super) fn allowance(game: &Hindsight) -> f64 {
     ALLOWANCE_PER_GAME + ALLOWANCE_PER_MOVE * game.plies() as f64
@@ -43,12 +41,13 @@ pub(super) fn next_round(game: &Hindsight, settings: &Settings) -> Vec<(usize, E
     let each = |efforts: &dyn Fn(usize) -> Efforts| {
         lacking((game.opening..=game.plies()).map(|index| (index, efforts(index))).collect())
     };
-    let decisive = || suspects(game).into_iter().take(SUSPECTS);
+    let decisive = || suspects(game, settings.thresholds).into_iter();
     each(&|_| Efforts { search: 1, ..Efforts::default() })
         .or_else(|| each(&|index| quick_proofs(game, index)))
         .or_else(|| lacking(deeper(game, decisive(), SECOND_LOOK)))
         .or_else(|| each(&|index| full_proofs(game, index, settings)))
         .or_else(|| lacking(deeper(game, decisive(), THIRD_LOOK)))
+        .or_else(|| lacking(deeper(game, std::iter::once(game.opening), SECOND_LOOK)))
         .or_else(|| lacking(deeper(game, notable_moves(game).into_iter(), SECOND_LOOK)))
         .unwrap_or_default()
 }

@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
+use super::decision::decisions;
 use super::explain::{comment, story_comment};
 use super::hindsight::Hindsight;
 use super::judge::judge;
 use super::story::tell;
-use super::{Grade, Label, Settings, Story, Thresholds};
-use crate::board::{ByColor, Color};
-use crate::game::Game;
+use super::{Decision, Grade, Label, Settings, Story, Thresholds};
+use crate::board::{ByColor, Color, Move};
+use crate::game::{ActionKind, Game};
 
 /// Where a record does not say, this many first moves are taken as the opening.
 const USUAL_OPENING: usize = 3;
@@ -49,6 +50,8 @@ pub struct Performance {
     pub mistakes: usize,
     /// How many are labelled [`Label::Blunder`].
     pub blunders: usize,
+    /// How many of the player's [`Decision`]s are errors.
+    pub opening_errors: usize,
 }
 
 /// The grades of a game.
@@ -63,6 +66,8 @@ pub struct Review {
     pub turning_point: Option<usize>,
     /// How the game was lost, if it was.
     pub story: Option<Story>,
+    /// The decisions of a swap opening.
+    pub decisions: Vec<Decision>,
     /// One for each move.
     pub grades: Vec<Grade>,
 }
@@ -94,16 +99,33 @@ pub(super) fn grade_first(
         hindsight.study(settings, |share| progress((share * plies as f64) as usize, plies)).continue_value()?;
     }
     let mut grades: Vec<Grade> = (0..plies).map(|index| judge(&hindsight, index, settings)).collect();
-    let (mut story, turning_point) = tell(&hindsight, &grades).map_or((None, None), |(story, ply)| (Some(story), ply));
+    let (story, turning_point) =
+        tell(&hindsight, settings.thresholds).map_or((None, None), |(story, ply)| (Some(story), ply));
     for (grade, position) in grades.iter_mut().zip(&hindsight.positions) {
         grade.comment = comment(&position.board, grade, turning_point == Some(grade.ply));
     }
-    if let Some(story) = &mut story {
-        story.comment = story_comment(&hindsight, story, turning_point.map(|ply| &grades[ply - 1]), &grades);
+    let decisions = decisions(record, &hindsight, settings);
+    // A fifth move that was selected is compared with the other offers, and with no other move.
+    for selection in decisions.iter().filter(|decision| decision.action == ActionKind::Select) {
+        let best = selection.best.as_ref().and_then(|best| best.parse::<Move>().ok());
+        let grade = &mut grades[selection.ply - 1];
+        if let Some(best) = best.filter(|&best| best != grade.turn) {
+            (grade.best, grade.best_line) = (best, best.point().into_iter().collect());
+            grade.line.clone_from(&grade.best_line);
+        }
     }
-    progress(plies, plies).continue_value()?;
-    let players = ByColor::from_fn(|color| Performance::of(color, record.players[color].clone(), &grades));
-    Some(Review { engine: Budget::of(game, settings), players, turning_point, story, grades })
+    let players = ByColor::from_fn(|color| Performance::of(color, record.players[color].clone(), &grades, &decisions));
+    let mut review =
+        Review { engine: Budget::of(game, settings), players, turning_point, story: None, decisions, grades };
+    review.story = story.map(|story| Story { comment: story_comment(&hindsight, &story, &review), ..story });
+    progress(plies, plies).is_continue().then_some(review)
+}
+
+impl Review {
+    /// The grades of the moves that are errors.
+    pub fn errors(&self) -> impl Iterator<Item = &Grade> {
+        self.grades.iter().filter(|grade| grade.label.is_error())
+    }
 }
 
 impl Budget {
@@ -114,12 +136,15 @@ impl Budget {
 }
 
 impl Performance {
-    fn of(color: Color, name: Option<String>, grades: &[Grade]) -> Performance {
+    fn of(color: Color, name: Option<String>, grades: &[Grade], decisions: &[Decision]) -> Performance {
         let own = || grades.iter().filter(|grade| grade.color == color);
         let [inaccuracies, mistakes, blunders] =
             Label::ERRORS.map(|label| own().filter(|grade| grade.label == label).count());
         let counted = own().filter(|grade| grade.label >= Label::Best && grade.win_before >= LOST);
-        Performance { name, accuracy: accuracy(counted.map(Grade::loss)), inaccuracies, mistakes, blunders }
+        let decided = || decisions.iter().filter(|decision| decision.color == Some(color));
+        let accuracy = accuracy(counted.map(Grade::loss).chain(decided().filter_map(Decision::loss)));
+        let opening_errors = decided().filter(|decision| decision.label.is_error()).count();
+        Performance { name, accuracy, inaccuracies, mistakes, blunders, opening_errors }
     }
 }
 

@@ -9,7 +9,7 @@ mod svg;
 mod text;
 
 pub use caption::{printable, seat_label, status};
-pub use page::{page_end, page_game, page_start};
+pub use page::{data as page_data, page_end, page_game, page_start, puzzle_page_end, puzzle_page_start};
 pub use png::to_png;
 pub use scene::{Mark, Scene, View};
 pub use svg::to_svg;

@@ -72,6 +72,56 @@ fn notes_keep_the_game_and_are_not_added_twice() {
 }
 
 #[test]
+fn grading_again_replaces_our_notes_and_keeps_the_users() {
+    let desk = Desk::new();
+    let own =
+        "(;GM[4]SZ[15]RU[renju];B[hh];W[hg];B[ih];W[ig];B[jh](;W[aa]C[What was I thinking?];B[])(;W[kh]C[Obvious.]))";
+    let once = desk.pipe(own, "check --nodes 200 --format sgf").done();
+    let twice = desk.pipe(once.replace("Obvious.", "Obvious now."), "check --nodes 3000 --format sgf").done();
+    let direct = desk.pipe(own.replace("Obvious.", "Obvious now."), "check --nodes 3000 --format sgf").done();
+    assert!(twice == direct && twice.contains("What was I thinking?") && twice.contains("Obvious now."), "{twice}");
+
+    let flat = desk.pipe(&twice, "check --nodes 3000 --format sgf --flat").done();
+    assert!(
+        !flat.contains("(;W") && !flat.contains("(;B") && flat.contains(";B[tt]") && flat.contains("win by fours"),
+        "{flat}"
+    );
+    assert_eq!(desk.report(flat, "show"), desk.report(own, "show"));
+}
+
+#[test]
+fn a_fault_in_a_variation_is_listed_and_leaves_the_verdict_alone() {
+    let ran = Desk::new().pipe("(;GM[4]SZ[15]RU[renju];B[hh](;W[ii])(;W[hh]))", "check --nodes 100 --json");
+    let report = &ran.reports()[0];
+    assert_eq!(json!([ran.status, report["verdict"], report["problems"][0]["code"]]), json!([0, "ok", "occupied"]));
+    assert!(ran.err.starts_with("warning:"), "{ran:?}");
+}
+
+#[test]
+fn each_piped_game_is_answered_before_the_next_with_its_own_keys() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+    for flags in ["--nodes 100 --threads 3", "--no-grade"] {
+        let desk = Desk::new();
+        let mut check = desk
+            .command(&format!("check --json {flags}"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut input, mut output) =
+            (check.stdin.take().unwrap(), BufReader::new(check.stdout.take().unwrap()).lines());
+        for number in 1..=3 {
+            writeln!(input, "{}", json!({"moves": ["h8"], "x-id": [number]})).unwrap();
+            let report: Value = serde_json::from_str(&output.next().unwrap().unwrap()).unwrap();
+            assert_eq!(json!([report["game"], report["x-id"]]), json!([number, [number]]));
+        }
+        drop(input);
+        assert!(check.wait().unwrap().success());
+    }
+}
+
+#[test]
 fn a_name_is_no_formula_in_a_spreadsheet() {
     let game = r#"{"moves":["h8"],"players":{"black":"=1+1,\"x\""}}"#;
     for (flags, column) in [("--no-grade", "black_name"), ("--per move --nodes 100", "name")] {

@@ -9,7 +9,7 @@ use super::scan::is_fork;
 use super::{renju, terms};
 use crate::board::{Color, Move};
 use crate::game::{Action, Annotations, Choice, NodeId, OpeningRule, Origin, Property, Record, Tree, Visit};
-use crate::rules::Outcome;
+use crate::rules::{Outcome, Rule};
 
 const LINE_LENGTH: usize = 72;
 
@@ -132,8 +132,11 @@ impl Writer<'_> {
         match action {
             Some(Action::Move(turn)) => {
                 sgf.push_str(if record.color_of(node) == Color::Black { "B[" } else { "W[" });
-                if let Move::Place(point) = turn {
-                    push_point(sgf, record.size, point);
+                match turn {
+                    Move::Place(point) => push_point(sgf, record.size, point),
+                    // Renju's programs, RenLib among them, know a pass only in this spelling.
+                    Move::Pass if record.rule == Rule::Renju && record.size.side() < 20 => sgf.push_str("tt"),
+                    Move::Pass => {}
                 }
                 sgf.push(']');
             }

@@ -1,10 +1,12 @@
 //! Self-contained HTML pages. A page is its [`start`], any number of blocks of [`data`], and its [`end`],
 //! so it can be written as the games arrive. Users' text is only ever data, which the script shows as text.
 
+mod puzzles;
 mod report;
 
 use serde::Serialize;
 
+pub use puzzles::{puzzle_page_end, puzzle_page_start};
 pub use report::{page_end, page_game, page_start};
 
 /// The head, with `style` after the shared one, and the page's fixed elements.
@@ -13,7 +15,7 @@ fn start(body: &str, style: &str) -> String {
 }
 
 /// A value that the script gets from `dataOf(class)`.
-fn data(class: &str, value: &impl Serialize) -> String {
+pub fn data(class: &str, value: &impl Serialize) -> String {
     // With no `<` in it, no text can end the element or start a comment.
     let json = serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c");
     format!("<script type=\"application/json\" class=\"{class}\">{json}</script>\n")

@@ -1,8 +1,12 @@
-const entries = dataOf("game");
+const entries = dataOf("game").map((entry, index) => ({ ...entry, number: index + 1 }));
 const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
-const percent = (chance) => `${Math.round(100 * chance)}%`;
+// Only a forced result is 0% or 100%.
+const percent = (chance) => `${chance > 0 && chance < 1 ? Math.min(99, Math.max(1, Math.round(100 * chance))) : 100 * chance}%`;
+const isNamed = (entry) => COLORS.some((color) => entry.game?.players[color]);
+const nameOf = (entry) => (isNamed(entry) ? COLORS.map((color) => entry.game.players[color] ?? NAMES[color]).join(" – ") : entry.title);
 let game, review, grades, ply, sideLine;
 
+const decisionsAt = (moves) => (review?.decisions ?? []).map((one, index) => ({ ...one, deed: review.deeds[index] })).filter((one) => one.ply === moves);
 const moverAfter = (moves) => (moves % 2 ? other(game.first) : game.first);
 
 function drawBoard() {
@@ -39,14 +43,19 @@ function drawChart() {
 
 function drawNote() {
   const [note, grade] = [emptied("note"), grades[ply - 1]];
-  if (grade) {
+  if (grade && !(grade.label === "opening" && decisionsAt(ply).length)) {
     const chances = `${NAMES[grade.color]}'s chances ${percent(grade.win_before)} → ${percent(grade.win_after)}`;
     add(note, "p", { class: grade.label }, `${ply}. ${grade.move}: ${grade.label}. ${chances}.`);
   }
-  const texts = [review?.sentences[ply - 1], game.comments[ply], ply === game.moves.length && `${game.status}.`];
+  for (const { deed, label, win_before, win_after, comment } of decisionsAt(ply)) {
+    const verdict = win_before === null ? "" : `: ${label}, ${percent(win_before)} → ${percent(win_after)}`;
+    add(note, "p", { class: label }, `${deed}${verdict}.`);
+    if (comment) add(note, "p", {}, comment);
+  }
+  const texts = [grade?.comment, game.comments[ply], ply === game.moves.length && `${game.status}.`];
   texts.filter(Boolean).forEach((text) => add(note, "p", {}, text));
   if (!note.firstChild) add(note, "p", {}, "Step with the arrow keys, or click a move or the board.");
-  const lines = grade && review.sentences[ply - 1] ? [["Better line", ply - 1, grade.best_line], ["What it allows", ply, grade.refutation]] : [];
+  const lines = grade?.comment && grade.best !== grade.move ? [["Better line", ply - 1, grade.best_line], ["What it allows", ply, grade.refutation]] : [];
   for (const [name, from, moves] of lines.filter((line) => line[2].length)) {
     const isShown = sideLine?.from === from;
     add(note, "button", { "aria-pressed": isShown }, name).onclick = () => go(ply, isShown ? null : { from, moves });
@@ -73,27 +82,29 @@ function drawPlayers() {
     add(card, "strong", {}, game.players[color] ?? NAMES[color]);
     if (!found) continue;
     add(card, "div", {}, found.accuracy === null ? "No move to rate" : `Accuracy ${found.accuracy}%`);
-    add(card, "small", {}, `Inaccuracies ${found.inaccuracies}, mistakes ${found.mistakes}, blunders ${found.blunders}`);
+    const opening = found.opening_errors ? `, opening errors ${found.opening_errors}` : "";
+    add(card, "small", {}, `Inaccuracies ${found.inaccuracies}, mistakes ${found.mistakes}, blunders ${found.blunders}${opening}`);
   }
 }
 
-function open(entry) {
+function open(entry, wanted) {
   ({ game, review } = entry);
   grades = review?.grades ?? [];
-  const isNamed = game?.players.black || game?.players.white;
-  document.title = byId("title").textContent = isNamed ? COLORS.map((color) => game.players[color] ?? NAMES[color]).join(" – ") : entry.title;
-  const facts = [isNamed && entry.title, game && `${game.rule} ${game.size}x${game.size}`, game?.status];
+  byId("games").selectedIndex = entry.number - 1;
+  document.title = byId("title").textContent = nameOf(entry);
+  const facts = [isNamed(entry) && entry.title, game && `${game.rule} ${game.size}x${game.size}`, game?.status];
   byId("subtitle").textContent = [...facts, ...(review?.problems ?? []).map((problem) => problem.message)].filter(Boolean).join(" · ");
-  document.querySelector("main").hidden = !game;
   if (!game) return;
   drawPlayers();
+  Object.assign(byId("story"), { textContent: review?.story?.comment ?? "", hidden: !review?.story });
   const list = emptied("moves");
   game.moves.forEach((move, index) => {
-    const label = grades[index]?.label ?? "";
-    const text = `${index + 1}. ${move}${SIGNS[label] ?? ""}${review?.turning_point === index + 1 ? " (lost here)" : ""}`;
+    const labels = [grades[index], ...decisionsAt(index + 1)].map((one) => one?.label);
+    const label = Object.keys(SIGNS).findLast((error) => labels.includes(error)) ?? "";
+    const text = `${index + 1}. ${move}${SIGNS[grades[index]?.label] ?? (label && " (opening error)")}${review?.turning_point === index + 1 ? " (turning point)" : ""}`;
     add(list, "button", { class: label }, text).onclick = () => go(index + 1);
   });
-  go(review?.turning_point ?? (review ? game.moves.length : 0));
+  go(wanted ?? review?.turning_point ?? (review ? game.moves.length : 0));
 }
 
 const STEPS = { first: () => 0, back: () => ply - 1, forward: () => ply + 1, last: () => Infinity };
@@ -110,7 +121,3 @@ byId("chart").onclick = (event) => {
   const box = byId("chart").getBoundingClientRect();
   go(Math.round(((event.clientX - box.left) / box.width) * grades.length));
 };
-entries.forEach((entry) => add(byId("games"), "option", {}, entry.title));
-byId("games").hidden = entries.length < 2;
-byId("games").onchange = (event) => open(entries[event.target.selectedIndex]);
-open(entries[0] ?? { title: "No game could be read" });

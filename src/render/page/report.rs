@@ -11,7 +11,7 @@ pub fn page_start() -> String {
 }
 
 pub fn page_end() -> String {
-    super::end(include_str!("report.js"))
+    super::end(concat!(include_str!("report.js"), "\n", include_str!("overview.js")))
 }
 
 /// `review` is what `check` found, if the page is its report. An unreadable game has only that.

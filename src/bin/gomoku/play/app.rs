@@ -8,8 +8,8 @@ use super::job::{Answer, Job, Task};
 use super::keeper::Keeper;
 use super::options::{Options, Row, cycled};
 use super::sitting::Sitting;
+use super::tour::Tour;
 use super::typing::Typing;
-use crate::commands::check::text::full_report;
 
 #[derive(Debug)]
 pub enum Input {
@@ -34,10 +34,7 @@ pub enum Screen {
     Board,
     /// Asks whether to save.
     Leaving,
-    Report {
-        lines: Vec<String>,
-        first: usize,
-    },
+    Report(Box<Tour>),
     /// With a last line for the shell.
     Gone(String),
 }
@@ -128,11 +125,11 @@ impl App {
             Screen::Menu(row) => self.in_menu(row, arrow_of(input)),
             Screen::Board => self.on_board(input),
             Screen::Leaving => self.on_leaving(input),
-            Screen::Report { lines, first } => {
+            Screen::Report(mut tour) => {
                 self.screen = match arrow_of(input) {
-                    Input::Arrow(_, up) => {
-                        let first = first.saturating_add_signed(-up as isize).min(lines.len().saturating_sub(1));
-                        Screen::Report { lines, first }
+                    Input::Arrow(right, up) => {
+                        tour.press(right, up);
+                        Screen::Report(tour)
                     }
                     Input::Escape | Input::Confirm | Input::Letter('q') => Screen::Board,
                     _ => return,
@@ -294,10 +291,10 @@ impl App {
                 }
                 self.tell(format!("Hint: {}", words.iter().map(Action::to_string).collect::<Vec<String>>().join(" ")));
             }
-            (Answer::Graded(checked), _) => {
-                let lines = full_report(&checked, self.glyphs).lines().skip(1).map(str::to_owned).collect();
-                self.screen = Screen::Report { lines, first: 0 };
+            (Answer::Graded(Some(review)), _) => {
+                self.screen = Screen::Report(Box::new(Tour::new(&review, self.glyphs)))
             }
+            (Answer::Graded(None), _) => {}
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use gomoku::game::Action;
-use gomoku::grade::{self, Checked};
+use gomoku::grade::{self, Review};
 use gomoku::parallel::all_cores;
 use gomoku::player::{Player, Settings, chance};
 use gomoku::{Game, Level};
@@ -27,7 +27,8 @@ pub struct Job {
 #[derive(Debug)]
 pub enum Answer {
     Words(Vec<Action>),
-    Graded(Box<Checked>),
+    /// `None` if it was stopped.
+    Graded(Option<Box<Review>>),
 }
 
 impl Job {
@@ -42,13 +43,12 @@ impl Job {
         match self.task {
             Task::Move(level) => Answer::Words(Job::words(&self.game, level, seed, Some(stop))),
             Task::Hint => Answer::Words(Job::words(&self.game, Level::Full, seed, Some(stop))),
-            Task::Grade => Answer::Graded(Box::new(self.graded(&stop))),
+            Task::Grade => Answer::Graded(self.graded(&stop).map(Box::new)),
         }
     }
 
-    fn graded(&self, stop: &AtomicBool) -> Checked {
-        let checked = Checked::new("play".to_owned(), 1, Ok(self.game.record().clone()), false);
+    fn graded(&self, stop: &AtomicBool) -> Option<Review> {
         let progress = |_, _| if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        Checked { review: grade::grade(&self.game, &grade::Settings::default(), progress), ..checked }
+        grade::grade(&self.game, &grade::Settings::default(), progress)
     }
 }

@@ -10,6 +10,7 @@ mod sitting;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod tour;
 mod typing;
 mod view;
 

@@ -107,6 +107,15 @@ fn a_hint_points_at_the_win_and_the_game_can_be_graded() {
     press(&mut app, "g");
     work(&mut app);
     assert!(screen(&app).contains("winning chances"));
+    let stones = |app: &App| {
+        screen(app).lines().flat_map(|line| line.chars().take(36)).filter(|letter| "XO".contains(*letter)).count()
+    };
+    press(&mut app, "ddddddddd");
+    assert!(screen(&app).contains("6. White c9??") && stones(&app) == 6, "{}", screen(&app));
+    press(&mut app, "w");
+    assert!(screen(&app).contains("what it allows, move 1") && stones(&app) == 7, "{}", screen(&app));
+    press(&mut app, "ss");
+    assert!(screen(&app).contains("better line, move 1") && stones(&app) == 6, "{}", screen(&app));
     press(&mut app, "~n");
     assert_eq!((moves(&app), &app.screen), (String::new(), &Screen::Board));
 }

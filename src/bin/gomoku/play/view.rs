@@ -3,11 +3,12 @@
 use anstyle::{AnsiColor, Style};
 use gomoku::game::{ActionKind, Choice, RenjuOpening};
 use gomoku::render::{Mark, Scene, View, board_lines, player_badge, printable, status};
-use gomoku::{Color, Point};
+use gomoku::{Color, Game, Point};
 
 use super::app::{App, Input, Screen};
 use super::job::Task;
 use super::sitting::Sitting;
+use super::tour::Tour;
 use crate::console::{BOLD, wrapped};
 
 const MENU_TOP: usize = 6;
@@ -143,24 +144,46 @@ fn fits(app: &App, window: Window) -> bool {
 }
 
 fn table(app: &App, sitting: &Sitting, window: Window) -> Vec<String> {
-    let (left, is_open) = (board_columns(sitting.game.size().side()), sitting.game.outcome().is_none());
+    let is_open = sitting.game.outcome().is_none();
     let cursor =
         Some(app.cursor).filter(|_| is_open && !matches!(app.due(), Some(ActionKind::Choose | ActionKind::Declare)));
-    let mut scene = Scene::of(&sitting.game, View::default());
+    board_beside(app, &sitting.game, cursor, window, |width| panel(app, sitting, width))
+}
+
+/// The board, and to its right a panel that is told its width.
+fn board_beside(
+    app: &App,
+    game: &Game,
+    cursor: Option<Point>,
+    window: Window,
+    panel: impl Fn(usize) -> Vec<String>,
+) -> Vec<String> {
+    let (left, mut scene) = (board_columns(game.size().side()), Scene::of(game, View::default()));
     scene.explain(Mark::Offer, app.offering.iter().flatten().copied(), String::new());
     let mut lines = board_lines(&scene, app.glyphs, cursor);
-    let panel = panel(app, sitting, (window.columns - left - GAP.len()).min(50));
+    let panel = panel((window.columns - left - GAP.len()).min(50));
     lines.resize(lines.len().max(panel.len()), " ".repeat(left));
     lines.iter_mut().zip(panel).for_each(|(line, beside)| line.extend([GAP, &beside]));
     lines
 }
 
+fn report(tour: &Tour, window: Window) -> Vec<String> {
+    let errors = if tour.has_errors() { "Right shows each error on the board, " } else { "" };
+    let shown = tour.report().iter().take(window.rows.saturating_sub(1)).cloned();
+    shown.chain([format!("{BOLD}{errors}Up and Down scroll, and Esc goes back.{BOLD:#}")]).collect()
+}
+
+fn error_on_board(app: &App, tour: &Tour, game: &Game, window: Window) -> Option<Vec<String>> {
+    let (stop, (position, better)) = (tour.stop()?, tour.position(game)?);
+    Some(board_beside(app, &position, better, window, |width| {
+        let heading = [wrapped(&tour.whereabouts(), width), styled(BOLD, &stop.heading, width)].concat();
+        [heading, wrapped(&stop.comment, width), vec![String::new()], key_lines(&tour.keys())].concat()
+    }))
+}
+
 pub fn draw(app: &App, window: Window) -> Vec<String> {
     let mut lines = match (&app.screen, &app.sitting) {
-        (Screen::Report { lines, first }, _) => {
-            let shown = lines.iter().skip(*first).take(window.rows.saturating_sub(1)).cloned();
-            shown.chain([format!("{BOLD}The arrows scroll, and Esc goes back.{BOLD:#}")]).collect()
-        }
+        (Screen::Report(tour), _) if tour.stop().is_none() => report(tour, window),
         (Screen::Leaving, Some(sitting)) if !fits(app, window) => prompt(app, sitting, window.columns),
         _ if !fits(app, window) => {
             let Window { columns, rows } = needed(app);
@@ -169,6 +192,7 @@ pub fn draw(app: &App, window: Window) -> Vec<String> {
                 window.columns,
             )
         }
+        (Screen::Report(tour), Some(sitting)) => error_on_board(app, tour, &sitting.game, window).unwrap_or_default(),
         (_, Some(sitting)) => table(app, sitting, window),
         (_, None) => menu(app, window),
     };

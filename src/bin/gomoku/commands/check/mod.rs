@@ -1,19 +1,23 @@
 //! `gomoku check`.
 
+mod chart;
+mod players;
 mod product;
+mod publisher;
+mod selection;
 pub mod text;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use gomoku::Error;
-use gomoku::dataset::Per;
-use gomoku::grade::{Checked, Settings, Thresholds, grade_all};
+use gomoku::grade::{Checked, Settings, Thresholds, grade_all, puzzles};
 
 use crate::console::Console;
 use crate::flags::{Browsing, Budget, Cores, Network, number_within, usage};
 use crate::input::{Entry, Input};
-use product::{Publisher, Publishing};
+use publisher::{Publisher, Publishing, Sources};
+use selection::Selection;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -35,7 +39,7 @@ pub struct Args {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Grading (the limits hold for each search; the default is 25k nodes)")]
+#[command(next_help_heading = "Grading (the limits are for the first look at each position; the default is 25k nodes)")]
 struct Grading {
     #[command(flatten)]
     budget: Budget,
@@ -74,28 +78,38 @@ impl Grading {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        if self.no_grade && self.publishing.per == Some(Per::Move) {
-            return Err(usage("--per move lists the grades; drop it or --no-grade"));
+        if let Some(flag) = self.publishing.needs_grades().filter(|_| self.no_grade) {
+            return Err(usage(format!("{flag} needs the grades; drop it or --no-grade")));
         }
         let (settings, input) = (self.grading.settings()?, Input::new(console, &self.files, &self.browsing)?);
-        let mut publisher = Publisher::begin(console, &self.publishing, &self.files, &self.browsing)?;
-        let games = input.map(|Entry { place, record, .. }| Checked::new(place.file, place.game, record, self.lenient));
-        let mut done = 0_u64;
+        let mut publisher =
+            Publisher::begin(console, &self.publishing, Sources { files: &self.files, browsing: &self.browsing })?;
+        let mut selection = Selection::new(self.publishing.player.as_deref());
+        let games = input.filter_map(|Entry { place, record, .. }| {
+            selection.keep(Checked::new(place.file, place.game, record, self.lenient))
+        });
         if self.no_grade {
             let bar = console.progress(None, "games");
-            bar.wrap_iter(games).try_for_each(|checked| publisher.add(checked))?;
+            bar.wrap_iter(games).try_for_each(|checked| publisher.add(checked, &[]))?;
             bar.finish_and_clear();
-            return publisher.finish();
+        } else {
+            let (bar, mut done) = (console.progress(self.moves_to_grade(console), "moves"), 0_u64);
+            let tick = |moves: usize| bar.inc(moves as u64);
+            let find_puzzles = |checked: &Checked| {
+                if self.publishing.puzzles.is_some() { puzzles(checked, &settings) } else { Vec::new() }
+            };
+            let flow = grade_all(games, &settings, tick, find_puzzles, |checked, puzzles| {
+                done += 1;
+                bar.set_message(format!("{done} games, "));
+                publisher
+                    .add(checked, &puzzles)
+                    .and_then(|()| console.flush())
+                    .map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            });
+            bar.finish_and_clear();
+            flow.break_value().map_or(Ok(()), Err)?;
         }
-        let bar = console.progress(self.moves_to_grade(console), "moves");
-        let tick = |moves: usize| bar.inc(moves as u64);
-        let flow = grade_all(games, &settings, tick, |checked| {
-            done += 1;
-            bar.set_message(format!("{done} games, "));
-            publisher.add(checked).and_then(|()| console.flush()).map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        });
-        bar.finish_and_clear();
-        flow.break_value().map_or_else(|| publisher.finish(), Err)
+        selection.finish().and_then(|()| publisher.finish())
     }
 
     /// Reading costs little beside grading, so files are read once beforehand to give the bar its length.
@@ -104,6 +118,9 @@ impl Args {
         let silent = Console::new(crate::console::Global { quiet: true, ..Default::default() });
         let is_wanted = can_reread && !console.quiet && std::io::IsTerminal::is_terminal(&std::io::stderr());
         let input = Input::new(&silent, &self.files, &self.browsing).ok().filter(|_| is_wanted)?;
-        Some(input.filter_map(|entry| entry.record.ok()).map(|record| record.moves().len() as u64).sum())
+        let mut selection = Selection::new(self.publishing.player.as_deref());
+        let games =
+            input.filter_map(|entry| selection.keep(Checked::new(String::new(), 0, entry.record, self.lenient)));
+        Some(games.filter_map(|checked| checked.plies).sum::<usize>() as u64)
     }
 }

@@ -1,0 +1,67 @@
+//! The data of the report's page and of the puzzles' page.
+
+use serde::Serialize;
+
+use super::{Checked, Decision, Goal, Profile, Puzzle, Tag};
+use crate::board::{Move, Point, Size};
+use crate::game::Setup;
+use crate::render::{page_data, page_game};
+
+#[derive(Serialize)]
+struct Findings<'a> {
+    #[serde(flatten)]
+    checked: &'a Checked,
+    /// Who made each decision, and what it was.
+    deeds: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Overview<'a> {
+    players: &'a [Profile],
+    tactics: Vec<(Tag, &'static str)>,
+}
+
+#[derive(Serialize)]
+struct Exercise<'a> {
+    name: &'a str,
+    task: String,
+    goal: Goal,
+    size: Size,
+    rule: &'static str,
+    setup: Setup,
+    last_move: Option<Point>,
+    forbidden: Vec<Point>,
+    played: Move,
+    answers: &'a [Vec<Point>],
+    threat: &'a [Point],
+    refutations: &'a [Vec<Point>],
+}
+
+pub fn page_of_game(checked: &Checked) -> String {
+    let deed = |decision: &Decision| format!("{} {}", decision.player(), decision.deed());
+    let deeds = checked.review.iter().flat_map(|review| &review.decisions).map(deed).collect();
+    page_game(&checked.place(), checked.game.as_deref(), serde_json::to_value(Findings { checked, deeds }).ok())
+}
+
+pub fn page_of_players(players: &[Profile]) -> String {
+    page_data("overview", &Overview { players, tactics: Tag::ALL.map(|tag| (tag, tag.words())).to_vec() })
+}
+
+pub fn page_of_puzzle(puzzle: &Puzzle) -> String {
+    let Puzzle { board, name, answers, threat, refutations, .. } = puzzle;
+    let exercise = Exercise {
+        name,
+        task: puzzle.task(),
+        goal: puzzle.goal,
+        size: board.size(),
+        rule: board.rule().name(),
+        setup: puzzle.setup(),
+        last_move: puzzle.last_move,
+        forbidden: board.forbidden().into_iter().map(|(point, _)| point).collect(),
+        played: puzzle.played,
+        answers,
+        threat,
+        refutations,
+    };
+    page_data("puzzle", &exercise)
+}

@@ -1,0 +1,90 @@
+// The first screen of a page of many games: the players, the chosen player's profile, and the games.
+const [overview] = dataOf("overview");
+const accuracyOf = (standing) => (standing?.accuracy == null ? "–" : `${standing.accuracy.toFixed(1)}%`);
+const nameIn = (entry, color) => entry.game?.players[color]?.trim() || `(${NAMES[color]}, unnamed)`;
+const RESULTS = ["Games", "Won", "Drawn", "Lost", "Accuracy"];
+const resultsOf = (standing) => [standing.games, standing.wins, standing.draws, standing.losses, accuracyOf(standing)];
+const OPENINGS_SHOWN = 12;
+
+// A cell is text, or a function that fills it.
+function addTable(parent, headings, rows) {
+  const table = add(add(parent, "div", { class: "card scrolls" }), "table");
+  const head = add(table, "tr");
+  headings.forEach((heading) => add(head, "th", {}, heading));
+  for (const row of rows) {
+    const line = add(table, "tr");
+    row.forEach((cell) => (typeof cell === "function" ? cell(add(line, "td")) : add(line, "td", {}, cell)));
+  }
+}
+
+const link = (text, target) => (cell) => add(cell, "a", { href: `#${target}` }, text);
+const placeOf = (file, number) => entries.findIndex(({ review }) => review?.file === file && review.game === number);
+
+function addProfile(parent, profile) {
+  const grid = add(parent, "div", { class: "profile" });
+  const sides = COLORS.map((color) => [`As ${NAMES[color]}`, ...resultsOf(profile[color])]);
+  addTable(grid, ["Results", ...RESULTS], [["All games", ...resultsOf(profile)], ...sides]);
+  if (profile.tactics) {
+    const tactics = overview.tactics.map(([tag, words]) => [words[0].toUpperCase() + words.slice(1), profile.tactics[tag]]).filter((row) => row[1]);
+    const errors = [["Inaccuracies", profile.inaccuracies], ["Mistakes", profile.mistakes], ["Blunders", profile.blunders], ["Opening decisions", profile.opening_errors]];
+    addTable(grid, ["Errors", "Times"], [...errors, ...tactics.sort((one, other) => other[1] - one[1])]);
+  }
+  const openings = profile.openings.slice(0, OPENINGS_SHOWN).map((one) => [`${one.opening}, ${NAMES[one.color]}`, ...resultsOf(one)]);
+  addTable(grid, [profile.openings.length > OPENINGS_SHOWN ? "Most played openings" : "Opening", ...RESULTS], openings);
+  const bar = (period) => (cell) => {
+    cell.textContent = accuracyOf(period);
+    cell.style.background = `linear-gradient(to right, var(--chosen) ${period.accuracy ?? 0}%, transparent 0)`;
+  };
+  addTable(grid, ["Over time", ...RESULTS], profile.trend.map((period) => [period.period, ...resultsOf(period).slice(0, -1), bar(period)]));
+  if (!profile.repeated.length) return;
+  const where = (repeat) => (cell) =>
+    repeat.occurrences.forEach(({ file, game, ply, played }) => link(`${played} in game ${placeOf(file, game) + 1}`, `game=${placeOf(file, game) + 1}&move=${ply}`)(add(cell, "div")));
+  const repeats = profile.repeated.map((repeat) => [repeat.after.join(" ") || "the first position", repeat.times, where(repeat)]);
+  addTable(grid, ["Errors repeated after", "Times", "Played"], repeats);
+}
+
+function storyOf({ review }) {
+  if (review.verdict !== "ok") return review.verdict;
+  const causes = { move: `move ${review.turning_point}`, opening: "the opening", gradual: "no single move", "off-board": "off the board" };
+  return causes[review.story?.cause] ?? "";
+}
+
+// `chosen` is an index among the players, if one is chosen.
+function drawOverview(chosen) {
+  const { players } = overview;
+  const [section, profile] = [emptied("overview"), players.length === 1 ? players[0] : players[chosen]];
+  const own = entries.filter((entry) => !profile || players.length === 1 || (entry.game && COLORS.some((color) => nameIn(entry, color) === profile.player)));
+  document.title = byId("title").textContent = profile?.player ?? "Overview";
+  byId("subtitle").textContent = `${own.length} ${own.length === 1 ? "game" : "games"}`;
+  if (profile) addProfile(section, profile);
+  else {
+    const row = (one, index) => [link(one.player, `player=${index + 1}`), ...resultsOf(one), one.inaccuracies ?? "–", one.mistakes ?? "–", one.blunders ?? "–"];
+    addTable(section, ["Player", ...RESULTS, "Inaccuracies", "Mistakes", "Blunders"], players.map(row));
+  }
+  const score = ({ review }) => {
+    const result = review.board_result ?? review.claimed_result;
+    return result ? ({ black: "1–0", white: "0–1" }[result.winner] ?? "½–½") : "";
+  };
+  const row = (entry) => [link(`${entry.number}. ${nameOf(entry)}`, `game=${entry.number}`), score(entry), ...COLORS.map((color) => accuracyOf(entry.review.players?.[color])), storyOf(entry)];
+  addTable(section, ["Game", "Result", "Black", "White", "Lost by"], own.map(row));
+}
+
+// The address says what is shown, so that the browser's Back button and links work.
+function route() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const hasOverview = Boolean(overview) && entries.length > 1;
+  const entry = entries[asked.get("game") - 1] ?? (hasOverview ? null : (entries[0] ?? { title: "No game could be read" }));
+  byId("overview").hidden = Boolean(entry);
+  byId("home").hidden = !hasOverview || (!entry && !asked.has("player"));
+  byId("games").hidden = !entry || entries.length < 2;
+  document.querySelector("main").hidden = !entry?.game;
+  game = null;
+  scrollTo(0, 0);
+  if (entry) open(entry, asked.has("move") ? Number(asked.get("move")) || 0 : null);
+  else drawOverview(asked.get("player") - 1);
+}
+
+entries.forEach((entry) => add(byId("games"), "option", {}, `${entry.number}. ${nameOf(entry)}`));
+byId("games").onchange = (event) => (location.hash = `game=${event.target.selectedIndex + 1}`);
+addEventListener("hashchange", route);
+route();
