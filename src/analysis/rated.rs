@@ -40,7 +40,8 @@ impl RatedMove {
     #[doc(hidden)]
     pub fn outlook(&self) -> String {
         match self.win_in {
-            Some(plies) => format!("{} in {}", if plies > 0 { "wins" } else { "loses" }, plies.abs()),
+            Some(1) => "makes five".to_owned(),
+            Some(plies) => format!("{} in {} plies", if plies > 0 { "wins" } else { "loses" }, plies.abs()),
             None => format!("{:.1}%", (100.0 * self.win_prob).clamp(0.1, 99.9)),
         }
     }

@@ -1,5 +1,6 @@
 //! The two programs as their users run them, each test in a folder of its own.
 
+mod analysis;
 mod boards;
 mod coaching;
 mod datasets;
@@ -9,9 +10,11 @@ mod grading;
 mod hindsight;
 mod manual;
 mod matches;
+mod pipes;
 mod protocol;
 mod records;
 mod released;
+mod saving;
 mod steps;
 #[cfg(unix)]
 mod terminal;

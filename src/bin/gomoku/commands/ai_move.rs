@@ -69,7 +69,7 @@ struct WeightedSearch {
 impl Args {
     fn list_candidates(&self, console: &Console, search: &Search) {
         for rated in search.candidates.iter().filter(|_| self.top > 1 && !console.json) {
-            console.note(&format!("{:<4} {:>11}  {}", rated.turn, rated.outlook(), spaced(&rated.pv)));
+            console.note(&format!("{:<4} {:>17}  {}", rated.turn, rated.outlook(), spaced(&rated.pv)));
         }
     }
 
