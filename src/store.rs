@@ -105,8 +105,7 @@ impl Draft {
             });
         }
         let target = resolved(path);
-        let name: String = target.file_name().unwrap_or_default().to_string_lossy().chars().take(60).collect();
-        let draft_path = target.with_file_name(format!(".{name}.gomoku-draft"));
+        let draft_path = target.with_file_name(draft_name(&target));
         let file = lock(&draft_path)?;
         open_drafts().push(draft_path.clone());
         let permit = file.try_clone()?;
@@ -144,6 +143,14 @@ impl Draft {
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(())
     }
+}
+
+/// A long name is cut to fit, and then told from others that start alike by its checksum.
+fn draft_name(target: &Path) -> String {
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    let (start, mut sum) = (name.chars().take(56).collect::<String>(), flate2::Crc::new());
+    sum.update(name.as_bytes());
+    if start == name { format!(".{name}.gomoku-draft") } else { format!(".{start}{:08x}.gomoku-draft", sum.sum()) }
 }
 
 fn lock(path: &Path) -> io::Result<File> {

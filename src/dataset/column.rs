@@ -34,7 +34,7 @@ columns! {
     RunId "run_id", GameId "game_id", Ply "ply", Symmetry "symmetry", Size "size", Rule "rule", ToMove "to_move",
     Board "board", Move "move", MoveIndex "move_index", Source "source", BestMove "best_move", Score "score",
     WinProb "win_prob", Nodes "nodes", Policy "policy", Result "result", PliesLeft "plies_left",
-    EndReason "end_reason", OpeningId "opening_id", PositionId "position_id", Split "split",
+    EndReason "end_reason", OpeningId "opening_id", PositionId "position_id", Split "split", Forbidden "forbidden",
     Plies "plies", OpeningPlies "opening_plies", Moves "moves", Winner "winner",
 }
 
@@ -44,7 +44,7 @@ impl Per {
         match self {
             Per::Move => &[
                 RunId, GameId, Ply, Symmetry, Size, Rule, ToMove, Board, Move, MoveIndex, Source, BestMove, Score,
-                WinProb, Nodes, Policy, Result, PliesLeft, EndReason, OpeningId, PositionId, Split,
+                WinProb, Nodes, Policy, Result, PliesLeft, EndReason, OpeningId, PositionId, Split, Forbidden,
             ],
             Per::Game => {
                 &[RunId, GameId, Symmetry, Size, Rule, Plies, OpeningPlies, Moves, Winner, EndReason, OpeningId, Split]

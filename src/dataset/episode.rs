@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use super::Finding;
 use crate::board::{Color, Move, Point, mix};
-use crate::engine::Score;
+use crate::game::Record;
+use crate::pattern::{Cell, Position};
 use crate::rules::{Board, Outcome};
 
 /// A game's number in the whole run, from 1.
@@ -12,9 +14,13 @@ pub struct GameId(pub u64);
 
 /// A hash of a position that is equal under all symmetries. It never changes between versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub struct PositionId(pub u64);
+pub struct PositionId(
+    /// The hash, which the CSV writes in 16 hexadecimal digits after a letter.
+    pub u64,
+);
 
 impl PositionId {
+    #[doc(hidden)]
     pub fn of(board: &Board) -> PositionId {
         let setting = (board.size().side() as u64) << 16
             | u64::from(board.rule().stored_code()) << 8
@@ -31,14 +37,20 @@ impl fmt::Display for PositionId {
 
 /// How a move came to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Source {
+    /// The player's own choice, which at full strength is the search's best move.
     Search,
+    /// A five, or the only way to stop one. Nothing was searched.
     Forced,
+    /// Another move than the player's choice, drawn to explore, or a move of the level `random`.
     Random,
+    /// A move of a recorded game.
     Record,
 }
 
 impl Source {
+    /// The name used in the column `source`.
     pub const fn name(self) -> &'static str {
         match self {
             Source::Search => "search",
@@ -49,15 +61,6 @@ impl Source {
     }
 }
 
-/// What the search made of the position before a move.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
-    pub best: Move,
-    pub score: Score,
-    pub nodes: u64,
-    pub policy: Vec<(Point, f64)>,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub turn: Move,
@@ -65,6 +68,19 @@ pub struct Step {
     pub finding: Option<Finding>,
     /// Of the position before the move.
     pub position: PositionId,
+    pub forbidden: Vec<Point>,
+}
+
+impl Step {
+    /// `turn` played on `board`.
+    pub fn new(board: &Board, turn: Move, source: Source, finding: Option<Finding>) -> Step {
+        let mut forbidden = Vec::new();
+        if board.rule().has_fouls(board.to_move()) {
+            let mut position = Position::new(board);
+            forbidden.extend(board.grid().free_points().filter(|&point| !position.is_legal(Cell::of(point))));
+        }
+        Step { turn, source, finding, position: PositionId::of(board), forbidden }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +93,8 @@ pub struct Episode {
     pub start: Board,
     pub steps: Vec<Step>,
     pub outcome: Option<Outcome>,
+    /// In self-play, the record of the opening, with the decisions of its rule.
+    pub preamble: Option<Record>,
 }
 
 impl Episode {

@@ -2,11 +2,15 @@
 
 mod column;
 mod episode;
+mod finding;
 mod recorded;
-mod rows;
+mod row;
 mod split;
+mod writer;
 
 pub use column::{Column, Per};
-pub use episode::{Episode, Finding, GameId, PositionId, Source, Step};
-pub use rows::RowWriter;
+pub use episode::{Episode, GameId, PositionId, Source, Step};
+pub use finding::Finding;
+pub use row::Row;
 pub use split::{Shares, Split};
+pub use writer::RowWriter;

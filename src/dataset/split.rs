@@ -7,15 +7,20 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::PositionId;
 
+/// A part of a dataset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Split {
+    /// To fit a model to.
     Train,
+    /// To choose among models by.
     Val,
+    /// To measure the chosen one on.
     Test,
 }
 
 impl Split {
+    /// The name used in the column `split`.
     pub const fn name(self) -> &'static str {
         match self {
             Split::Train => "train",

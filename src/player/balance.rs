@@ -22,11 +22,18 @@ pub struct Scatter {
     pub tolerance: i32,
 }
 
+impl Scatter {
+    /// For the start of a game between equals.
+    pub fn even(stones: usize, judge: Request) -> Scatter {
+        Scatter { stones, judge, tries: 60, tolerance: EVEN }
+    }
+}
+
 /// Five to eight stones, fewer on a small board, with Black and White to move equally often.
 pub fn random_opening(engine: &mut Engine, size: Size, rule: Rule, judge: Request, chance: &mut Chance) -> Vec<Point> {
     let most = (size.area() / 5).clamp(5, 8);
     let stones = chance.random_range(most as u32 - 3..=most as u32) as usize;
-    balanced_stones(engine, &Board::new(size, rule), &Scatter { stones, judge, tries: 60, tolerance: EVEN }, chance)
+    balanced_stones(engine, &Board::new(size, rule), &Scatter::even(stones, judge), chance)
 }
 
 /// Legal moves to add to `board`: random ones, and a last that the network picks to even the game.

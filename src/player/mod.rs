@@ -1,6 +1,7 @@
 //! Computer players: the levels, and the openings that they lay.
 
 mod balance;
+mod both_seats;
 mod classic;
 mod level;
 mod mover;

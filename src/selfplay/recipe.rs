@@ -1,31 +1,67 @@
 //! Everything that decides which games a run plays.
 
+use std::sync::Arc;
+
 use serde::{Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-use crate::board::{Point, Size};
+use super::Start;
+use super::table::Table;
+use crate::board::{Point, Size, Symmetry};
+use crate::dataset::{GameId, Row, Shares};
+use crate::error::{Error, ErrorCode};
 use crate::eval::Weights;
 use crate::player::Level;
-use crate::rules::Rule;
+use crate::rules::{Board, Rule};
 
+/// How the engine plays itself. A game depends on this, on its number and on the version, and on nothing else.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Recipe {
+    /// Decides every random choice.
     pub seed: u64,
+    /// The side of the board.
     pub size: Size,
+    /// What wins.
     pub rule: Rule,
+    /// The budget of each move's search.
     pub nodes: u64,
+    /// How many of the best moves get a score. They share the nodes.
     pub top: usize,
+    /// Among those, a move that scores this many units less is played e times less often. 0 plays the best.
     pub temperature: f64,
+    /// The share of quiet moves that are played at random near the stones, from 0 to 1.
     pub random_rate: f64,
+    /// Black's level.
     pub black: Level,
+    /// White's level.
     pub white: Level,
+    /// A game of this many moves is drawn.
     pub max_moves: Option<usize>,
+    /// Whether a game ends once a win is proven or nobody can make five.
     pub adjudicate: bool,
-    /// Legal openings to take in turn. With none, each game gets a random one.
+    /// A long game between full-strength players is drawn once this many searches running have found it level.
+    /// 0 plays it out.
+    pub draw_after: usize,
+    /// How games start, unless there are `openings`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub start: Start,
+    /// Until this ply, moves are drawn from many candidates. `None` leaves it to the `start`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub varied_plies: Option<usize>,
+    /// Whether the policy covers every legal point, and not only the `top`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub full_policy: bool,
+    /// Openings to take in turn, each as its moves from the empty board.
     #[serde(serialize_with = "as_hash")]
     pub openings: Vec<Vec<Point>>,
+    #[doc(hidden)]
     #[serde(skip)]
     pub weights: Weights,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn short_hash(value: &impl Serialize) -> String {
@@ -38,7 +74,65 @@ fn as_hash<S: Serializer>(openings: &Vec<Vec<Point>>, serializer: S) -> Result<S
 }
 
 impl Recipe {
+    /// The recipe that `gomoku selfplay` follows when it is given no other option.
+    pub fn new(size: Size, rule: Rule, seed: u64) -> Recipe {
+        Recipe {
+            seed,
+            size,
+            rule,
+            nodes: 2_000,
+            top: 3,
+            temperature: 10.0,
+            random_rate: 0.0,
+            black: Level::Full,
+            white: Level::Full,
+            max_moves: None,
+            adjudicate: false,
+            draw_after: 12,
+            start: Start::default(),
+            varied_plies: None,
+            full_policy: false,
+            openings: Vec::new(),
+            weights: Weights::default(),
+        }
+    }
+
+    /// A hash of the recipe, the weights and the version, as in the column `run_id`.
     pub fn run_id(&self) -> String {
         format!("r{}", short_hash(&(crate::VERSION, self.weights.name(self.rule), self)))
+    }
+
+    /// The rows of the games with these numbers, which start at 1. Each game is played when its first row is asked
+    /// for, on the caller's thread, so threads can share a run by taking different numbers.
+    ///
+    /// # Errors
+    /// If a field is out of its range, or the start does not fit the board or the rule.
+    pub fn rows<Games>(&self, games: Games) -> Result<impl Iterator<Item = Row> + use<Games>, Error>
+    where
+        Games: IntoIterator<Item = u64>,
+    {
+        self.check()?;
+        let mut table = Table::new(self, &Arc::default());
+        let episodes = games.into_iter().filter_map(move |number| table.play(GameId(number)));
+        Ok(episodes.flat_map(|episode| episode.rows(Symmetry::IDENTITY, Shares::default()).collect::<Vec<Row>>()))
+    }
+
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Error> {
+        let ranges = [
+            (self.nodes > 0, "nodes must be at least 1"),
+            (self.top > 0, "top must be at least 1"),
+            (self.temperature >= 0.0, "temperature must be 0 or more"),
+            ((0.0..=1.0).contains(&self.random_rate), "random_rate must be from 0 to 1"),
+        ];
+        if let Some(&(_, problem)) = ranges.iter().find(|(holds, _)| !holds) {
+            return Err(ErrorCode::Usage.because(problem));
+        }
+        for (number, opening) in (1..).zip(&self.openings) {
+            let mut board = Board::new(self.size, self.rule);
+            let played = opening.iter().try_for_each(|&point| board.play(point.into()));
+            played.map_err(|illegal| Error::from(illegal).at(format!("opening {number}")))?;
+        }
+        self.start.check(self.size, self.rule)
     }
 }

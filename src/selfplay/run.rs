@@ -10,15 +10,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde_json::json;
 
 use super::manifest::Manifest;
-use super::sink::{Dataset, earlier_run};
+use super::sink::{Earlier, earlier_run};
 use super::table::Table;
 use super::tally::{Facts, Tally};
-use super::{Existing, Recipe, Shard, Sink};
+use super::{Recipe, Shard, Sink};
 use crate::board::ByColor;
 use crate::dataset::{Episode, GameId, PositionId, RowWriter, Shares};
 use crate::error::Error;
 use crate::formats::{Format, JsonLayout, write_record};
+use crate::game::Record;
 use crate::parallel::map_in_order;
+use crate::resume::{Existing, Ledger};
 use crate::rules::Reason;
 
 #[derive(Clone, Debug)]
@@ -81,7 +83,7 @@ impl Order {
         let (bytes, rows) = match &self.content {
             Content::Rows(writer) => writer.rows(episode, &keep),
             Content::Games(format) => {
-                let mut record = episode.to_record();
+                let mut record = episode.to_record().unwrap_or_else(|| Record::new(self.recipe.size, self.recipe.rule));
                 record.players =
                     ByColor { black: Some(self.recipe.black.to_string()), white: Some(self.recipe.white.to_string()) };
                 record.inform("run_id", run_id);
@@ -144,20 +146,27 @@ impl<'a> Run<'a> {
         stop: &Arc<AtomicBool>,
         progress: impl FnMut(u64, u64),
     ) -> Result<(), Error> {
-        let earlier = earlier_run(path, existing, &self.manifest)?;
-        let is_whole =
-            |earlier: &Manifest| earlier.complete && path.metadata().is_ok_and(|found| found.len() == earlier.bytes);
-        if let Some(finished) = earlier.clone().filter(is_whole) {
-            self.manifest = finished;
-            return Ok(());
+        let resumes = match earlier_run(path, existing, &self.manifest)? {
+            Earlier::Finished(finished) => {
+                self.manifest = *finished;
+                self.manifest.games_kept = self.manifest.summary.games;
+                return Ok(());
+            }
+            earlier => matches!(earlier, Earlier::Unfinished),
+        };
+        let mut ledger = Ledger::<Facts>::lock(path)?;
+        let kept = resumes.then(|| ledger.read(|facts| self.count(&facts))).transpose()?;
+        ledger.cut(kept)?;
+        self.manifest.games_kept = self.tally.games();
+        self.manifest.save(path)?;
+        if let Some(header) = self.order.header().filter(|_| ledger.length() == 0) {
+            ledger.append(&header, None)?;
         }
-        let mut dataset = Dataset::open(path, earlier.is_some(), &self.manifest.clone(), |facts| self.count(facts))?;
-        if let Some(header) = self.order.header().filter(|_| dataset.length == 0) {
-            dataset.append(&header, None)?;
-        }
-        self.play(threads, stop, progress, |bytes, facts| dataset.append(bytes, facts))?;
-        self.manifest.bytes = dataset.length;
-        dataset.close(&self.manifest)
+        self.play(threads, stop, progress, |bytes, facts| ledger.append(bytes, facts.as_ref()))?;
+        ledger.sync()?;
+        self.manifest.bytes = ledger.length();
+        self.manifest.save(path)?;
+        if self.manifest.complete { ledger.remove_journal() } else { Ok(()) }
     }
 
     fn count(&mut self, facts: &Facts) {
@@ -176,7 +185,7 @@ impl<'a> Run<'a> {
     ) -> Result<(), Error> {
         let (order, run_id, numbers) = (self.order, self.manifest.run_id.clone(), self.order.numbers());
         progress(self.tally.games(), self.tally.rows());
-        let work = |table: &mut Table<'_>, number: u64| {
+        let work = |table: &mut Table, number: u64| {
             let episode = table.play(GameId(number))?;
             // Which rows are duplicates is known only in order.
             let rendered = (!order.dedup).then(|| order.render(&episode, &run_id, |_| true));

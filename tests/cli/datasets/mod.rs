@@ -1,8 +1,13 @@
 //! `selfplay` and its promises.
 
-use std::collections::{HashMap, HashSet};
+mod recipes;
 
-use crate::desk::Desk;
+use std::collections::{HashMap, HashSet};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::desk::{Desk, GOMOKU, Ran, fixture};
 
 const RUN: &str = "selfplay --games 9 --seed 5 --nodes 200 --max-moves 40";
 
@@ -38,7 +43,7 @@ fn move_and_policy_index_the_board_under_every_symmetry() {
         let pairs = row["policy"].split_whitespace().map(|pair| pair.split_once(':').unwrap());
         let shares = pairs.inspect(|(index, _)| assert_eq!(board[index.parse::<usize>().unwrap()], b'.'));
         let total: f64 = shares.map(|(_, share)| share.parse::<f64>().unwrap()).sum();
-        assert!((total - 1.0).abs() < 1e-6 || row["source"] == "forced");
+        assert!((total - 1.0).abs() < 1e-6);
         assert!(row["plies_left"] != "1" || row["end_reason"] != "five" || row["result"] == "1");
         ids.entry((&row["game_id"], &row["ply"])).or_default().insert(&row["position_id"]);
     }
@@ -93,4 +98,43 @@ fn dedup_leaves_each_position_once() {
         ["", "--dedup"].map(|flag| rows(&desk.run(&format!("{RUN} --openings openings.txt {flag}")).done()));
     let distinct: HashSet<&String> = all.iter().map(|row| &row["position_id"]).collect();
     assert!(kept.len() == distinct.len() && kept.len() < all.len());
+}
+
+/// The first game is given a mark that playing it again would wipe out.
+#[cfg(unix)]
+#[test]
+fn a_resumed_run_keeps_its_games_and_does_not_play_them_again() {
+    let (desk, run) = (Desk::new(), format!("{RUN} -o d.csv"));
+    let script = format!("trap '' XFSZ; ulimit -f 80; exec \"$0\" {run}");
+    let full_disk = Ran::of(Command::new("sh").args(["-c", &script, GOMOKU]).current_dir(desk.path("")), b"");
+    assert!(full_disk.status == 3 && full_disk.err.contains("--resume"), "{full_disk:?}");
+    let mut journal: Vec<Value> = desk.text("d.csv.journal").lines().map(|line| line.parse().unwrap()).collect();
+    let [start, length] = [0, 1].map(|line| journal[line]["bytes"].as_u64().unwrap() as usize);
+    let (mut marked, mut checksum) = (desk.bytes("d.csv"), flate2::Crc::new());
+    marked[start] = b'!';
+    checksum.update(&marked[start..start + length]);
+    journal[1]["checksum"] = checksum.sum().into();
+    desk.put("d.csv", marked);
+    desk.put("d.csv.journal", journal.iter().map(|line| format!("{line}\n")).collect::<String>());
+    assert_eq!(desk.report("", &format!("{run} --resume"))["games_kept"], journal.len() - 1);
+    assert!(desk.text("d.csv") == desk.run(RUN).done().replacen("\nr", "\n!", 1));
+}
+
+#[test]
+fn a_run_of_the_first_release_is_left_alone_if_finished_and_else_refused() {
+    let (desk, run) = (Desk::new(), "selfplay --games 3 --seed 4 --size 11 --nodes 100 -o rows.csv.gz --resume");
+    let [rows, manifest] = ["rows.csv.gz", "rows.csv.gz.manifest.json"];
+    [rows, manifest].into_iter().for_each(|name| desk.put(name, fixture(&format!("0.1.0/{name}"))));
+    assert_eq!(desk.report("", run)["games_kept"], 3);
+    assert_eq!(desk.run(&format!("{run} --start empty")).status, 2);
+    desk.put(manifest, desk.text(manifest).replace("\"complete\": true", "\"complete\": false"));
+    let refused = desk.run(run);
+    assert!(refused.status == 2 && refused.err.contains("an earlier release"), "{refused:?}");
+    assert!(desk.bytes(rows) == fixture("0.1.0/rows.csv.gz"));
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let desk = Desk::new();
+    assert_eq!((desk.run(&format!("{RUN} -o d.parquet")).status, desk.files()), (2, 0));
 }

@@ -1,21 +1,22 @@
 //! `gomoku selfplay`.
 
+mod playing;
+mod summary;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use gomoku::arena::parse_nodes;
 use gomoku::dataset::{GameId, Per};
 use gomoku::formats::Format;
-use gomoku::player::Level;
-use gomoku::selfplay::{Content, Existing, Manifest, Order, Recipe, Run, Shard, Sink, Summary, stored_seed};
+use gomoku::selfplay::{Content, Existing, Order, Run, Shard, Sink, stored_seed};
 use gomoku::{Error, store};
 use indicatif::HumanCount;
-use serde_json::json;
 
+use self::playing::Playing;
 use crate::console::{Console, report_line};
-use crate::flags::{Cores, Network, Rows, Setting, count_up_to, level_names, number_within, usage};
-use crate::output::file_of;
-use crate::{input, interrupt};
+use crate::flags::{Cores, Rows, usage};
+use crate::interrupt;
+use crate::output::{file_of, format_for, unwritable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Product {
@@ -64,85 +65,9 @@ pub struct Args {
     playing: Playing,
 }
 
-#[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Playing")]
-struct Playing {
-    #[command(flatten)]
-    setting: Setting,
-    /// Nodes for each move
-    #[arg(long, value_name = "N", default_value = "2000", value_parser = parse_nodes)]
-    nodes: u64,
-    /// How many of the best moves the policy covers; they share the nodes
-    #[arg(long, value_name = "K", default_value = "3", value_parser = count_up_to(484))]
-    top: usize,
-    /// Among those moves, play one that scores this many units less e times less often; 0 plays the best
-    #[arg(long, value_name = "UNITS", default_value = "10", value_parser = number_within(0.0, 100_000.0))]
-    temperature: f64,
-    /// The share of quiet moves that are played at random near the stones
-    #[arg(long, value_name = "SHARE", default_value = "0", value_parser = number_within(0.0, 1.0))]
-    random_rate: f64,
-    /// Black's level
-    #[arg(long, value_name = "LEVEL", default_value = "full", value_parser = level_names(), ignore_case = true)]
-    black: Level,
-    /// White's level
-    #[arg(long, value_name = "LEVEL", default_value = "full", value_parser = level_names(), ignore_case = true, hide_possible_values = true)]
-    white: Level,
-    /// Take the openings in turn from this file, one a line [default: random balanced ones]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// Draw a game at this many moves
-    #[arg(long, value_name = "N", value_parser = count_up_to(usize::MAX))]
-    max_moves: Option<usize>,
-    /// End a game once a win is proven or nobody can make five
-    #[arg(long)]
-    adjudicate: bool,
-    #[command(flatten)]
-    network: Network,
-}
-
-impl Playing {
-    fn recipe(&self, seed: u64) -> Result<Recipe, Error> {
-        let &Playing { setting, nodes, top, temperature, random_rate, black, white, max_moves, adjudicate, .. } = self;
-        let (openings, weights) = (input::openings(self.openings.as_deref(), setting)?, self.network.load()?);
-        Ok(Recipe {
-            seed,
-            size: setting.size,
-            rule: setting.rule,
-            nodes,
-            top,
-            temperature,
-            random_rate,
-            black,
-            white,
-            max_moves,
-            adjudicate,
-            openings,
-            weights,
-        })
-    }
-}
-
-fn summary(manifest: &Manifest) -> String {
-    let (Manifest { run_id, seed, version, weights, .. }, Summary { games, rows, wins, plies, positions, .. }) =
-        (manifest, &manifest.summary);
-    format!(
-        "{} games and {} rows (run {run_id}, seed {seed}, version {version}, weights {weights})\n\
-         Black won {}, White won {}, and {} were drawn\n\
-         Moves in a game: least {}, median {}, mean {}, most {}\n\
-         Duplicate positions: {:.3}%; positions in more than one split: {}{}",
-        HumanCount(*games),
-        HumanCount(*rows),
-        wins.black,
-        wins.white,
-        wins.draw,
-        plies.min,
-        plies.median,
-        plies.mean,
-        plies.max,
-        100.0 * positions.duplicate_share,
-        positions.in_several_splits,
-        if positions.estimated { " (both estimated)" } else { "" }
-    )
+/// Whether the name promises no other format than CSV.
+fn is_for_rows(path: &Path) -> bool {
+    store::extension(path) == "csv" || matches!(format_for(Some(path), None), Ok(None | Some(Format::Moves)))
 }
 
 impl Args {
@@ -151,8 +76,8 @@ impl Args {
         let content = match (self.format, path.and_then(Format::of_path)) {
             (Some(Product::Json), _) | (None, Some(Format::Json)) => Content::Games(Format::Json),
             (Some(Product::Sgf), _) | (None, Some(Format::Sgf)) => Content::Games(Format::Sgf),
-            (None, Some(Format::Psq)) => {
-                return Err(usage("self-play is not written as .psq; write .sgf, and `gomoku convert` it"));
+            (None, _) if let Some(path) = path.filter(|path| !is_for_rows(path)) => {
+                return Err(unwritable(path, "use .csv for rows, or .jsonl or .sgf for whole games"));
             }
             _ => Content::Rows(self.rows.writer(recipe.run_id())?),
         };
@@ -234,7 +159,13 @@ impl Args {
             ));
         })?;
         bar.finish_and_clear();
-        console.note(&summary(&manifest));
+        if manifest.games_kept > 0 {
+            console.note(&format!("Kept {} games of the earlier run.", HumanCount(manifest.games_kept)));
+        }
+        console.note(&summary::text(&manifest));
+        for weakness in manifest.summary.weaknesses() {
+            console.warn(&summary::warning(weakness, &manifest.summary));
+        }
         if !manifest.complete {
             console.insist(if path.is_some() {
                 "Interrupted; the same command with --resume finishes the run."
@@ -243,8 +174,6 @@ impl Args {
             });
             console.raise_status(interrupt::INTERRUPTED);
         }
-        let mut report = json!(manifest);
-        report.as_object_mut().map(|fields| fields.remove("format"));
-        if console.json { console.write(&report_line(&report)) } else { Ok(()) }
+        if console.json { console.write(&report_line(&summary::Report::of(&manifest))) } else { Ok(()) }
     }
 }

@@ -1,0 +1,33 @@
+//! Long runs that can be interrupted: their files, and the check that a resumed run is the run that was started.
+
+#[allow(dead_code)]
+mod journal;
+#[allow(dead_code)]
+mod ledger;
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+pub use self::ledger::{Existing, Ledger};
+use crate::error::{Error, ErrorCode, Remedy};
+
+/// Compares two JSON objects of options, and names every one that differs. One that is left out counts as unset.
+pub fn require_same(started: &Value, now: &Value) -> Result<(), Error> {
+    let names: BTreeSet<&String> =
+        [started, now].iter().filter_map(|run| run.as_object()).flat_map(|run| run.keys()).collect();
+    let shown = |value: &Value| if value.is_null() { "unset".to_owned() } else { value.to_string() };
+    let differences: Vec<String> = names
+        .into_iter()
+        .filter(|&name| started[name] != now[name])
+        .map(|name| {
+            format!("{} was {} and is now {}", name.replace('_', "-"), shown(&started[name]), shown(&now[name]))
+        })
+        .collect();
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let cause =
+        format!("cannot resume, because {}; repeat the first run's version and options", differences.join(", and "));
+    Err(ErrorCode::Usage.because(cause).suggest(Remedy::Restart))
+}
