@@ -134,7 +134,7 @@ fn the_search_for_defences_marks_every_other_point_as_lost() {
         .ask("INFO max_node 20000;yxboard;2,0,2;9,9,1;2,1,2;9,12,1;2,2,2;12,9,1;2,3,2;done;yxsearchdefend");
     let last = said.rsplit(|line| line == "MESSAGE REALTIME REFRESH").next().unwrap();
     assert_eq!(
-        (values(last, "MESSAGE REALTIME LOSE").len(), values(last, "MESSAGE REALTIME POS ")),
+        (values(&said, "MESSAGE REALTIME LOSE").len(), values(last, "MESSAGE REALTIME POS ")),
         (217, vec!["2,4"])
     );
 }
@@ -173,6 +173,21 @@ fn swap2_goes_by_the_boards_steps() {
     assert_eq!(laid, [1, 2, 3].map(|number| format!("MESSAGE SWAP2 MOVE{number}")));
     assert_eq!(talk.last("yxboard;7,7,2;0,0,1;8,8,2;done;yxswap2step2"), "MESSAGE SWAP2 SWAP1 YES");
     assert_eq!(talk.last("yxboard;0,0,2;7,7,1;0,14,2;7,8,1;14,0,2;done;yxswap2step3"), "MESSAGE SWAP2 SWAP2 NO");
+}
+
+#[test]
+fn soosyrv_goes_by_the_boards_steps() {
+    let mut talk = Talk::after(&format!("{FORK};INFO rule 2"));
+    let laid = talk.ask("yxsoosorvstep1");
+    assert_eq!((laid.len(), laid[0].as_str()), (3, "MESSAGE SOOSORV MOVE1 7 7"));
+    // Kagetsu wins for Black.
+    assert_eq!(talk.ask("yxsoosorvstep2;7,7;6,7;6,8;done"), ["MESSAGE SOOSORV SWAP1 YES"]);
+    let fourth = talk.last("yxsoosorvstep3;7,7;6,7;6,8;done");
+    assert_eq!(fourth.strip_prefix("MESSAGE SOOSORV MOVE4 ").unwrap().split(' ').count(), 3);
+    assert_eq!(talk.ask("yxsoosorvstep4 1;7,7;6,7;6,8;0,0;done"), ["MESSAGE SOOSORV SWAP2 NO"]);
+    let offers = talk.ask("yxsoosorvstep5 3;7,7;6,7;6,8;8,6;done");
+    assert_eq!((offers.len(), offers[4].as_str()), (5, "MESSAGE SOOSORV MOVE5 DONE"));
+    assert_eq!(talk.ask("yxsoosorvstep6;7,7;6,7;6,8;8,6;7,8;0,1;done"), ["MESSAGE SOOSORV MOVE5C 0 1"]);
 }
 
 #[test]

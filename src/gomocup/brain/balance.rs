@@ -24,7 +24,7 @@ impl Balancer<'_> {
     /// The best line of `count` moves, one or two, that starts on an `open` point. `None` if all end the game.
     pub fn level(mut self, open: Vec<Point>, count: usize) -> Option<Analysis> {
         let (started, whole) = (Instant::now(), self.request.limits);
-        let mut lines = self.glanced(open, count);
+        let mut lines = self.glanced(open, count, started);
         let (mut nodes, mut depth) = (0, 0);
         let so_far = |lines: &[Candidate], depth: u32, nodes: u64| {
             Some(Analysis { candidates: vec![lines.first()?.clone()], depth, nodes, time: started.elapsed() })
@@ -42,8 +42,7 @@ impl Balancer<'_> {
                 nodes += analysis.nodes;
                 searched.push((candidate, analysis.depth));
                 // Scores of different rounds do not compare, so a round that is cut short counts for nothing.
-                let is_stopped = self.request.stop.as_ref().is_some_and(|stop| stop.load(Relaxed));
-                if is_stopped || whole.time.is_some_and(|time| started.elapsed() >= time) {
+                if self.must_stop(started) {
                     return so_far(&lines, depth, nodes);
                 }
             }
@@ -55,6 +54,11 @@ impl Balancer<'_> {
             }
         }
         so_far(&lines, depth, nodes)
+    }
+
+    fn must_stop(&self, started: Instant) -> bool {
+        let is_stopped = self.request.stop.as_ref().is_some_and(|stop| stop.load(Relaxed));
+        is_stopped || self.request.limits.time.is_some_and(|time| started.elapsed() >= time)
     }
 
     fn miss(&self, candidate: &Candidate) -> u32 {
@@ -69,12 +73,15 @@ impl Balancer<'_> {
     }
 
     /// Every line with the network's score, the closest to the target first.
-    fn glanced(&mut self, open: Vec<Point>, count: usize) -> Vec<Candidate> {
+    fn glanced(&mut self, open: Vec<Point>, count: usize, started: Instant) -> Vec<Candidate> {
         let mut lines = Vec::new();
         if count == 1 {
             lines.extend(self.continued(&[], open));
         } else {
             for first in near_stones(self.board, open) {
+                if !lines.is_empty() && self.must_stop(started) {
+                    break;
+                }
                 let Some(board) = self.after(&[first]) else { continue };
                 lines.extend(self.continued(&[first], near_stones(&board, board.legal_points().collect())));
             }

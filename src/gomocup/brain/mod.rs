@@ -14,6 +14,7 @@ use std::time::Instant;
 
 use self::lacking::{Lack, Tail};
 pub use self::messages::Listener;
+use self::openings::SoosyrvStep;
 use self::stones::{Owner, Stones};
 use self::thinking::Breadth;
 use super::info::{Info, LARGEST_TABLE_BYTES};
@@ -28,6 +29,7 @@ enum Listing {
     Board,
     SilentBoard,
     Swap2,
+    Soosyrv(SoosyrvStep),
     Block,
     Unblock,
 }
@@ -161,6 +163,12 @@ impl Brain {
             "YXSWAP2STEP1" => return self.yixin_swap2(0),
             "YXSWAP2STEP2" => return self.yixin_swap2(3),
             "YXSWAP2STEP3" => return self.yixin_swap2(5),
+            "YXSOOSORVSTEP1" => return self.soosyrv(SoosyrvStep::Start),
+            "YXSOOSORVSTEP2" => self.begin_listing(Listing::Soosyrv(SoosyrvStep::FirstSwap)),
+            "YXSOOSORVSTEP3" => self.begin_listing(Listing::Soosyrv(SoosyrvStep::Fourth)),
+            "YXSOOSORVSTEP4" => self.begin_listing(Listing::Soosyrv(SoosyrvStep::SecondSwap(count()?))),
+            "YXSOOSORVSTEP5" => self.begin_listing(Listing::Soosyrv(SoosyrvStep::Offer(count()?))),
+            "YXSOOSORVSTEP6" => self.begin_listing(Listing::Soosyrv(SoosyrvStep::Select)),
             "YXSHOWHASHUSAGE" => {
                 return say(format!("MESSAGE the hash table has {} KB", self.info.table_bytes() >> 10));
             }
@@ -243,7 +251,9 @@ impl Brain {
             (Some(&[x, y]), Listing::Block) if size.contains(size.from_top(x, y)) => drop(self.blocked.insert((x, y))),
             (Some(&[x, y]), Listing::Unblock) => drop(self.blocked.remove(&(x, y))),
             (_, Listing::Block | Listing::Unblock) => return Err("write a point of the board as x,y".to_owned()),
-            (Some(&[x, y] | &[x, y, _]), Listing::Swap2) => self.stones_mut()?.add_in_turn(size.from_top(x, y))?,
+            (Some(&[x, y] | &[x, y, _]), Listing::Swap2 | Listing::Soosyrv(_)) => {
+                self.stones_mut()?.add_in_turn(size.from_top(x, y))?
+            }
             (Some(&[x, y, field @ 1..=3]), _) => {
                 let owner = [Owner::Own, Owner::Opponent, Owner::Nobody][field as usize - 1];
                 self.stones_mut()?.add(size.from_top(x, y), owner)?
@@ -259,6 +269,7 @@ impl Brain {
             (Some(complaint), _) => Err(complaint),
             (None, Listing::Board) => self.think(Breadth::Best),
             (None, Listing::Swap2) => self.swap2(),
+            (None, Listing::Soosyrv(step)) => self.soosyrv(step),
             (None, Listing::SilentBoard | Listing::Block | Listing::Unblock) => Ok(Vec::new()),
         }
     }

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use super::stones::Owner;
 use super::thinking::Breadth;
 use super::{Brain, Reply, say};
 use crate::board::Point;
+use crate::engine::Request;
 use crate::game::{Action, Choice, Game, OpeningRule};
 use crate::gomocup::wire::spell;
 use crate::rules::Rule;
@@ -12,8 +14,19 @@ use crate::rules::Rule;
 /// Yixin-Board allows 2,000 s a turn, and has no button that stops a step of an opening.
 const LONGEST_YIXIN_STEP: Duration = Duration::from_secs(5);
 
+/// What Yixin-Board asks, in its order. A number is how many fifth moves were declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SoosyrvStep {
+    Start,
+    FirstSwap,
+    Fourth,
+    SecondSwap(usize),
+    Offer(usize),
+    Select,
+}
+
 fn stones_of(actions: &[Action]) -> Vec<Point> {
-    actions.iter().filter_map(|action| if let Action::Move(turn) = action { turn.point() } else { None }).collect()
+    actions.iter().filter_map(|action| action.point()).collect()
 }
 
 fn yes_or_no(is_so: bool) -> &'static str {
@@ -118,5 +131,68 @@ impl Brain {
     /// A point as the steps of an opening write it.
     fn spaced(&self, point: Point) -> Result<String, String> {
         Ok(spell(&[point], self.size()?).replace(',', " "))
+    }
+
+    pub(super) fn soosyrv(&mut self, step: SoosyrvStep) -> Reply {
+        let declared = |count: usize| (4, Choice::Declare(u32::try_from(count).unwrap_or(u32::MAX)));
+        // Who swapped makes no difference to the position, so nobody is taken to have.
+        let (count, decisions) = match step {
+            SoosyrvStep::Start => (0, Vec::new()),
+            SoosyrvStep::FirstSwap => (3, Vec::new()),
+            SoosyrvStep::Fourth => (3, vec![(3, Choice::White)]),
+            SoosyrvStep::SecondSwap(offers) => (4, vec![(3, Choice::White), declared(offers)]),
+            SoosyrvStep::Offer(offers) => (4, vec![(3, Choice::White), declared(offers), (4, Choice::Black)]),
+            SoosyrvStep::Select => return self.select(),
+        };
+        if count == 0 {
+            self.stones_mut()?.clear();
+        }
+        if self.stones()?.points().len() != count {
+            return Err(format!("this step of Soosyrv comes after {count} stones"));
+        }
+        let game = self.opening_game(OpeningRule::Soosyrv8, Rule::Renju, &decisions)?;
+        let due = match step {
+            SoosyrvStep::Start => 3,
+            SoosyrvStep::Fourth => 2,
+            _ => 1,
+        };
+        let actions = self.act_until(game, |actions| actions.len() >= due)?;
+        stones_of(&actions).into_iter().try_for_each(|point| self.stones_mut()?.add_in_turn(point))?;
+        match (step, actions.as_slice()) {
+            (SoosyrvStep::FirstSwap, &[Action::Choice(choice)]) => {
+                say(format!("MESSAGE SOOSORV SWAP1 {}", yes_or_no(choice == Choice::Black)))
+            }
+            (SoosyrvStep::SecondSwap(_), &[Action::Choice(choice)]) => {
+                say(format!("MESSAGE SOOSORV SWAP2 {}", yes_or_no(choice == Choice::White)))
+            }
+            (_, &[fourth, Action::Choice(Choice::Declare(count))]) => {
+                say(format!("{} {count}", self.numbered_stones("SOOSORV", 4, &[fourth])?.concat()))
+            }
+            (_, &[Action::Choice(Choice::Offer(offers))]) => {
+                let points = offers.iter().map(|&point| self.spaced(point));
+                let parts = [Ok("REFRESH".to_owned())].into_iter().chain(points).chain([Ok("DONE".to_owned())]);
+                parts.map(|part| Ok(format!("MESSAGE SOOSORV MOVE5 {}", part?))).collect()
+            }
+            (_, stones) => self.numbered_stones("SOOSORV", 1, stones),
+        }
+    }
+
+    /// Black's worst offer. The board lets a person offer points that are alike, so no referee is asked.
+    fn select(&mut self) -> Reply {
+        let points = self.stones()?.points();
+        let (first, offers) =
+            points.split_at_checked(4).filter(|(_, offers)| !offers.is_empty()).ok_or("nothing is offered")?;
+        let stones = self.stones_mut()?;
+        stones.clear();
+        first.iter().try_for_each(|&point| stones.add_in_turn(point))?;
+        let board = stones.as_seen_by(Owner::Opponent, Rule::Renju);
+        let (player, _) = self.ready();
+        let mut request = Request { top: offers.len(), only: offers.to_vec(), ..player.request() };
+        request.limits.time = request.limits.time.map(|time| time.min(LONGEST_YIXIN_STEP));
+        let analysis = player.engine.search(&board, &request);
+        let worst =
+            analysis.candidates.last().and_then(|worst| worst.turn.point()).ok_or("no offer is a legal move")?;
+        self.stones_mut()?.add_in_turn(worst)?;
+        say(format!("MESSAGE SOOSORV MOVE5C {}", self.spaced(worst)?))
     }
 }

@@ -1,5 +1,7 @@
 //! The brain's searches: their limits, the points open to them, and the answer.
 
+use std::sync::Arc;
+
 use super::balance::Balancer;
 use super::messages::Reporter;
 use super::stones::Owner;
@@ -54,7 +56,7 @@ impl Brain {
 
     fn reporter(&self, board: &Board) -> Reporter {
         let (size, detail, is_yixin) = (board.size(), self.info.detail, self.info.is_yixin);
-        Reporter { size, is_realtime: detail & 1 != 0, is_detailed: detail & 2 != 0, is_yixin }
+        Reporter { size, is_realtime: detail & 1 != 0, is_detailed: detail & 2 != 0, is_yixin, lost: Arc::default() }
     }
 
     /// The position with us to move, and the legal points open to us. Blocks that leave no move are ignored.
@@ -88,7 +90,8 @@ impl Brain {
                 near_stones(&board, open)
             }
         };
-        let observer = self.reporter(&board).observer(self.listener);
+        let reporter = self.reporter(&board);
+        let observer = reporter.observer(self.listener);
         let (player, _) = self.ready();
         let mut request = Request { top, only, observer, ..player.request() };
         let is_open = |point: Point| request.only.is_empty() || request.only.contains(&point);
@@ -97,29 +100,30 @@ impl Brain {
         }
         let analysis = player.engine.search(&board, &request);
         let point = analysis.best().turn.point().unwrap_or(pass_point(board.size()));
-        self.answer(&board, &[point], &analysis)
+        self.answer(&reporter, &[point], &analysis)
     }
 
     /// Plays the `count` moves after which our score is closest to `target`.
     pub(super) fn balance(&mut self, count: usize, target: i32) -> Reply {
         let (board, open) = self.choices()?;
-        let observer = self.reporter(&board).observer(self.listener);
+        let reporter = self.reporter(&board);
+        let observer = reporter.observer(self.listener);
         let (player, _) = self.ready();
         let request = Request { observer, ..player.request() };
         match (Balancer { engine: &mut player.engine, board: &board, request, target }).level(open, count) {
-            Some(analysis) => self.answer(&board, &analysis.best().line[..count], &analysis),
+            Some(analysis) => self.answer(&reporter, &analysis.best().line[..count], &analysis),
             None => self.think(Breadth::Best),
         }
     }
 
     /// Plays `points` in turn, the first for us.
-    fn answer(&mut self, board: &Board, points: &[Point], analysis: &Analysis) -> Reply {
+    fn answer(&mut self, reporter: &Reporter, points: &[Point], analysis: &Analysis) -> Reply {
         self.info.spend(self.asked.elapsed());
         for (&point, owner) in points.iter().zip([Owner::Own, Owner::Opponent]) {
             self.stones_mut()?.play(point, owner)?;
         }
-        let mut lines = self.reporter(board).lines(analysis);
-        lines.push(spell(points, board.size()));
+        let mut lines = reporter.lines(analysis);
+        lines.push(spell(points, reporter.size));
         Ok(lines)
     }
 }
