@@ -86,7 +86,7 @@ impl Text<'_> {
             if outcome.is_err() && self.would_wait() {
                 return outcome.map(|()| false);
             }
-            match self.peek_line().map(|line| !is_comment(line) && is_start(line)) {
+            match self.peek_line().map(|line| !is_comment(line) && is_start(beginning(line))) {
                 Some(false) => outcome = outcome.and(self.set_aside_line()),
                 found => return outcome.map(|()| found.is_some()),
             }

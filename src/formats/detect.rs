@@ -123,7 +123,7 @@ pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(),
             "a saved game of Yixin (.sav), which is not read; copy the position from Yixin-Board as a list of moves",
         ),
         _ if controls > sample.len() / 10 && !may_be_wide => {
-            refusal("binary data, or UTF-16 without a byte-order mark")
+            refusal("binary data, or utf-16le text without a byte-order mark")
                 .map_err(|error| error.suggest(Remedy::NameEncoding))
         }
         _ => Ok(()),

@@ -88,8 +88,8 @@ fn scan(mut rest: &str) -> Vec<Token> {
                 after
             }
             '(' | '{' | '[' => remark(rest, &mut tokens),
-            '#' => {
-                tokens.push(Token::Remark(after.trim().to_owned()));
+            _ if letter == '#' || rest.starts_with("//") => {
+                tokens.push(Token::Remark(after.trim_start_matches('/').trim().to_owned()));
                 ""
             }
             _ if is_space(letter) => after,
@@ -290,7 +290,24 @@ pub fn is_move_text(tokens: &[Token]) -> bool {
     };
     let longest_run = tokens.split(is_word).map(|run| run.iter().map(weight).sum()).max().unwrap_or(0);
     let words = tokens.iter().filter(|token| is_word(token)).count();
-    // `8 8` is a point that lacks its comma.
-    let is_pair = matches!(tokens, [Token::Number(1..=26), Token::Number(1..=26)]);
-    starts_with_move(tokens) || longest_run > 2 || (longest_run == 2 && words <= 2) || is_pair
+    starts_with_move(tokens) || longest_run > 2 || (longest_run == 2 && words <= 2) || is_other_notation(tokens)
+}
+
+/// Whether the line spells points in a way that is not read: `8 8`, `h 8`, `hh ii`, `B h8` or `Black: h8`.
+fn is_other_notation(tokens: &[Token]) -> bool {
+    let is_letters = |token: &Token, length: usize| matches!(token, Token::Word(word) if word.len() == length && word.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    let is_mover =
+        |word: &str| ["b", "w", "black", "white"].contains(&word.trim_end_matches(':').to_lowercase().as_str());
+    match tokens {
+        [Token::Number(1..=26), Token::Number(1..=26)] => true,
+        [Token::Word(word), Token::Move(_), ..] | [Token::Number(_), Token::Word(word), Token::Move(_), ..]
+            if is_mover(word) =>
+        {
+            true
+        }
+        [first, Token::Number(1..=26) | Token::Move(_), rest @ ..] if is_letters(first, 1) => {
+            rest.iter().all(|token| is_letters(token, 1) || !matches!(token, Token::Word(_)))
+        }
+        _ => tokens.len() > 2 && tokens.iter().all(|token| is_letters(token, 2)),
+    }
 }

@@ -1,7 +1,7 @@
 //! PlayOK's text: PGN-style tags, then moves that alternate between two seats, not two colours.
 
 use super::between::{is_comment, syntax_of};
-use super::movetext::{Token, is_move_text, stranger, tokens};
+use super::movetext::{Claim, Token, is_move_text, stranger, tokens};
 use super::text::{Role, excerpt, unreadable};
 use super::transcript::{Transcript, black_seat, is_turn, open_with, outcome};
 use super::{Hints, Text};
@@ -105,6 +105,10 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error>
     text.take_game(|number, line| draft.role(number, line))?;
     if let Some([Token::Claim(claim)]) = draft.value("Result").map(tokens).as_deref() {
         draft.transcript.claim = Some(*claim);
+    }
+    let has_end = matches!(draft.transcript.tokens.last(), None | Some((_, Token::Claim(_))));
+    if !has_end && draft.transcript.claim.is_some_and(|claim| claim != Claim::Unknown) {
+        text.warnings.push(format!("line {line}: the moves stop without a result, so the game may be cut short"));
     }
     draft.transcript.check()?;
     draft.check_is_ours().map_err(|cause| unreadable(line, format_args!("this is no PlayOK game: {cause}")))?;

@@ -176,6 +176,13 @@ impl Iterator for Reader<'_> {
             text.warnings.clear();
         }
         let next = self.parse().transpose();
+        // In the wrong encoding a bracket can pass for the second byte of a character.
+        let is_suspect = |error: &Error| {
+            error.code() == ErrorCode::Unreadable
+                && matches!(self.doubt(), Some(Doubt::Guessed(guess)) if !guess.is_single_byte())
+        };
+        let advised = |error: Error| if is_suspect(&error) { error.suggest(Remedy::NameEncoding) } else { error };
+        let next = next.map(|record| record.map_err(advised));
         // The game that a failed read cut short is not to be trusted.
         let is_affected = |text: &&mut Text<'_>| text.rest().is_empty() || !matches!(next, Some(Ok(_)));
         let failure = self.text().filter(is_affected).and_then(|text| text.failure.take());

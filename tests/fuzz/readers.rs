@@ -1,8 +1,8 @@
-//! No input may panic, and every legal game that is read must survive JSON and SGF.
+//! No input may panic, and every legal game that is read must survive JSON and SGF, and open again as a library.
 
 #![no_main]
 
-use gomoku::formats::{Hints, Reader, read_openings};
+use gomoku::formats::{Hints, Library, Reader, read_openings};
 use gomoku::gomocup::Brain;
 use gomoku::{Game, Rule, Size};
 
@@ -26,5 +26,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(json.parse::<Game>().expect(&json).to_json(), json);
         let again = sgf.parse::<Game>().expect(&sgf);
         assert_eq!((again.moves(), again.outcome(), again.rule()), (game.moves(), game.outcome(), game.rule()), "{sgf}");
+        let mut library = Library::default();
+        if let Ok(library) = library.add(game.record()).and_then(|()| library.to_bytes()) {
+            let record = Reader::new(&library[..], Hints::default()).expect(&sgf).next().unwrap().expect(&sgf);
+            Game::from_record(record).expect(&sgf);
+        }
     }
 });

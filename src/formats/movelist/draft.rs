@@ -96,8 +96,10 @@ impl Draft {
         self.transcript.tokens.iter().take(1000).any(|(_, token)| Some(token) == first)
     }
 
-    /// The role of a line after the first.
     pub fn role(&mut self, number: usize, line: &str, results_follow: bool) -> Role {
+        if self.lines == 0 {
+            return self.add(number, tokens(line));
+        }
         let is_one_line = matches!(self.layout, Layout::Line | Layout::Indexed);
         // Most lines of a long list start the next game, and are too long for a result.
         let tokens = if is_comment(line) || is_one_line && line.len() > 60 { Vec::new() } else { tokens(line) };
@@ -107,7 +109,7 @@ impl Draft {
                 Role::Last
             }
             _ if is_one_line || syntax_of(line).is_some() => Role::Beyond,
-            _ if tokens.iter().all(|token| matches!(token, Token::Comma)) => {
+            _ if tokens.iter().all(|token| matches!(token, Token::Comma | Token::Remark(_))) => {
                 self.is_after_gap = true;
                 Role::Aside
             }

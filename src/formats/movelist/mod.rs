@@ -2,7 +2,7 @@
 
 mod draft;
 
-use super::between::{is_comment, syntax_of};
+use super::between::{beginning, is_comment, syntax_of};
 use super::movetext::{Token, is_move_text, tokens};
 use super::text::{Role, unreadable};
 use super::{Hints, Text};
@@ -13,8 +13,9 @@ use draft::{Draft, Layout, is_result};
 
 /// A line with this many moves may be the start of a game that an editor has wrapped.
 const LEAST_WRAPPED: usize = 10;
-/// Fewer points than this, one a line among other text, are more likely a list of paper sizes than a game.
-const LEAST_COLUMN: usize = 3;
+/// The fewest points, one a line, that are taken for a game and not for a list of paper sizes: by whether there is text
+/// on neither, one or both sides of them.
+const LEAST_COLUMN: [usize; 3] = [0, 3, 5];
 
 /// Whether the line is moves, perhaps damaged, and neither a heading nor a piece of another format.
 pub fn is_game(line: &str) -> bool {
@@ -57,19 +58,19 @@ impl List {
             let tokens = tokens(line);
             (is_move_text(&tokens) || is_result(&tokens)) && !is_foreign(line)
         };
-        let (number, mut first) = loop {
+        let (number, first) = loop {
             if !text.seek_game(is_start)? {
                 return Ok(None);
             }
-            let (number, tokens) = (text.line, tokens(text.peek_line().unwrap_or_default()));
+            let (number, tokens) = (text.line, tokens(beginning(text.peek_line().unwrap_or_default())));
             if !is_result(&tokens) {
-                break (number, Some(tokens));
+                break (number, tokens);
             }
             self.results_lead |= self.layout.is_none();
             self.warn(text, number, "a result that follows no game is left out; write it on its game's line");
             text.skip_line();
         };
-        let mut draft = Draft::new(Layout::of(first.as_deref().unwrap_or_default(), self.layout));
+        let mut draft = Draft::new(Layout::of(&first, self.layout));
         let has_title =
             self.layout.is_none() && text.between.lines().any(|line| !line.trim().is_empty() && !is_comment(line));
         if self.layout.is_none() && draft.layout != Layout::Numbered && is_under_header(text) {
@@ -80,17 +81,14 @@ impl List {
         }
         let mut is_followed = false;
         text.take_game(|number, line| {
-            let role = match first.take() {
-                Some(tokens) => draft.add(number, tokens),
-                None => draft.role(number, line, !self.results_lead),
-            };
+            let role = draft.role(number, line, !self.results_lead);
             is_followed = role == Role::Beyond;
             role
         })?;
         let stones: Vec<Point> = draft.transcript.moves().filter_map(Move::point).collect();
-        let is_among_text = (has_title || draft.is_after_text) && !is_followed;
-        if draft.layout == Layout::Column && stones.len() < LEAST_COLUMN && is_among_text {
-            let message = "a point or two among other text is not taken for a game; number the moves, as in `1. h8`";
+        let least = LEAST_COLUMN[usize::from(has_title) + usize::from(draft.is_after_text)];
+        if draft.layout == Layout::Column && stones.len() < least && !is_followed {
+            let message = "so few points among other text are not taken for a game; number the moves, as in `1. h8`";
             draft.transcript.refuse(unreadable(number, message));
         }
         let is_mixed = self.layout.is_some_and(|earlier| earlier != Layout::Column) || stones.len() == 1 && is_followed;

@@ -1,5 +1,10 @@
 //! The formats that are read and written.
 
+mod libraries;
+mod lines;
+mod streams;
+mod typed;
+
 use std::io::Write;
 
 use gomoku::formats::{Hints, Reader};

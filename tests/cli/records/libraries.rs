@@ -47,7 +47,9 @@ fn a_library_is_read_as_a_tree_and_written_back_to_the_byte() {
     assert_eq!((second.is_hotspot, &second.labels), (true, &vec![(point("o1"), "A1".to_owned())]));
     let desk = Desk::new();
     desk.put("in.lib", library(LESSON));
-    for (step, name) in ["in.lib -o a.sgf", "a.sgf -o b.json", "b.json -o c.lib"].into_iter().zip(["a.sgf", "b.json", "c.lib"]) {
+    for (step, name) in
+        ["in.lib -o a.sgf", "a.sgf -o b.json", "b.json -o c.lib"].into_iter().zip(["a.sgf", "b.json", "c.lib"])
+    {
         desk.run(&format!("convert {step}")).done();
         assert_eq!(read(&desk.bytes(name)).unwrap().tree, *tree, "{name}");
     }
@@ -65,7 +67,12 @@ fn random_trees_survive_a_library() {
             if record.tree.child(parent, turn).is_some() {
                 continue;
             }
-            let mut text = || ["", "", "a", "ab", "黑 (wins]"].choose(&mut chance).filter(|text| !text.is_empty()).map(|&text| text.to_owned());
+            let mut text = || {
+                ["", "", "a", "ab", "黑 (wins]"]
+                    .choose(&mut chance)
+                    .filter(|text| !text.is_empty())
+                    .map(|&text| text.to_owned())
+            };
             let (title, comment, label) = (text(), text(), text());
             let labels = turn.point().zip(label).into_iter().collect();
             let node = record.tree.add_variation(parent, turn);
@@ -74,7 +81,8 @@ fn random_trees_survive_a_library() {
             nodes.push(node);
         }
         let content = |tree: &Tree| {
-            let annotations: Vec<Annotations> = tree.nodes_from(Tree::ROOT).map(|node| tree.annotations(node).clone()).collect();
+            let annotations: Vec<Annotations> =
+                tree.nodes_from(Tree::ROOT).map(|node| tree.annotations(node).clone()).collect();
             (shape(tree, Tree::ROOT), annotations)
         };
         assert_eq!(content(&read(&written(std::slice::from_ref(&record))).unwrap().tree), content(&record.tree));
@@ -109,7 +117,9 @@ fn an_odd_library_opens_and_a_damaged_one_is_refused() {
     assert_eq!((shape(&odd.tree, Tree::ROOT).as_str(), odd.moves().len()), ("(h8(h8))", 1));
     assert_eq!(odd.tree.annotations(odd.tree.end()).title.as_deref(), Some("ok"));
     assert!(Desk::new().pipe(library(b"\x78\xc0"), "show").err.contains("cut short"));
-    for (nodes, cause) in [(&b"\x78\0\xf1\x40"[..], "byte 22"), (b"\x78\x08cut", "ends within"), (b"\x78\x40\x79\x40", "end of the tree")] {
+    for (nodes, cause) in
+        [(&b"\x78\0\xf1\x40"[..], "byte 22"), (b"\x78\x08cut", "ends within"), (b"\x78\x40\x79\x40", "end of the tree")]
+    {
         assert!(read(&library(nodes)).unwrap_err().to_string().contains(cause), "{cause}");
     }
 }
@@ -130,7 +140,11 @@ fn a_pos_file_is_known_by_its_name_or_its_length() {
 /// The main line, decisions included.
 fn actions(text: &str) -> String {
     let tree = read(text.as_bytes()).unwrap().tree;
-    tree.main_line().filter_map(|node| tree.action(node)).map(|action: Action| action.to_string()).collect::<Vec<String>>().join(" ")
+    tree.main_line()
+        .filter_map(|node| tree.action(node))
+        .map(|action: Action| action.to_string())
+        .collect::<Vec<String>>()
+        .join(" ")
 }
 
 #[test]
@@ -158,9 +172,15 @@ fn a_renjunet_game_is_held_to_the_decisions_that_it_states() {
     let desk = Desk::new();
     for (rule, attributes, wanted) in cases {
         let text = game(rule, attributes, "h8 h9 h7 h6 i9");
-        assert_eq!((actions(&text), actions(&desk.pipe(&text, "convert --format sgf").done())), (wanted.to_owned(), wanted.to_owned()));
+        assert_eq!(
+            (actions(&text), actions(&desk.pipe(&text, "convert --format sgf").done())),
+            (wanted.to_owned(), wanted.to_owned())
+        );
     }
-    assert_eq!(desk.report(game("Soosyrv-8", "", "h8 h9 a1"), "check --no-grade")["problems"][0]["code"], "opening-rule");
+    assert_eq!(
+        desk.report(game("Soosyrv-8", "", "h8 h9 a1"), "check --no-grade")["problems"][0]["code"],
+        "opening-rule"
+    );
     let unnamed = "<database><game alt=\"i8\"><move>h8 h9 h7 h6 i9</move></game></database>";
     assert_eq!(read(unnamed.as_bytes()).unwrap().rule, Rule::Renju);
 }
