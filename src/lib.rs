@@ -1,4 +1,4 @@
-//! Gomoku and Renju: the rules, the game file and an engine.
+//! Gomoku and Renju: play games, grade recorded ones, and generate self-play data. The engine and its weights are built in.
 //!
 //! ```
 //! use gomoku::{Color, Game, Level, Rule, Size};
@@ -12,13 +12,31 @@
 //! # Ok::<(), gomoku::Error>(())
 //! ```
 //!
-//! What is documented here stays compatible from release to release. The hidden modules serve the two
-//! programs, and may change at any time.
+//! # Where to start
+//!
+//! Each of these has an example.
+//!
+//! | To | Use | Which gives |
+//! |---|---|---|
+//! | Know what may be played | [`Game::legal_actions`], [`Game::with_opening`] | [`Action`] |
+//! | Read any record | [`ReadOptions`] | [`Games`] |
+//! | Rate moves, or get the computer's | [`Searcher`] | [`Search`], [`Reply`] |
+//! | Grade a game | [`Grader`] | [`Review`], with a [`Grade`] for each move |
+//! | Generate a dataset | [`Recipe`], [`Game::rows`] | [`Row`] |
+//! | Limit the work, or end it early | [`Budget`], [`Stop`] | |
+//! | Handle a refusal | [`Error`] | [`ErrorCode`] |
+//!
+//! # Stability
+//!
+//! What is documented here stays compatible from release to release. A type marked `non_exhaustive` may gain fields
+//! or variants. Scores, grades and self-play games change as the engine improves, and the wording of messages may.
+//! The hidden items, and the implementations of clap's `ValueEnum`, serve the two programs and may change at any time.
 
 #![warn(missing_docs)]
 
 #[doc(hidden)]
 pub mod analysis;
+mod api;
 #[doc(hidden)]
 pub mod arena;
 #[doc(hidden)]
@@ -60,16 +78,25 @@ pub mod store;
 pub mod train;
 
 #[doc(inline)]
-pub use board::{BadPoint, BadSize, Color, Move, Point, Size};
+pub use analysis::{RatedMove, Search};
+pub use api::{Budget, Games, Grader, ReadOptions, Reply, Searcher, Stop};
+#[doc(inline)]
+pub use board::{BadPoint, BadSize, ByColor, Color, Move, Point, Size};
+#[doc(inline)]
+pub use dataset::{PositionId, Row, Source, Split};
 #[doc(hidden)]
 pub use error::Remedy;
 pub use error::{Error, ErrorCode};
 #[doc(inline)]
-pub use game::Game;
+pub use game::{Action, ActionKind, Choice, Game, Offers, OpeningRule, Seat};
+#[doc(inline)]
+pub use grade::{Cause, Decision, Grade, Label, Performance, Review, Story, Tag};
 #[doc(inline)]
 pub use player::{BadLevel, Level, choose_move};
 #[doc(inline)]
 pub use rules::{BadRule, Outcome, Reason, Rule};
+#[doc(inline)]
+pub use selfplay::{Recipe, Start};
 
 /// The version of this crate, which reports and manifests name.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -54,14 +54,17 @@ impl fmt::Display for Color {
     }
 }
 
-/// One value for each colour.
+/// One value for each colour. A [`Color`] indexes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ByColor<T> {
+    /// Black's.
     pub black: T,
+    /// White's.
     pub white: T,
 }
 
 impl<T> ByColor<T> {
+    #[doc(hidden)]
     pub fn from_fn(mut value: impl FnMut(Color) -> T) -> ByColor<T> {
         ByColor { black: value(Color::Black), white: value(Color::White) }
     }

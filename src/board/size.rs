@@ -79,8 +79,7 @@ impl Size {
         self.from_top((index % self.side()) as i32, (index / self.side()) as i32)
     }
 
-    /// Every point, in reading order.
-    #[doc(hidden)]
+    /// Every point in reading order: top row first, left to right.
     pub fn points(self) -> impl Iterator<Item = Point> {
         let side = i32::from(self.0);
         (0..side).rev().flat_map(move |row| (0..side).map(move |column| Point::new(column, row)))

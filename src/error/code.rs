@@ -36,6 +36,8 @@ pub enum ErrorCode {
     Exists,
     /// The system could not read or write.
     Io,
+    /// The caller stopped work that has no partial answer.
+    Stopped,
 }
 
 impl ErrorCode {
@@ -57,6 +59,7 @@ impl ErrorCode {
             ErrorCode::TooLarge => "too-large",
             ErrorCode::Exists => "exists",
             ErrorCode::Io => "io",
+            ErrorCode::Stopped => "stopped",
         }
     }
 }

@@ -29,6 +29,7 @@ pub enum Remedy {
     StartGame,
     TrainWeights,
     GenerateRows,
+    OrderThresholds,
 }
 
 impl fmt::Display for Remedy {
@@ -50,6 +51,7 @@ impl fmt::Display for Remedy {
             Remedy::StartGame => "or else start a new game",
             Remedy::TrainWeights => "use a file that training wrote",
             Remedy::GenerateRows => "generate rows by self-play",
+            Remedy::OrderThresholds => "make those of an inaccuracy, a mistake and a blunder rise, from 0 to 100",
         })
     }
 }

@@ -7,8 +7,8 @@ use std::str::FromStr;
 use crate::board::{Color, Move, Point, narrow, parse_moves};
 use crate::error::{Error, ErrorCode};
 
-/// The fifth moves that Black proposes in a Renju opening.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The fifth moves that Black proposes in a Renju opening. It reads as a slice of points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Offers {
     count: u8,
     points: [Point; Offers::MOST],
@@ -16,8 +16,11 @@ pub struct Offers {
 
 impl Offers {
     /// Yamaguchi's rule sets no limit. This one is past tournament practice, and any four stones leave room for it.
+    #[doc(hidden)]
     pub const MOST: usize = 20;
 
+    /// An offer of these points. Playing it is what checks them.
+    ///
     /// # Errors
     /// If there are no points, or more than any rule asks for.
     pub fn new(points: &[Point]) -> Result<Offers, Error> {
@@ -46,18 +49,22 @@ impl fmt::Display for Offers {
 }
 
 /// A decision that an opening rule asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Choice {
     /// The chooser takes, or keeps, the black stones.
     Black,
+    /// The chooser takes, or keeps, the white stones.
     White,
     /// Adds two stones and hands the choice back.
     Extend,
     /// Names how many fifth moves will be offered.
     Declare(u32),
+    /// Proposes fifth moves, of which the other player selects one by playing it.
     Offer(Offers),
 }
 
+#[doc(hidden)]
 impl Choice {
     pub fn of(color: Color) -> Choice {
         if color == Color::Black { Choice::Black } else { Choice::White }
@@ -123,17 +130,29 @@ impl FromStr for Choice {
     }
 }
 
-/// Anything that a player can do on their turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Anything that a player can do on their turn. It is parsed and displayed as the command line writes it.
+///
+/// ```
+/// use gomoku::{Action, Choice};
+///
+/// assert_eq!("declare:3".parse::<Action>()?, Action::Choice(Choice::Declare(3)));
+/// assert_eq!("H8".parse::<Action>()?.to_string(), "h8");
+/// # Ok::<(), gomoku::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Action {
+    /// A stone or a pass.
     Move(Move),
+    /// A decision of the opening rule.
     Choice(Choice),
-    /// A record keeps this as its result, and not in its tree.
+    /// Loses the game. A record keeps this as its result, and not among its moves.
     Resign,
 }
 
 impl Action {
     /// Reads points, `pass`, `resign` and the decisions of an opening rule.
+    #[doc(hidden)]
     pub fn parse_all(text: &str) -> Result<Vec<Action>, Error> {
         let text = narrow(text);
         let (mut actions, mut points, mut words) = (Vec::new(), String::new(), text.split_whitespace());
@@ -164,6 +183,18 @@ impl Action {
     /// The point on which this puts a stone.
     pub fn point(self) -> Option<Point> {
         if let Action::Move(turn) = self { turn.point() } else { None }
+    }
+}
+
+impl FromStr for Action {
+    type Err = Error;
+
+    /// Reads one point, `pass`, `resign` or a [`Choice`].
+    fn from_str(text: &str) -> Result<Action, Error> {
+        match Action::parse_all(text)?[..] {
+            [action] => Ok(action),
+            ref all => Err(ErrorCode::BadPoint.because(format!("the text holds {} actions; give one", all.len()))),
+        }
     }
 }
 

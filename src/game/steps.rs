@@ -58,6 +58,42 @@ impl Game {
         self.apply(Action::Move(turn), false)
     }
 
+    /// All that [`Game::act`] accepts now, but for passing and resigning. It is empty when the game is over.
+    ///
+    /// Sets of fifth moves are too many to list, so each distinct point starts one [`Offers`](crate::Offers). Any
+    /// other legal set may be played too.
+    ///
+    /// ```
+    /// use gomoku::{Action, Game, Rule, Size};
+    ///
+    /// let mut game = Game::new(Size::default(), Rule::Renju);
+    /// for stone in "h8 a1 i8 a3 j9 a5 j10 a7".split(' ') {
+    ///     game.act(stone.parse()?)?;
+    /// }
+    /// let (legal, double_three): (Vec<Action>, Action) = (game.legal_actions(), "j8".parse()?);
+    /// assert!(!legal.contains(&double_three));
+    /// assert_eq!(legal.len(), 15 * 15 - 8 - 1);
+    /// # Ok::<(), gomoku::Error>(())
+    /// ```
+    pub fn legal_actions(&self) -> Vec<Action> {
+        if self.outcome().is_some() {
+            return Vec::new();
+        }
+        let state = self.opening_state();
+        let points = self.board.legal_points().filter(|&point| state.is_none_or(|state| state.allows(point)));
+        points.map(Action::from).chain(state.iter().flat_map(OpeningState::choices).map(Action::from)).collect()
+    }
+
+    /// The seat that holds `color` now. Without a swap, or before it, the first has Black.
+    pub fn seat_of(&self, color: Color) -> Seat {
+        self.opening_state().map_or(Seat::BOTH[color as usize], |state| state.holder(color))
+    }
+
+    /// Whose turn it is. Under a swap opening, one player lays stones of both colours.
+    pub fn seat_to_act(&self) -> Seat {
+        self.next().map_or(self.seat_of(self.board.to_move()), |next| next.seat)
+    }
+
     /// Takes back `count` moves. A resignation or a decision of the opening rule counts as one.
     ///
     /// # Errors
@@ -143,15 +179,6 @@ impl Game {
         self.record.next().filter(|_| self.outcome().is_none())
     }
 
-    /// The seat that holds `color` now. Without a swap, or before it, the first has Black.
-    pub fn seat_of(&self, color: Color) -> Seat {
-        self.opening_state().map_or(Seat::BOTH[color as usize], |state| state.holder(color))
-    }
-
-    pub fn seat_to_act(&self) -> Seat {
-        self.next().map_or(self.seat_of(self.board.to_move()), |next| next.seat)
-    }
-
     pub fn undos_left(&self) -> Option<u32> {
         self.record.undo.map(|undo| undo.limit.saturating_sub(undo.used))
     }
@@ -190,16 +217,6 @@ impl Game {
     pub fn offers(&self) -> Vec<Point> {
         let is_due = self.next().is_some_and(|next| next.action == ActionKind::Select);
         self.opening_state().filter(|_| is_due).map_or_else(Vec::new, |state| state.offers().to_vec())
-    }
-
-    /// All that may be done now, but for passing and resigning. See [`OpeningState::choices`] for offers.
-    pub fn legal_actions(&self) -> Vec<Action> {
-        if self.outcome().is_some() {
-            return Vec::new();
-        }
-        let state = self.opening_state();
-        let points = self.board.legal_points().filter(|&point| state.is_none_or(|state| state.allows(point)));
-        points.map(Action::from).chain(state.iter().flat_map(OpeningState::choices).map(Action::from)).collect()
     }
 
     pub fn apply(&mut self, action: Action, allow_foul: bool) -> Result<(), Error> {

@@ -59,6 +59,7 @@ pub struct Performance {
 #[non_exhaustive]
 pub struct Review {
     /// What the game was graded with.
+    #[doc(hidden)]
     pub engine: Budget,
     /// How each side played.
     pub players: ByColor<Performance>,

@@ -1,5 +1,6 @@
 //! Everything that decides which games a run plays.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
@@ -15,6 +16,19 @@ use crate::player::Level;
 use crate::rules::{Board, Rule};
 
 /// How the engine plays itself. A game depends on this, on its number and on the version, and on nothing else.
+///
+/// Start from [`Recipe::new`], set any fields, and ask for [`Recipe::rows`].
+///
+/// ```
+/// use gomoku::{Recipe, Row, Rule, Size, Start};
+///
+/// let mut recipe = Recipe::new(Size::default(), Rule::Renju, 7);
+/// (recipe.start, recipe.nodes, recipe.max_moves) = (Start::Empty, 100, Some(6));
+/// let rows: Vec<Row> = recipe.rows(1..=2)?.collect();
+/// assert_eq!((rows.len(), rows[6].game_id, rows[6].ply), (12, 2, 0));
+/// println!("{} played {}, with the policy {:?}", rows[3].to_move, rows[3].played, rows[3].policy);
+/// # Ok::<(), gomoku::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Recipe {
@@ -95,6 +109,15 @@ impl Recipe {
             openings: Vec::new(),
             weights: Weights::default(),
         }
+    }
+
+    /// Plays with the network in a file that `gomoku train` wrote, in place of the built-in one.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or holds no whole network.
+    pub fn load_weights(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.weights = Weights::load(path.as_ref())?;
+        Ok(())
     }
 
     /// A hash of the recipe, the weights and the version, as in the column `run_id`.

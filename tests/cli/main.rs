@@ -8,6 +8,7 @@ mod desk;
 mod engine;
 mod grading;
 mod hindsight;
+mod library;
 mod manual;
 mod matches;
 mod pipes;

@@ -26,6 +26,7 @@ fn advice(remedy: Remedy) -> String {
         Remedy::StartGame => "or start a game with `gomoku new`",
         Remedy::TrainWeights => "use one that `gomoku train` wrote",
         Remedy::GenerateRows => "generate rows with `gomoku selfplay`",
+        Remedy::OrderThresholds => "make --inaccuracy, --mistake and --blunder rise",
     };
     advice.to_owned()
 }

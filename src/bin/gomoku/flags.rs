@@ -126,6 +126,21 @@ impl Budget {
         Limits { nodes: self.nodes, time: self.time, ..Limits::default() }
     }
 
+    /// These limits as the library takes them.
+    pub fn with(&self, network: &Network) -> Result<gomoku::Budget, Error> {
+        let mut budget = gomoku::Budget::new();
+        if let Some(nodes) = self.nodes {
+            budget = budget.nodes(nodes);
+        }
+        if let Some(time) = self.time {
+            budget = budget.time(time);
+        }
+        match &network.weights {
+            Some(path) => budget.weights(path),
+            None => Ok(budget),
+        }
+    }
+
     pub fn limits_or(&self, usual_nodes: u64) -> Limits {
         if self.limits().is_unlimited() { Limits::nodes(usual_nodes) } else { self.limits() }
     }

@@ -18,10 +18,13 @@ const MOST_STONES: usize = 5;
 /// A player, as distinct from a colour. The first seat opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seat {
+    /// The opener, who has Black unless the players swap.
     First,
+    /// The other player.
     Second,
 }
 
+#[doc(hidden)]
 impl Seat {
     pub const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
 
@@ -40,13 +43,18 @@ impl Serialize for Seat {
     }
 }
 
+/// What an opening rule asks of a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum ActionKind {
+    /// One or more stones.
     Place,
     /// A colour, or the other way on that some rules allow.
     Choose,
+    /// The number of fifth moves.
     Declare,
+    /// The fifth moves.
     Offer,
     /// One of the offers, by playing it.
     Select,

@@ -10,8 +10,10 @@ use crate::board::Size;
 use crate::error::{Error, ErrorCode};
 use crate::rules::Rule;
 
+/// A way to begin a game that takes away Black's advantage. [`Game::with_opening`](crate::Game::with_opening) starts one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum OpeningRule {
     /// The first stone in the centre, and Black's second outside the central 5x5
     Pro,
@@ -40,6 +42,7 @@ pub enum OpeningRule {
 }
 
 impl OpeningRule {
+    /// The name used in files, flags and reports.
     pub fn name(self) -> &'static str {
         match self {
             OpeningRule::Pro => "pro",
@@ -54,7 +57,10 @@ impl OpeningRule {
             OpeningRule::Tarannikov => "tarannikov",
         }
     }
+}
 
+#[doc(hidden)]
+impl OpeningRule {
     /// The Renju opening rule that another program's text names, as in `Soosõrv 8` or `A-B : RIF rule`.
     /// Relatives such as Soosyrv-5 and Super Taraguchi-10 are other rules, and give `None`.
     pub fn named_in(text: &str) -> Option<OpeningRule> {

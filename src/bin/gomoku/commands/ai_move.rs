@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use gomoku::analysis::Search;
 use gomoku::board::spaced;
-use gomoku::engine::Limits;
-use gomoku::game::{Action, State};
+use gomoku::game::State;
 use gomoku::parallel::{MOST_THREADS, all_cores};
-use gomoku::player::{Act, Decision, Level, Player, Settings, chance};
-use gomoku::{Error, Game};
+use gomoku::player::chance;
+use gomoku::{Action, Error, Game, Level, Reply, Search, Searcher};
 use serde::Serialize;
 
 use super::play_move::Side;
@@ -81,19 +79,21 @@ impl Args {
                 1
             }
         });
-        let (limits, weights) = (Limits { depth: self.depth, ..self.budget.limits() }, self.network.load()?);
-        let settings = Settings { level: self.level, limits, threads, top: self.top, weights };
+        let mut budget = self.budget.with(&self.network)?.threads(threads);
+        if let Some(depth) = self.depth {
+            budget = budget.depth(depth);
+        }
+        let searcher = Searcher::new(budget).top(self.top);
         let (seed, mut games) = (self.seed.unwrap_or_else(rand::random), 0);
         let mut think = |game: &Game| -> Result<(Vec<Action>, Details), Error> {
             self.side.require_next(game)?;
             console.flush()?;
             games += 1;
-            let Act { words, decision } = Player::for_one_move(settings.clone()).act(game, &mut chance(seed, games));
-            let search = decision.map(|Decision { chosen, analysis }| Search::of(&chosen, &analysis, self.top));
+            let Reply { actions, search, .. } = searcher.reply_by(game, self.level, &mut chance(seed, games))?;
             search.iter().for_each(|search| self.list_candidates(console, search));
-            let search = search.map(|search| WeightedSearch { search, weights: settings.weights.name(game.rule()) });
-            let said = words.iter().map(Action::to_string).collect();
-            Ok((words, Details { said, search }))
+            let search = search.map(|search| WeightedSearch { search, weights: searcher.weights_name(game.rule()) });
+            let said = actions.iter().map(Action::to_string).collect();
+            Ok((actions, Details { said, search }))
         };
         if self.dry_run {
             let browsing = Browsing { reading: self.reading.clone(), ..Browsing::default() };

@@ -110,6 +110,7 @@ pub fn say_all(game: &mut Game, actions: &[Action], allow_foul: bool) -> Result<
             Action::Move(point) => format!("{who} plays {point}."),
             Action::Choice(choice) => format!("{who} {}.", choice.deed()),
             Action::Resign => format!("{who} resigns."),
+            other => format!("{who}: {other}."),
         });
     }
     Ok(sentences.join(" "))

@@ -1,14 +1,11 @@
 //! The slow work, which runs beside the screen.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 
-use gomoku::game::Action;
-use gomoku::grade::{self, Review};
 use gomoku::parallel::all_cores;
-use gomoku::player::{Player, Settings, chance};
-use gomoku::{Game, Level};
+use gomoku::player::chance;
+use gomoku::{Action, Budget, Game, Grader, Level, Review, Searcher, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -34,8 +31,9 @@ pub enum Answer {
 impl Job {
     pub fn words(game: &Game, level: Level, seed: u64, stop: Option<Arc<AtomicBool>>) -> Vec<Action> {
         let threads = if level == Level::Max { all_cores() } else { 1 };
-        let mut player = Player { stop, ..Player::for_one_move(Settings { threads, ..Settings::new(level) }) };
-        player.act(game, &mut chance(seed, game.undoable() as u64)).words
+        let budget = Budget::new().threads(threads).stop(&stop.map(Stop::from).unwrap_or_default());
+        let reply = Searcher::new(budget).reply_by(game, level, &mut chance(seed, game.undoable() as u64));
+        reply.map(|reply| reply.actions).unwrap_or_default()
     }
 
     /// Setting `stop` ends it soon, with an answer that is of no use.
@@ -43,12 +41,11 @@ impl Job {
         match self.task {
             Task::Move(level) => Answer::Words(Job::words(&self.game, level, seed, Some(stop))),
             Task::Hint => Answer::Words(Job::words(&self.game, Level::Full, seed, Some(stop))),
-            Task::Grade => Answer::Graded(self.graded(&stop).map(Box::new)),
+            Task::Grade => Answer::Graded(self.graded(&stop.into()).map(Box::new)),
         }
     }
 
-    fn graded(&self, stop: &AtomicBool) -> Option<Review> {
-        let progress = |_, _| if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        grade::grade(&self.game, &grade::Settings::default(), progress)
+    fn graded(&self, stop: &Stop) -> Option<Review> {
+        Grader::new(Budget::new().threads(all_cores()).stop(stop)).grade(&self.game, |_, _| {}).ok()
     }
 }

@@ -10,8 +10,8 @@ pub mod text;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use gomoku::Error;
-use gomoku::grade::{Checked, Settings, Thresholds, grade_all, puzzles};
+use gomoku::grade::{Checked, Thresholds, grade_all, puzzles};
+use gomoku::{Error, Grader};
 
 use crate::console::Console;
 use crate::flags::{Browsing, Budget, Cores, Network, number_within, usage};
@@ -59,20 +59,9 @@ struct Grading {
 }
 
 impl Grading {
-    fn settings(&self) -> Result<Settings, Error> {
-        let &Grading { inaccuracy, mistake, blunder, .. } = self;
-        if inaccuracy > mistake || mistake > blunder {
-            return Err(usage(format!(
-                "the thresholds are {inaccuracy}, {mistake} and {blunder}; make --inaccuracy, --mistake and --blunder rise"
-            )));
-        }
-        let limits = self.budget.limits_or(Settings::USUAL_NODES);
-        Ok(Settings {
-            limits,
-            threads: self.cores.count(),
-            thresholds: Thresholds { inaccuracy, mistake, blunder },
-            weights: self.network.load()?,
-        })
+    fn grader(&self) -> Result<Grader, Error> {
+        let budget = self.budget.with(&self.network)?.threads(self.cores.count());
+        Grader::new(budget).thresholds(self.inaccuracy, self.mistake, self.blunder)
     }
 }
 
@@ -81,7 +70,8 @@ impl Args {
         if let Some(flag) = self.publishing.needs_grades().filter(|_| self.no_grade) {
             return Err(usage(format!("{flag} needs the grades; drop it or --no-grade")));
         }
-        let (settings, input) = (self.grading.settings()?, Input::new(console, &self.files, &self.browsing)?);
+        let (settings, input) =
+            (self.grading.grader()?.into_settings(), Input::new(console, &self.files, &self.browsing)?);
         let mut publisher =
             Publisher::begin(console, &self.publishing, Sources { files: &self.files, browsing: &self.browsing })?;
         let mut selection = Selection::new(self.publishing.player.as_deref());

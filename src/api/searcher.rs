@@ -1,0 +1,133 @@
+//! The engine, asked about one game at a time.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, mpsc};
+
+use super::Budget;
+use crate::analysis::Search;
+use crate::engine::{Analysis, Observer, Request};
+use crate::error::Error;
+use crate::game::{Action, Game};
+use crate::player::{Act, Chance, Decision, Level, Player, Settings, chance};
+use crate::rules::Rule;
+
+/// Finds good moves by a pruned search, which proves nothing.
+///
+/// It remembers nothing from one search to the next, so threads may share it.
+///
+/// ```
+/// use gomoku::{Budget, Game, Searcher, Stop};
+///
+/// let (game, stop): (Game, Stop) = ("h8 i9 i8 j9 j8".parse()?, Stop::new());
+/// let searcher = Searcher::new(Budget::new().stop(&stop)).top(2);
+/// let found = searcher.search(&game, |so_far| {
+///     println!("depth {}: {} wins {:.0}%", so_far.depth, so_far.chosen.turn, 100.0 * so_far.chosen.win_prob);
+///     if so_far.depth >= 3 {
+///         stop.raise();
+///     }
+/// })?;
+/// assert!(["g8", "k8"].contains(&found.chosen.turn.to_string().as_str()));
+/// assert_eq!(found.candidates.len(), 2);
+/// # Ok::<(), gomoku::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Searcher {
+    budget: Budget,
+    top: usize,
+}
+
+/// What the computer does on its turn, from [`Searcher::reply`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reply {
+    /// One move or decision, or all the stones that an opening rule asks the player for.
+    pub actions: Vec<Action>,
+    /// The search behind it, where one search settles it.
+    pub search: Option<Search>,
+}
+
+impl Searcher {
+    /// A budget with no limit gives that of the level, which for [`Searcher::search`] is [`Level::Full`].
+    pub fn new(budget: Budget) -> Searcher {
+        Searcher { budget, top: 1 }
+    }
+
+    /// Rates the best `count` moves, and not only the best. They share the budget.
+    #[must_use]
+    pub fn top(self, count: usize) -> Searcher {
+        Searcher { top: count.max(1), ..self }
+    }
+
+    /// Rates moves for the colour of the next stone, at full strength. `progress` hears of each finished depth, on
+    /// this thread. Where an opening rule is waiting for a decision, the position is rated as if play went on.
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn search(&self, game: &Game, mut progress: impl FnMut(&Search)) -> Result<Search, Error> {
+        game.require_open()?;
+        let (mut player, top) = (self.player(Level::Full), self.top);
+        let stop = player.stop.get_or_insert_default().clone();
+        // An observer may borrow nothing, and `progress` may. So the engine runs beside it, and waits until each
+        // report is heard, which lets a stop that is raised there take effect at the same node every time.
+        let (report, reports) = mpsc::channel::<(Search, mpsc::Sender<()>)>();
+        let observer = Observer(Arc::new(move |analysis: &Analysis| {
+            let (heard, hearing) = mpsc::channel();
+            if report.send((Search::of(analysis.best(), analysis, top), heard)).is_err() {
+                // Only a panic in `progress` leaves nobody listening, and it waits for this search to end.
+                stop.store(true, Relaxed);
+            }
+            let _ = hearing.recv();
+        }));
+        let request = Request { only: game.opening_points(), observer: Some(observer), ..player.request() };
+        let analysis = std::thread::scope(|scope| {
+            let search = scope.spawn(move || player.engine.search(game.board(), &request));
+            reports.into_iter().for_each(|(so_far, _heard)| progress(&so_far));
+            search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        Ok(Search::of(analysis.best(), &analysis, top))
+    }
+
+    /// What the computer would do now at `level`, whatever an opening rule asks for. `seed` decides the lots of the
+    /// weaker levels and the stones laid in an opening. The budget can shorten the sight of a level below full
+    /// strength, and never lengthens it.
+    ///
+    /// ```
+    /// use gomoku::{Budget, Game, Level, OpeningRule, Rule, Searcher, Size};
+    ///
+    /// let mut game = Game::with_opening(Size::default(), Rule::Standard, OpeningRule::Swap2)?;
+    /// for action in Searcher::new(Budget::new()).reply(&game, Level::Easy, 1)?.actions {
+    ///     game.act(action)?;
+    /// }
+    /// assert_eq!(game.moves().len(), 3);
+    /// # Ok::<(), gomoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn reply(&self, game: &Game, level: Level, seed: u64) -> Result<Reply, Error> {
+        self.reply_by(game, level, &mut chance(seed, 1))
+    }
+
+    /// The same from any of a seed's streams, as each game of a batch needs.
+    #[doc(hidden)]
+    pub fn reply_by(&self, game: &Game, level: Level, chance: &mut Chance) -> Result<Reply, Error> {
+        game.require_open()?;
+        let Act { words, decision } = self.player(level).act(game, chance);
+        let search = decision.map(|Decision { chosen, analysis }| Search::of(&chosen, &analysis, self.top));
+        Ok(Reply { actions: words, search })
+    }
+
+    /// How reports name the network that is used under `rule`.
+    #[doc(hidden)]
+    pub fn weights_name(&self, rule: Rule) -> String {
+        self.budget.weights.name(rule)
+    }
+
+    fn player(&self, level: Level) -> Player {
+        let Budget { limits, threads, ref weights, .. } = self.budget;
+        let settings = Settings { limits, threads, top: self.top, weights: weights.clone(), ..Settings::new(level) };
+        let mut player = Player::for_one_move(settings);
+        player.stop = self.budget.stop_flag();
+        player
+    }
+}
