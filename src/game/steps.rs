@@ -179,6 +179,11 @@ impl Game {
         self.record.next().filter(|_| self.outcome().is_none())
     }
 
+    /// The colour of the player on turn, who in an opening may be placing or selecting the other colour's stone.
+    pub fn color_to_act(&self) -> Color {
+        if self.seat_of(Color::Black) == self.seat_to_act() { Color::Black } else { Color::White }
+    }
+
     pub fn undos_left(&self) -> Option<u32> {
         self.record.undo.map(|undo| undo.limit.saturating_sub(undo.used))
     }
@@ -246,7 +251,7 @@ impl Game {
             (Action::Resign, Some(state)) if !state.has_settled_colors() => {
                 return refuse("nobody has a colour to lose with yet; finish the opening first");
             }
-            (Action::Resign, _) => self.end(Outcome::win(!self.board.to_move(), Reason::Resign)),
+            (Action::Resign, _) => self.end(Outcome::win(!self.color_to_act(), Reason::Resign)),
         }
         Ok(())
     }
@@ -254,7 +259,7 @@ impl Game {
     /// The side to move loses for `reason`, where it could have resigned.
     pub fn forfeit(&mut self, reason: Reason) -> Result<(), Error> {
         self.apply(Action::Resign, false)?;
-        self.record.result = Some(Outcome::win(!self.board.to_move(), reason));
+        self.record.result = self.record.result.map(|resigned| Outcome { reason, ..resigned });
         Ok(())
     }
 

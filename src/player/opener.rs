@@ -1,5 +1,7 @@
 //! A player's turn in a whole game, where an opening rule may ask for stones or a decision.
 
+use std::collections::HashSet;
+
 use rand::seq::SliceRandom;
 
 use super::outlook::{Stage, better_color};
@@ -79,7 +81,11 @@ impl Player {
             let holds = best.last().is_some_and(|&(_, value)| value >= 0);
             return Act::of([offer(&best).filter(|_| holds).unwrap_or(Choice::White)]);
         }
-        if let Some((_, value)) = (state.swaps_left() == 1).then(|| self.level_count(stage, 1)).flatten() {
+        if let Some(color) = state.later_chooser() {
+            // The colours are not final, and whoever chooses last is never worse off.
+            return Act::of([Choice::of(color)]);
+        }
+        if let Some((_, value)) = self.level_count(stage, 1) {
             return Act::of([better_color(value)]);
         }
         let analysis = self.engine.search(&stage.board, &self.request());
@@ -133,7 +139,7 @@ impl Player {
         ways.shuffle(chance);
         let (laid, size) = (stage.state.stones(), stage.board.size());
         if laid.len() + stage.state.stones_due() == 3 {
-            let mut seen = std::collections::HashSet::new();
+            let mut seen = HashSet::new();
             let moves = |way: &[Point]| laid.iter().chain(way).map(|&point| point.into()).collect::<Vec<Move>>();
             ways.retain(|way| seen.insert(RenjuOpening::of_moves(size, &moves(way))));
         } else if stage.state.swaps_left() == 1 || laid.len() == 3 {

@@ -225,6 +225,8 @@ fn the_engine_takes_the_better_colour_offers_its_best_and_selects_the_worst() {
     let act = |rule: &str, words: &str| engine(3000).act(&played(rule, words).unwrap(), &mut chance(1, 0)).words[0];
     assert_eq!(act("swap1", "a1"), Choice::of(Color::White).into());
     assert_eq!(act("soosyrv-8", "h8 h9 i9 white a1 declare:2"), Choice::Black.into());
+    // Black wins from here, but White has the last swap.
+    assert_eq!(act("tarannikov", "h8 white h9 black i9 white e11"), Choice::White.into());
     assert_eq!(act("rif", "h8 h9 i9 white i8 offer:g7,a1").to_string(), "a1");
     assert!(matches!(act("taraguchi-10", "h8 white h9 black i9 white e11"), Action::Choice(Choice::Offer(_))));
     let mut game = played("rif", "h8 h9 i9 white a1").unwrap();
@@ -253,5 +255,6 @@ fn offers_are_drawn_and_only_white_selects_one() {
     assert!(board.matches('@').count() == 3 && board.contains("D3 Sosei"), "{board}");
     assert_eq!(desk.report(board, "show")["board"], state["board"]);
     assert_eq!(["black", "white"].map(|side| desk.pipe(&game, &format!("move i9 --as {side}")).status), [1, 0]);
+    assert_eq!(desk.report(&game, "move resign")["result"]["winner"], "black");
     assert_eq!(desk.run("new --opening rif --rule standard").status, 2);
 }

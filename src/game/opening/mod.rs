@@ -5,13 +5,14 @@ mod machine;
 mod names;
 mod refusal;
 mod rule;
+mod state;
 mod stated;
 mod table;
 
 pub use alike::{Likeness, likeness};
-pub use machine::{ActionKind, Next, OpeningState, Seat};
 pub use names::RenjuOpening;
 pub use rule::OpeningRule;
+pub use state::{ActionKind, Next, OpeningState, Seat};
 pub use stated::Stated;
 
 /// The opening rule of one game. Its decisions are nodes of the game's tree.

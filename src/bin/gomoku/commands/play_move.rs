@@ -171,7 +171,7 @@ impl Args {
             self.comment.iter().for_each(|text| game.comment(game.record().tree.end(), text));
             let Some(forfeit) = self.forfeit else { return Ok(Change::of(played)) };
             self.side.require(game, Action::Resign)?;
-            let loser = game.board().to_move();
+            let loser = game.color_to_act();
             game.forfeit(match forfeit {
                 Forfeit::Time => Reason::Time,
                 Forfeit::IllegalMove => Reason::IllegalMove,
