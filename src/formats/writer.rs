@@ -75,7 +75,7 @@ pub fn write_record(record: &Record, format: Format, layout: JsonLayout) -> Resu
     let refusal = match format {
         _ if text.len() > MOST_GAME_BYTES => Some(too_large()),
         _ if record.tree.node_count() > Tree::MOST_NODES => Some(Tree::too_large()),
-        Format::Sgf => sgf::nests_too_deep(&text),
+        Format::Sgf | Format::Json => sgf::nests_too_deep(&record.tree),
         _ => None,
     };
     refusal.map_or(Ok(text + "\n"), |error| Err(error.at("the game could not be read back, so it is not written")))

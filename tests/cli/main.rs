@@ -11,6 +11,7 @@ mod hindsight;
 mod library;
 mod manual;
 mod matches;
+mod openings;
 mod pipes;
 mod protocol;
 mod records;
@@ -20,3 +21,4 @@ mod steps;
 #[cfg(unix)]
 mod terminal;
 mod training;
+mod trees;

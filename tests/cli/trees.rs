@@ -26,27 +26,10 @@ fn written(record: &Record, format: Format) -> String {
 
 /// Text made of what SGF, JSON or a terminal would act on.
 fn text(chance: &mut Chance) -> String {
+    #[rustfmt::skip]
     const PIECES: [&str; 20] = [
-        "a",
-        " ",
-        "]",
-        "[",
-        "\\",
-        "\n",
-        "\r",
-        "\n(;GM[4]",
-        ":",
-        "(",
-        ")",
-        ";",
-        "\u{1b}",
-        "\u{8}",
-        "\0",
-        "連",
-        "\"",
-        "}",
-        "\u{85}",
-        "B[hh]",
+        "a", " ", "]", "[", "\\", "\n", "\r", "\n(;GM[4]", ":", "(", ")", ";", "\u{1b}", "\u{8}", "\0", "連", "\"",
+        "}", "\u{85}", "B[hh]",
     ];
     (0..chance.random_range(1..6)).map(|_| *PIECES.choose(chance).unwrap()).collect()
 }
@@ -311,4 +294,40 @@ fn a_repertoire_is_built_and_browsed_from_the_shell() {
         assert!(board.contains("A  g9: a ] b"), "{board}");
         assert_eq!(desk.report(board, "show")["board"], desk.report("h8i9i7", "show")["board"]);
     }
+}
+
+#[test]
+fn whatever_is_read_from_damaged_sgf_is_written_readably_and_then_stays_the_same() {
+    #[rustfmt::skip]
+    const PIECES: [&str; 24] = [
+        "(", ")", ";", "[", "]", "\\", "\n", "(;)", ";B[hh]", ";W[hg]", "AB[aa]", "PL[W]", ";GD[black]",
+        "GD[declare:2]", "SW[True]", "5A[gh]", "RU[Soosyrv-8]", "RU[odd]", "RE[W+F]", "TE[time]", "C[{gomoku: a}]",
+        "BM[1]GO[BM1]", "GN[x]", "GX[{\"opening\":{\"rule\":\"rif\"}}]",
+    ];
+    const SEEDS: u64 = 5_000;
+    let (mut legal, mut changed) = (0, Vec::new());
+    for seed in 0..SEEDS {
+        let (mut chance, mut sgf) =
+            (chance(seed, 2), "(;SZ[15];B[hh];W[hg];B[jf](;W[gg];B[ig])(;W[aa]C[a]))".to_owned());
+        for _ in 0..chance.random_range(1..6) {
+            let ends: Vec<usize> = sgf.match_indices([']', ';']).map(|(index, _)| index + 1).collect();
+            let place = if chance.random_bool(0.4) { ends[1] } else { *ends.choose(&mut chance).unwrap() };
+            sgf.insert_str(place, PIECES.choose(&mut chance).unwrap());
+        }
+        let Ok(game) = sgf.parse::<Game>() else { continue };
+        legal += 1;
+        remarks(game.record(), false);
+        let texts = |game: &Game| [game.to_sgf(), game.to_json()];
+        let again = texts(&game).map(|text| text.parse::<Game>().as_ref().map(texts).map_err(ToString::to_string));
+        if let Some(other) = again.into_iter().find(|again| *again != Ok(texts(&game))) {
+            changed.push(format!("{sgf}\n{:?}\n{other:?}\n", texts(&game)));
+        }
+    }
+    changed.sort_by_key(String::len);
+    assert!(
+        changed.is_empty() && legal > SEEDS / 10,
+        "{} of {legal}: {}",
+        changed.len(),
+        changed[..changed.len().min(3)].concat()
+    );
 }

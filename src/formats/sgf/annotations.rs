@@ -64,9 +64,9 @@ impl Gathered {
             "HO" if raw.only_value() == Some("1") => node.is_hotspot = true,
             "GT" if node.time.is_none() => node.time = Some(Duration::from_millis(raw.only_value()?.parse().ok()?)),
             "GS" if node.score.is_none() => node.score = Some(raw.only_value()?.parse().ok()?),
-            "GX" if node.unknown.is_empty() => {
+            "GX" => {
                 let object: Object = serde_json::from_str(&unescaped(raw.only_value()?)).ok()?;
-                node.unknown = Some(object).filter(|object| !object.0.iter().any(|(key, _)| is_note_key(key)))?;
+                node.unknown.0.extend(Some(object.0).filter(|keys| !keys.iter().any(|(key, _)| is_note_key(key)))?);
             }
             "GO" => {
                 let named =

@@ -6,6 +6,7 @@ mod controls;
 mod extension;
 mod lexer;
 mod nodes;
+mod other_games;
 mod points;
 mod read;
 mod renju;

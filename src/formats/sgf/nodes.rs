@@ -41,10 +41,11 @@ impl<'r> Builder<'r> {
     /// Reads one balanced tree. After an error, `lexer` stands at its place.
     pub fn read(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Error> {
         let (mut forks, mut properties, mut has_forked) = (Vec::new(), Vec::new(), false);
-        for token in lexer {
+        let mut node_start = lexer.rest;
+        while let Some(token) = lexer.next() {
             let token = token.map_err(|message| ErrorCode::Unreadable.because(message))?;
             if !matches!(token, Token::Property(_)) && !properties.is_empty() {
-                self.add_node(&properties)?;
+                self.add_node(&properties).inspect_err(|_| lexer.rest = node_start)?;
                 properties.clear();
             }
             if self.record.tree.node_count() > Tree::MOST_NODES {
@@ -56,7 +57,7 @@ impl<'r> Builder<'r> {
                         .because("a node follows a variation; put it inside the variation's brackets"));
                 }
                 Token::Property(raw) => properties.push(raw),
-                Token::Node => {}
+                Token::Node => node_start = lexer.rest,
                 Token::Open => {
                     forks.push(self.current);
                     has_forked = false;
@@ -99,7 +100,7 @@ impl<'r> Builder<'r> {
                 );
                 has_own_node = false;
             }
-            let place = (ply, is_root && !has_own_node);
+            let place = (ply, self.current == Tree::ROOT);
             if self.is_on_main_line && self.header.take(self.record, raw, place, listed)? {
                 continue;
             }

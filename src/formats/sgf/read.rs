@@ -3,12 +3,14 @@
 use super::controls::restored;
 use super::lexer::{Lexer, RawProperty, Token, mended, unescaped};
 use super::nodes::Builder;
+use super::other_games::refuse_other_games;
 use super::points::points;
 use super::{annotations, extension, renju, scan, terms};
 use crate::board::{ByColor, Color, Point, Size};
 use crate::error::{Error, ErrorCode};
+use crate::formats::text::excerpt;
 use crate::formats::{Hints, Text};
-use crate::game::{Action, Origin, Property, Record, Setup, Stated, Tree};
+use crate::game::{Action, Origin, Property, Record, Setup, Stated, Tree, referee};
 
 /// Reads the tree that starts the text.
 pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>> {
@@ -16,17 +18,26 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>>
     Some(scan::extent(text).map_err(|error| error.at_line(line)).and_then(|length| {
         let record = from_tree(&text.rest()[..length], line, hints);
         text.advance(length);
+        text.warnings.extend(record.as_ref().ok().and_then(unread_result));
         record
     }))
 }
 
 fn from_tree(tree: &str, line: usize, hints: &Hints) -> Result<Record, Error> {
-    let mut record = hints.record(stated_size(tree).map_err(|error| error.at_line(line))?, None);
+    let size = refuse_other_games(tree).and_then(|()| stated_size(tree));
+    let mut record = hints.record(size.map_err(|error| error.at_line(line))?, None);
     let (mut builder, mut lexer) = (Builder::new(&mut record), Lexer { rest: tree });
     let lines_before = |lexer: &Lexer<'_>| tree[..tree.len() - lexer.rest.len()].matches('\n').count();
     builder.read(&mut lexer).map_err(|error| error.at_line(line + lines_before(&lexer)))?;
     builder.header.finish(&mut record, hints).map_err(|error| error.at_line(line))?;
     Ok(record)
+}
+
+fn unread_result(record: &Record) -> Option<String> {
+    let wording = terms::text_of(&record.tree.annotations(Tree::ROOT).foreign, "RE")?;
+    let says_nothing = ["", "?", "*", "-", "void", "unknown"].contains(&wording.trim().to_lowercase().as_str());
+    (record.result.is_none() && !says_nothing)
+        .then(|| format!("the result {} is kept as text; write RE[B+], RE[W+] or RE[0]", excerpt(&wording)))
 }
 
 /// Points depend on the size, which may be stated after them.
@@ -77,7 +88,11 @@ impl Header {
                 self.first_mover = Some(if is_white { Color::White } else { Color::Black });
             }
             "PL" if ply == 0 => {}
-            "GX" if is_root => self.extension = Some(raw.text()),
+            "GX" if is_root => {
+                let text = raw.only_value().filter(|_| self.extension.is_none()).map(unescaped);
+                self.extension =
+                    Some(text.ok_or_else(|| ErrorCode::Unreadable.because("GX is given twice; keep one"))?);
+            }
             _ => {
                 let key = terms::INFO.iter().find(|(name, _)| *name == id).map(|&(_, key)| key);
                 let is_new = |key: &&str| ply == 0 && raw.only_value().is_some() && !record.info.contains_key(*key);
@@ -146,6 +161,16 @@ impl Header {
             record.follow_opening(rule, &stated);
         }
         extension::name_seats(record);
+        drop_own_forfeit(record);
         Ok(())
+    }
+}
+
+/// `RE[W+F]` is our own wording if `GX` or the board gives a reason for it.
+fn drop_own_forfeit(record: &mut Record) {
+    let wording =
+        terms::text_of(&record.tree.annotations(Tree::ROOT).foreign, "RE").filter(|text| text.ends_with("+F"));
+    if wording.is_some() && referee(record, false).claimed.map(terms::result_text) == wording {
+        record.tree.annotations_mut(Tree::ROOT).foreign.retain(|property| property.name != "RE");
     }
 }

@@ -4,7 +4,7 @@
 use crate::error::{Error, ErrorCode};
 use crate::formats::Text;
 use crate::formats::text::{MOST_GAME_BYTES, excerpt, too_large};
-use crate::game::{NodeId, Tree};
+use crate::game::{NodeId, Tree, Visit};
 
 /// Other programs read SGF by recursion, and a game of legal moves forks fewer than 1,000 times.
 const DEEPEST: usize = 10_000;
@@ -116,9 +116,17 @@ fn too_deep() -> Error {
     ErrorCode::TooLarge.because(format!("variations nest deeper than {DEEPEST} levels, which is the limit; trim them"))
 }
 
-/// The refusal that a reader would give to `sgf` for its depth.
-pub fn nests_too_deep(sgf: &str) -> Option<Error> {
-    (sgf.len() > DEEPEST && measure(&mut sgf.as_bytes()).1 > DEEPEST).then(too_deep)
+/// The refusal that a reader would give to `tree` for its depth, once it is written.
+pub fn nests_too_deep(tree: &Tree) -> Option<Error> {
+    let mut depth = 1;
+    let is_too_deep = |visit: Visit| {
+        match visit {
+            Visit::Enter(node) => depth += usize::from(is_fork(tree, node)),
+            Visit::Leave(node) => depth -= usize::from(is_fork(tree, node)),
+        }
+        depth > DEEPEST
+    };
+    (tree.node_count() >= DEEPEST && tree.walk(Tree::ROOT).any(is_too_deep)).then(too_deep)
 }
 
 /// Whether each of the node's children stands in brackets.

@@ -54,7 +54,11 @@ fn keep_true_choices(record: &Record, rule: OpeningRule, root: &mut Vec<Property
     {
         return true;
     }
-    for (_, choice) in stated {
+    // Beside our nodes they are not read, so one that says what no node does can stay.
+    let is_replaced = |stated: Choice| {
+        made.is_empty() || made.iter().any(|(_, choice)| choice.color().is_some() == stated.color().is_some())
+    };
+    for (_, choice) in stated.into_iter().filter(|&(_, choice)| is_replaced(choice)) {
         let names: &[&str] = if choice.color().is_some() { &renju::SWAPS } else { &renju::OFFERS };
         root.retain(|property| !names.contains(&property.name.as_str()));
     }

@@ -105,6 +105,36 @@ fn convert_warns_of_what_is_lost() {
 }
 
 #[test]
+fn a_result_that_is_not_understood_is_kept_and_named() {
+    let converted = |result: &str| Desk::new().pipe(format!("(;SZ[15]RU[renju]RE[{result}];B[hh])"), "convert");
+    let ran = converted("1-0");
+    assert!(ran.err.contains("\"1-0\" is kept as text") && ran.out.contains("RE[1-0]"), "{ran:?}");
+    assert_eq!(["?", "Void", "B+1"].map(|result| converted(result).err), ["", "", ""]);
+}
+
+#[test]
+fn a_foul_that_nobody_claimed_lapses_only_when_asked() {
+    let (desk, foul) = (Desk::new(), "h6 a1 h7 a3 f8 a5 g8 a7 h8");
+    let ruling = |game: &str, flags: &str| {
+        let ran = desk.pipe(game, &format!("check --no-grade --rule renju --json {flags}"));
+        let report = ran.reports().swap_remove(0);
+        (ran.status, report["verdict"].clone(), report["board_result"].clone())
+    };
+    let (played_on, won) = (format!("{foul} a9 h9 a11 h10"), json!({"winner": "black", "reason": "five"}));
+    let lost = json!({"winner": "white", "reason": "foul"});
+    assert_eq!(ruling(&played_on, ""), (1, json!("illegal"), lost.clone()));
+    assert_eq!(ruling(&played_on, "--lenient"), (0, json!("ok"), won));
+    assert_eq!(ruling(foul, "--lenient"), (0, json!("ok"), lost));
+    assert_eq!(ruling(&format!("{foul} B+T"), "").1, "wrong-result");
+    assert_eq!(ruling(&format!("{foul} B+T"), "--lenient"), (0, json!("ok"), json!(null)));
+    assert_eq!(ruling(&format!("{foul} h8"), "--lenient").1, "illegal");
+    let varied = "(;SZ[15];B[hj];W[ao];B[hi];W[am];B[fh];W[ak];B[gh];W[ai](;B[oo])(;B[hh];W[ag]))";
+    let problems =
+        |flags: &str| desk.report(varied, &format!("check --no-grade --rule renju {flags}"))["problems"].clone();
+    assert_eq!((&problems("")[0]["code"], problems("--lenient")), (&json!("game-over"), json!([])));
+}
+
+#[test]
 fn input_past_the_limits_is_refused() {
     let desk = Desk::new();
     let long = "h8 ".repeat(3 << 20);
