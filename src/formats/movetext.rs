@@ -290,7 +290,10 @@ pub fn is_move_text(tokens: &[Token]) -> bool {
     };
     let longest_run = tokens.split(is_word).map(|run| run.iter().map(weight).sum()).max().unwrap_or(0);
     let words = tokens.iter().filter(|token| is_word(token)).count();
-    starts_with_move(tokens) || longest_run > 2 || (longest_run == 2 && words <= 2) || is_other_notation(tokens)
+    let is_labelled =
+        matches!(tokens, [.., Token::Word(label), Token::Move(_), Token::Move(_)] if label.ends_with(':'));
+    let is_pair = longest_run == 2 && (words <= 2 || is_labelled);
+    starts_with_move(tokens) || longest_run > 2 || is_pair || is_other_notation(tokens)
 }
 
 /// Whether the line spells points in a way that is not read: `8 8`, `h 8`, `hh ii`, `B h8` or `Black: h8`.

@@ -41,6 +41,8 @@ impl Layout {
         };
         match numbers(tokens).count() {
             1 if leads && counts_games => Layout::Indexed,
+            // In `h 8 g 7` the numbers are rows, and the next line is the next game.
+            1.. if !leads && moves == 0 => Layout::Line,
             1.. => Layout::Numbered,
             0 if moves > 1 || starts_with_result => Layout::Line,
             0 => Layout::Column,

@@ -124,8 +124,14 @@ fn read(lines: &[(usize, Line)]) -> Option<Vec<String>> {
     games.map(|game| game.map(moves)).filter(|moves| moves.as_deref() != Some("")).collect()
 }
 
+fn is_warned_of(lines: &[(usize, Line)]) -> bool {
+    let text = text(lines);
+    let mut reader = Reader::new(text.as_bytes(), Hints::default()).unwrap();
+    std::iter::from_fn(|| reader.next().map(|_| reader.take_warnings())).any(|warnings| !warnings.is_empty())
+}
+
 fn files() -> impl Iterator<Item = (&'static str, u64, Vec<(usize, Line)>)> {
-    (0..FORMATS.len()).flat_map(|format| (0..4).map(move |seed| (FORMATS[format].0, seed, file(format, seed))))
+    (0..FORMATS.len()).flat_map(|format| (0..20).map(move |seed| (FORMATS[format].0, seed, file(format, seed))))
 }
 
 #[test]
@@ -139,6 +145,7 @@ fn a_deleted_line_is_an_error_or_leaves_the_games_that_remain() {
             // With its result goes the only sign that one column of points ends and the next begins.
             if name == "a move a line" && whole[index].1.0 == "1-0" {
                 assert_eq!(games.join(" "), remaining(&lines).join(" "));
+                assert!(games == remaining(&lines) || is_warned_of(&lines), "{}", text(&lines));
                 continue;
             }
             assert_eq!(games, remaining(&lines), "{name}:\n{}", text(&lines));

@@ -84,6 +84,7 @@ fn a_damaged_or_doubtful_list_is_refused_by_line() {
         ("h8\ni9\nh\nh10", "!3"),
         ("h8\ni9\nh9\nAnother game\na1\nb2", "!5"),
         ("h8 i9 h9\nAnn against Bob h8 g7 f6", "h8 i9 h9|!2"),
+        ("h8 i9 h9\nAnn against Bob: h8 g7", "h8 i9 h9|!2"),
         ("h8 i9 h9\nhttps://example.org/?moves=h8g7f6", "h8 i9 h9|!2"),
         ("1. h8 i9\n3. g9 i7", "!2"),
         ("1. h8 i9\n2. h9\n3. g9 i7", "!3"),
@@ -172,6 +173,9 @@ fn our_own_tables_give_their_games_back() {
 fn a_format_that_is_not_read_passes_for_no_other() {
     assert_games(&[
         ("one.exe\ntwo.exe\n9,9,0\n10,9,15\n0", "!3"),
+        ("(;GM[2]SZ[8];B[ed])\n(;GM[5];B[hh])", "!1|h8"),
+        ("(;GM[1]SZ[19]KM[6.5]RU[Japanese];B[pd])\n(;RE[W+2.5];B[dd])", "!1|!2"),
+        ("(;GM[1]SZ[15]KM[6.5]RU[Japanese];B[hh])(;GM[4]SZ[19]KM[6.5]RU[Japanese];B[aa])", "h8|a19"),
         ("15\n15\n2\n7 7\n7 8", "!"),
         ("<?xml version=\"1.0\"?>\n<games><game><moves>h8 h9</moves></game></games>", "!2"),
         ("[Event \"Open\"]\n[ECO \"C20\"]\n\n1. e4 e5 1-0", "!1"),
