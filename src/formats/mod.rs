@@ -28,5 +28,6 @@ pub use openings::read_openings;
 pub use reader::{Hints, Reader};
 pub use renlib::Library;
 pub use rewrite::Rewrite;
+pub use table::{PositionRow, Positions};
 pub use text::{MOST_GAME_BYTES, Text};
 pub use writer::{Format, JsonLayout, losses, write_record};

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::datasets::rows;
 use crate::desk::Desk;
 
 /// White is to move against an open three.
@@ -85,4 +86,67 @@ fn a_suite_fails_if_any_position_does() {
     let passed: Vec<Value> = ran.reports().iter().map(|report| report["passed"].clone()).collect();
     assert_eq!((ran.status, json!(passed)), (1, json!([true, true, false, false])));
     assert!(desk.pipe(suite[..2].concat(), "analyze --test --nodes 300").done().ends_with("2 of 2 passed\n"));
+}
+
+const LABELS: [&str; 5] = ["best_move", "score", "win_prob", "nodes", "policy"];
+
+/// The rows of a game in which Black overlooks a five at the last move.
+fn recorded_rows(desk: &Desk) -> String {
+    desk.pipe("h8 g8 i8 a1 j8 a3 k8 a5 o15", "replay --rule standard --format csv").done()
+}
+
+#[test]
+fn rows_get_their_labels_and_keep_every_other_cell() {
+    let desk = Desk::new();
+    let plain = recorded_rows(&desk);
+    desk.put("rows.csv", &plain);
+    desk.run("analyze rows.csv --nodes 300 --threads 3 -o labelled.csv").done();
+    let labelled = desk.text("labelled.csv");
+    assert_eq!(desk.pipe(&plain, "analyze --nodes 300 --threads 1").done(), labelled);
+    assert_eq!(rows(&labelled).len(), 9);
+    for (before, after) in rows(&plain).iter().zip(rows(&labelled)) {
+        assert!(
+            before.iter().all(|(name, cell)| LABELS.contains(&name.as_str()) != (after[name] == *cell)),
+            "{after:?}"
+        );
+        let share = |pair: &str| pair.split_once(':').unwrap().1.parse::<f64>().unwrap();
+        assert!((after["policy"].split(' ').map(share).sum::<f64>() - 1.0).abs() < 1e-9, "{after:?}");
+    }
+    let last = &rows(&labelled)[8];
+    assert_eq!([&last["move"], &last["best_move"], &last["win_prob"]], ["o15", "l8", "1"]);
+    assert!(last["policy"].starts_with("116:"), "{last:?}");
+
+    let reversed = |table: &str| -> String {
+        let lines: Vec<&str> = table.split_inclusive('\n').collect();
+        lines[..1].iter().chain(lines[1..].iter().rev()).copied().collect()
+    };
+    assert_eq!(desk.pipe(reversed(&plain), "analyze --nodes 300").done(), reversed(&labelled));
+}
+
+#[test]
+fn a_spreadsheets_rows_keep_their_own_columns() {
+    let board = format!("XXXX.OOOO.{}", ".".repeat(15));
+    let sheet =
+        format!("\u{feff}My positions;;\r\nBoard;To Move;My Note\r\n{board};White;a, b\r\n;;\r\n{board};;c\r\n");
+    let ran = Desk::new().pipe(sheet, "analyze --nodes 100 --format csv");
+    assert!(ran.status == 0 && ran.err.contains("freestyle is assumed"), "{ran:?}");
+    let found = rows(&ran.out);
+    let told: Vec<[&str; 2]> = found.iter().map(|row| [&row["My Note"][..], &row["best_move"]]).collect();
+    assert_eq!(told, [["a, b", "e4"], ["c", "e5"]]);
+}
+
+#[test]
+fn a_damaged_row_is_named_and_its_file_is_never_replaced() {
+    let desk = Desk::new();
+    let damaged = recorded_rows(&desk).replacen(",white,", ",green,", 1);
+    desk.put("rows.csv", &damaged);
+    let ran = desk.run("analyze rows.csv --nodes 100");
+    assert!(ran.status == 3 && ran.err.contains("line 3") && rows(&ran.out).len() == 8, "{ran:?}");
+    for flags in ["-o rows.csv", "-o rows.csv --force"] {
+        assert_eq!(desk.run(&format!("analyze rows.csv --nodes 100 {flags}")).status, 3);
+        assert_eq!(desk.text("rows.csv"), damaged);
+    }
+    assert_eq!(desk.run("analyze rows.csv --at 2 -o out.csv").status, 2);
+    let ran = desk.pipe(OPEN_THREE, "analyze -o out.csv");
+    assert!(ran.status == 3 && ran.err.contains("replay --format csv"), "{ran:?}");
 }

@@ -1,5 +1,6 @@
 //! Tables, read by their header: a game a row under `moves`, or a dataset's position a row under `board` and `move`.
 
+mod positions;
 mod row;
 mod run;
 
@@ -10,6 +11,7 @@ use super::text::{Metered, unreadable};
 use super::{Hints, Text};
 use crate::error::Error;
 use crate::game::Record;
+pub use positions::{PositionRow, Positions};
 use row::{Row, column_name, is_header};
 use run::Run;
 

@@ -1,6 +1,7 @@
 //! `gomoku analyze`.
 
 mod board;
+mod rows;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use gomoku::analysis::{Expectation, Findings, Question, analyze};
 use gomoku::board::parse_moves;
 use gomoku::parallel::stream_in_order;
 use gomoku::render::printable;
-use gomoku::{Error, ErrorCode, Game, Move, Point};
+use gomoku::{Error, ErrorCode, Game, Move, Point, store};
 use serde::Serialize;
 
 use crate::console::{Console, Place, game_report_line};
@@ -25,6 +26,7 @@ enum Product {
     Text,
     Svg,
     Png,
+    Csv,
 }
 
 #[derive(Debug, clap::Args)]
@@ -120,15 +122,25 @@ impl Args {
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
         let path = file_of(self.output.as_ref());
+        let is_labelling = match (self.format, path) {
+            (Some(product), _) => product == Product::Csv,
+            (None, Some(path)) => store::extension(path) == "csv",
+            (None, None) => rows::are_given(&self, console),
+        };
+        let limits = self.budget.limits_or(if is_labelling { rows::USUAL_NODES } else { USUAL_NODES });
+        let top = self.top.unwrap_or(if self.test { 1 } else { 3 });
+        let question = Question { limits, top, moves: self.asked_points()?, weights: self.network.load()? };
+        if is_labelling { rows::label(&self, &question, console) } else { self.answer(&question, console) }
+    }
+
+    fn answer(&self, question: &Question, console: &Console) -> Result<(), Error> {
+        let path = file_of(self.output.as_ref());
         let medium = match self.format {
             Some(Product::Svg) => Medium::Svg,
             Some(Product::Png) => Medium::Png,
             Some(_) => Medium::Text,
             None => Medium::of_path(path, "use .svg, .png or .txt for a board, or .csv for dataset rows")?,
         };
-        let limits = self.budget.limits_or(USUAL_NODES);
-        let top = self.top.unwrap_or(if self.test { 1 } else { 3 });
-        let question = Question { limits, top, moves: self.asked_points()?, weights: self.network.load()? };
         let input = Input::new(console, &self.files, &self.browsing)?;
         // A suite's results are lines, so its boards are drawn only where they are asked for.
         let is_drawn = !self.test || self.output.is_some() || self.format.is_some();
@@ -136,7 +148,7 @@ impl Args {
         let answer = |(): &mut (), Entry { place, record, .. }| {
             let answer = record.and_then(|record| position(record, self.at)).and_then(|game| {
                 let expectation = self.test.then(|| Expectation::of(&game)).transpose()?;
-                Ok(Answer { findings: analyze(&game, &question)?, game, expectation })
+                Ok(Answer { findings: analyze(&game, question)?, game, expectation })
             });
             (place, answer)
         };
