@@ -65,7 +65,8 @@ pub mod player;
 pub mod render;
 #[doc(hidden)]
 pub mod report;
-mod resume;
+#[doc(hidden)]
+pub mod resume;
 #[doc(hidden)]
 pub mod rules;
 #[doc(hidden)]

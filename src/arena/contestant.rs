@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorCode};
 use crate::eval::{Instructions, Weights};
 use crate::parallel::MOST_THREADS;
 use crate::player::{Level, Settings};
+use crate::rules::Rule;
 
 const KEYS: [&str; 8] = ["name", "nodes", "time", "depth", "clock", "threads", "weights", "simd"];
 const PROGRAM_TIME: Duration = Duration::from_millis(500);
@@ -86,11 +87,35 @@ impl Contestant {
             }
         }
         if player.settings.limits.is_unlimited() && player.clock.is_none() {
-            let is_boundless = limits.is_unlimited() && clock.is_none() && !player.command.is_empty();
+            let is_boundless = limits.is_unlimited() && clock.is_none() && player.is_program();
             (player.settings.limits, player.clock) =
                 (Limits { time: limits.time.or(is_boundless.then_some(PROGRAM_TIME)), ..limits }, clock);
         }
         Ok(player)
+    }
+
+    pub fn is_program(&self) -> bool {
+        !self.command.is_empty()
+    }
+
+    /// The player in full, as it could be typed, with the weights by their hash.
+    pub fn description(&self, rule: Rule) -> String {
+        let Settings { level, limits, threads, weights, .. } = &self.settings;
+        let time = |time: Option<Duration>| time.map(|time| humantime::format_duration(time).to_string());
+        let options = [
+            ("name", Some(self.name.clone())),
+            ("nodes", limits.nodes.map(|nodes| nodes.to_string())),
+            ("time", time(limits.time)),
+            ("depth", limits.depth.map(|depth| depth.to_string())),
+            ("clock", time(self.clock)),
+            ("threads", (*threads > 1).then(|| threads.to_string())),
+            ("weights", (!self.is_program()).then(|| weights.name(rule))),
+            ("simd", matches!(self.instructions, Instructions::Scalar).then(|| "0".to_owned())),
+        ];
+        let mut text = if self.is_program() { self.command.join(" ") } else { level.to_string() };
+        text.extend(options.into_iter().filter_map(|(key, value)| Some(format!(",{key}={}", value?))));
+        text.extend(self.tuning.iter().map(|(key, value)| format!(",{key}={value}")));
+        text
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {

@@ -1,13 +1,19 @@
-//! Matches between two players, ours or other programs, and the statistics of their results.
+//! Matches between our levels and other programs, and the statistics of their results.
 
+mod archive;
 mod bench;
-mod bout;
 mod contestant;
-mod pairing;
-mod rating;
-mod seated;
+mod cross_table;
+mod elo;
+mod player;
+mod ratings;
+mod runner;
+mod schedule;
 
+pub use archive::Archive;
 pub use bench::{Bench, bench, bench_positions};
 pub use contestant::{Contestant, parse_duration, parse_nodes};
-pub use pairing::{Match, Played};
-pub use rating::{Sprt, SprtResult, Standings, Tally};
+pub use cross_table::{CrossTable, Entrant, Pairing};
+pub use elo::{Points, Sprt, SprtResult, Standings};
+pub use runner::Forfeit;
+pub use schedule::{GameResult, Match, Played};

@@ -1,16 +1,20 @@
 //! The manager's end of the protocol, for one game against one program.
 
 use std::fmt::Write;
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
-use super::process::{Fault, Process};
-use super::wire::{move_at, points, spell};
-use crate::board::{Color, Move, Point};
-use crate::engine::Limits;
+use super::process::Process;
+use super::wire::{is_remark, move_at, points, spell};
+use super::{Evidence, Fault, Log};
+use crate::board::{Color, Move, Point, Size};
+use crate::engine::{Limits, Score};
 use crate::game::{Action, ActionKind, Choice, Game};
+use crate::rules::Rule;
 
 const TIME_TO_START: Duration = Duration::from_secs(10);
-/// The turn clock of a program that is limited only by nodes, depth or a match clock.
+/// The turn clock of a program that is limited only by nodes or depth.
 const LONGEST_TURN: Duration = Duration::from_secs(30);
 const MEMORY_BYTES: u64 = 350 << 20;
 
@@ -24,6 +28,21 @@ pub struct Terms {
     pub tolerance: Duration,
 }
 
+impl Terms {
+    /// Under a match clock alone, a program may spend all of it on one move.
+    fn turn(&self) -> Duration {
+        self.limits.time.unwrap_or(self.whole_game.unwrap_or_default().max(LONGEST_TURN))
+    }
+}
+
+/// What a player does on its turn. The referee has yet to allow it.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub actions: Vec<Action>,
+    /// In the player's own units, if it told one.
+    pub score: Option<i32>,
+}
+
 pub struct Client {
     process: Process,
     terms: Terms,
@@ -31,36 +50,52 @@ pub struct Client {
     seen: Option<usize>,
 }
 
-/// The points of an answer; none for `SWAP`.
-fn understand(line: &str, game: &Game) -> Option<Result<Vec<Point>, Fault>> {
-    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+enum Reply {
+    /// None for `SWAP`.
+    Stones(Vec<Point>),
+    /// A move that the program has not made on its own board, and waits to be told to.
+    Suggestion(Vec<Point>),
+}
+
+fn understand(line: &str, size: Size) -> Option<Result<Reply, Fault>> {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     match word.to_ascii_uppercase().as_str() {
-        "SWAP" => Some(Ok(Vec::new())),
-        "SUGGEST" => points(rest, game.size()).map(Ok),
-        "ERROR" | "UNKNOWN" => Some(Err(Fault::Refused(line.chars().take(80).collect()))),
-        _ => points(line, game.size()).map(Ok),
+        "SWAP" => Some(Ok(Reply::Stones(Vec::new()))),
+        "SUGGEST" => points(rest, size).map(Reply::Suggestion).map(Ok),
+        "ERROR" | "UNKNOWN" => Some(Err(Fault::Refused)),
+        _ => points(line, size).map(Reply::Stones).map(Ok),
+    }
+}
+
+/// The protocol has no word for a score, but engines put one in their messages: `ev 123`, `score=-40`, `Eval +M5`.
+fn score_in(line: &str) -> Option<i32> {
+    let line = is_remark(line).then(|| line.to_ascii_lowercase())?;
+    let mut words = line.split([' ', '\t', '|', ':', '=', ',']).filter(|word| !word.is_empty());
+    words.find(|word| matches!(*word, "ev" | "eval" | "evaluation" | "score"))?;
+    let value = words.next()?;
+    let win = |plies: &str| plies.parse::<u8>().ok().map(|plies| Score::win_in_plies(plies.into()).units());
+    match value.split_once('m') {
+        Some(("" | "+", plies)) => win(plies),
+        Some(("-", plies)) => win(plies).map(|units| -units),
+        _ => value.parse().ok(),
     }
 }
 
 impl Client {
-    pub fn launch(
-        command: &[String],
-        terms: Terms,
-        stop: std::sync::Arc<std::sync::atomic::AtomicBool>,
-    ) -> std::io::Result<Client> {
-        Ok(Client { process: Process::start(command, stop)?, terms, seen: None })
+    pub fn launch(command: &[String], terms: Terms, log: Log, stop: Arc<AtomicBool>) -> std::io::Result<Client> {
+        Ok(Client { process: Process::start(command, log, stop)?, terms, seen: None })
     }
 
     pub fn start(&mut self, game: &Game) -> Result<(), Fault> {
-        self.process.send(&format!("START {}", game.size()));
-        self.process.answer(TIME_TO_START, |line| match understand(line, game) {
+        let Terms { limits, threads, whole_game, tolerance } = self.terms;
+        let is_ready = |line: &str| match understand(line, game.size()) {
             Some(Err(fault)) => Some(Err(fault)),
             _ => line.eq_ignore_ascii_case("OK").then_some(Ok(())),
-        })?;
-        let Terms { limits, threads, whole_game, .. } = self.terms;
+        };
+        self.process.ask(&format!("START {}", game.size()), Instant::now() + TIME_TO_START + tolerance, is_ready)?;
         let facts = [
-            ("rule", game.rule().gomocup_code().or(crate::rules::Rule::CaroSix.gomocup_code()).map(u128::from)),
-            ("timeout_turn", Some(limits.time.unwrap_or(LONGEST_TURN).as_millis())),
+            ("rule", game.rule().gomocup_code().or(Rule::CaroSix.gomocup_code()).map(u128::from)),
+            ("timeout_turn", Some(self.terms.turn().as_millis())),
             ("timeout_match", Some(whole_game.unwrap_or_default().as_millis())),
             ("max_memory", Some(MEMORY_BYTES.into())),
             ("thread_num", Some(threads as u128)),
@@ -70,30 +105,43 @@ impl Client {
         facts
             .iter()
             .filter_map(|&(key, value)| Some(format!("INFO {key} {}", value?)))
-            .for_each(|line| self.process.send(&line));
+            .for_each(|line| self.process.tell(&line));
         Ok(())
     }
 
-    /// What the program does next, with `left` on its match clock. The referee has yet to allow it.
-    pub fn act(&mut self, game: &Game, left: Option<Duration>) -> Result<Vec<Action>, Fault> {
-        let millis = left.map_or(i32::MAX as u128, |left| left.as_millis());
-        self.process.send(&format!("INFO time_left {millis}\n{}", self.question(game)));
-        let turn = self.terms.limits.time.unwrap_or(LONGEST_TURN);
-        let patience = left.map_or(turn, |left| left.min(turn)).saturating_add(self.terms.tolerance);
-        let answer = self.process.answer(patience, |line| understand(line, game))?;
+    /// What the program does next, with `left` on its match clock.
+    pub fn act(&mut self, game: &Game, left: Option<Duration>) -> Result<Answer, Fault> {
+        self.process.tell(&format!("INFO time_left {}", left.map_or(i32::MAX as u128, |left| left.as_millis())));
+        let turn = self.terms.turn();
+        let deadline = Instant::now() + left.map_or(turn, |left| left.min(turn)) + self.terms.tolerance;
+        let (size, mut command, mut score) = (game.size(), self.question(game), None);
+        let stones = loop {
+            let hear = |line: &str| {
+                score = score_in(line).or(score);
+                understand(line, size)
+            };
+            match self.process.ask(&command, deadline, hear)? {
+                Reply::Stones(stones) => break stones,
+                Reply::Suggestion(stones) if command.starts_with("PLAY") => break stones,
+                Reply::Suggestion(stones) if !stones.iter().all(|&point| is_playable(game, point)) => break stones,
+                Reply::Suggestion(stones) => command = format!("PLAY {}", spell(&stones, size)),
+            }
+        };
         self.seen = game.next().is_none().then_some(game.moves().len() + 1);
-        let choice = match (game.next().map(|next| next.action), answer.len()) {
+        let choice = match (game.next().map(|next| next.action), stones.len()) {
             (None, 1) | (Some(ActionKind::Place), 3) => None,
             (Some(ActionKind::Choose), 0) => Some(Choice::Black),
             (Some(ActionKind::Choose), 1) => Some(Choice::White),
             (Some(ActionKind::Choose), 2) => Some(Choice::Extend),
             (_, count) => return Err(Fault::Illegal(format!("{count} stones at once"))),
         };
-        Ok(choice
-            .map(Action::Choice)
-            .into_iter()
-            .chain(answer.into_iter().map(|point| Action::Move(move_at(point, game.size()))))
-            .collect())
+        let moves = stones.into_iter().map(|point| Action::Move(move_at(point, size)));
+        Ok(Answer { actions: choice.map(Action::Choice).into_iter().chain(moves).collect(), score })
+    }
+
+    /// Ends the program, and gives what it left.
+    pub fn evidence(&mut self) -> Evidence {
+        self.process.evidence()
     }
 
     fn question(&self, game: &Game) -> String {
@@ -117,5 +165,27 @@ impl Client {
             let _ = writeln!(text, "{}{owner}", spell(&[point], size));
         }
         text + "DONE"
+    }
+}
+
+fn is_playable(game: &Game, point: Point) -> bool {
+    move_at(point, game.size()) == Move::Pass || (game.size().contains(point) && game.stone(point).is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scores_are_read_as_engines_write_them() {
+        let cases = [
+            ("MESSAGE depth 5-8 ev -123 n 40K pv h8", Some(-123)),
+            ("MESSAGE Depth 9-20 | Eval +M5 | Time 3ms", Some(29_995)),
+            ("INFO EVAL -M4", Some(-29_996)),
+            ("DEBUG score=7, depth=2", Some(7)),
+            ("MESSAGE the score is unknown", None),
+            ("score 3", None),
+        ];
+        cases.into_iter().for_each(|(line, score)| assert_eq!(score_in(line), score, "{line}"));
     }
 }

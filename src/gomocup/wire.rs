@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 
 use crate::board::{Move, Point, Size};
 
-const LONGEST_LINE: usize = 16 << 10;
+pub const LONGEST_LINE: usize = 16 << 10;
 
 /// The next line that is not blank, trimmed and cut to a sane length. It ends at CR, LF or both, as the protocol
 /// allows. `None` at the end of the input.
@@ -22,6 +22,12 @@ pub fn read_line(input: &mut impl BufRead) -> Option<String> {
             line => return Some(line.to_owned()),
         }
     }
+}
+
+/// Whether a program's line is for people, and answers nothing.
+pub fn is_remark(line: &str) -> bool {
+    let word = line.split([' ', '\t', ':']).next().unwrap_or_default();
+    ["MESSAGE", "DEBUG", "INFO"].iter().any(|remark| word.eq_ignore_ascii_case(remark))
 }
 
 pub fn numbers(text: &str) -> Option<Vec<i32>> {

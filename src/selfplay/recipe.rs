@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
-use sha2::{Digest, Sha256};
 
 use super::Start;
 use super::table::Table;
@@ -13,6 +12,7 @@ use crate::dataset::{GameId, Row, Shares};
 use crate::error::{Error, ErrorCode};
 use crate::eval::Weights;
 use crate::player::Level;
+use crate::resume::short_hash;
 use crate::rules::{Board, Rule};
 
 /// How the engine plays itself. A game depends on this, on its number and on the version, and on nothing else.
@@ -76,11 +76,6 @@ pub struct Recipe {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-fn short_hash(value: &impl Serialize) -> String {
-    let digest = Sha256::digest(serde_json::to_vec(value).unwrap_or_default());
-    digest[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn as_hash<S: Serializer>(openings: &Vec<Vec<Point>>, serializer: S) -> Result<S::Ok, S::Error> {

@@ -9,18 +9,18 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::json;
 
+use super::earlier::{Earlier, earlier_run};
 use super::manifest::Manifest;
-use super::sink::{Earlier, earlier_run};
 use super::table::Table;
 use super::tally::{Facts, Tally};
-use super::{Recipe, Shard, Sink};
+use super::{Recipe, Shard};
 use crate::board::ByColor;
 use crate::dataset::{Episode, GameId, PositionId, RowWriter, Shares};
 use crate::error::Error;
 use crate::formats::{Format, JsonLayout, write_record};
 use crate::game::Record;
 use crate::parallel::map_in_order;
-use crate::resume::{Existing, Ledger};
+use crate::resume::{Existing, Ledger, Sink};
 use crate::rules::Reason;
 
 #[derive(Clone, Debug)]
@@ -119,7 +119,7 @@ impl<'a> Run<'a> {
     /// Plays until the run is complete or `stop` is set. `progress` hears the games and rows written so far.
     pub fn write(
         mut self,
-        sink: Sink<'_>,
+        sink: Sink,
         threads: usize,
         stop: &Arc<AtomicBool>,
         progress: impl FnMut(u64, u64),

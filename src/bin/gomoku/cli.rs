@@ -4,7 +4,8 @@ use clap::{Parser, Subcommand};
 use gomoku::Error;
 
 use crate::commands::{
-    ai_move, analyze, bench, check, convert, duel, manual, new, play_move, replay, selfplay, show, solve, train, undo,
+    ai_move, analyze, bench, check, convert, manual, matches, new, play_move, replay, selfplay, show, solve, train,
+    undo,
 };
 use crate::console::{Console, Global};
 use crate::{interrupt, play};
@@ -134,12 +135,14 @@ pub enum Command {
     /// Play a match between levels or Gomocup-protocol programs
     ///
     /// Each opening is played twice, with the players changing places. A program that hangs, crashes, floods
-    /// its output or plays an illegal move loses that game, and the match goes on.
+    /// its output or plays an illegal move loses that game, and the match goes on. More than two players play a
+    /// round robin.
     #[command(after_help = "Examples:
   gomoku match hard medium --games 100
   gomoku match full ./pbrain-other --time 200ms -o games.sgf
+  gomoku match 'python3 brain.py',name=mine count pattern easy --log talk.log
   gomoku match full,weights=new.net full --time 10ms --sprt 0,20")]
-    Match(duel::Args),
+    Match(matches::Args),
     /// Measure the search's speed on fixed positions
     ///
     /// On one thread the node count is a fingerprint: it changes only if the search does.

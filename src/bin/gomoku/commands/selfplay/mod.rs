@@ -8,11 +8,12 @@ use std::time::Instant;
 
 use gomoku::dataset::{GameId, Per};
 use gomoku::formats::Format;
-use gomoku::selfplay::{Content, Existing, Order, Run, Shard, Sink, stored_seed};
+use gomoku::selfplay::{Content, Order, Run, Shard, stored_seed};
 use gomoku::{Error, store};
 use indicatif::HumanCount;
 
 use self::playing::Playing;
+use super::sink::sink;
 use crate::console::{Console, report_line};
 use crate::flags::{Cores, Rows, usage};
 use crate::interrupt;
@@ -105,38 +106,15 @@ impl Args {
         })
     }
 
-    fn sink(&self, path: Option<&Path>, console: &Console) -> Result<Sink<'static>, Error> {
-        match path {
-            Some(path) if path.is_file() || !path.exists() => {
-                let existing = if self.resume {
-                    Existing::Resume
-                } else if self.force {
-                    Existing::Replace
-                } else {
-                    Existing::Refuse
-                };
-                Ok(Sink::File(path.to_owned(), existing))
-            }
-            _ if self.resume => Err(usage("only a file can be resumed; name it with -o")),
-            Some(device) => {
-                let opened = std::fs::OpenOptions::new()
-                    .write(true)
-                    .open(device)
-                    .map_err(|error| Error::from(error).at(device.display()));
-                Ok(Sink::Stream(Box::new(opened?)))
-            }
-            None if console.json => Err(usage(
-                "--json prints the summary in place of the rows; write them with -o, or ask for games with --format json",
-            )),
-            None => Ok(Sink::Stream(Box::new(std::io::stdout()))),
-        }
-    }
-
     pub fn run(self, console: &Console) -> Result<(), Error> {
         let (path, stop) = (file_of(self.output.as_ref()), interrupt::flag());
         let stored = path.filter(|path| self.resume && path.exists()).map(stored_seed).transpose()?.flatten();
         let seed = self.seed.or(stored).unwrap_or_else(|| rand::random::<u32>().into());
-        let (order, sink) = (self.order(path, seed)?, self.sink(path, console)?);
+        let (order, sink) = (self.order(path, seed)?, sink(path, self.resume, self.force)?);
+        if path.is_none() && console.json {
+            let ways = "write them with -o, or ask for games with --format json";
+            return Err(usage(format!("--json prints the summary in place of the rows; {ways}")));
+        }
         if self.seed.is_none() && stored.is_none() {
             // Even a quiet run must be repeatable.
             console.insist(&format!("The seed is {seed}; --seed {seed} repeats this run."));

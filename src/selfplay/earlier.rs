@@ -1,16 +1,10 @@
-//! Where a run's bytes go: a stream, or a file with its manifest and journal.
+//! What an earlier run left in the file that a run is to write.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::manifest::Manifest;
 use crate::error::{Error, ErrorCode, Remedy};
 use crate::resume::Existing;
-
-pub enum Sink<'a> {
-    Stream(Box<dyn Write + 'a>),
-    File(PathBuf, Existing),
-}
 
 /// The seed of the run that was started at `output`, if one was.
 pub fn stored_seed(output: &Path) -> Result<Option<u64>, Error> {

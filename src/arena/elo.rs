@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-const Z_95: f64 = 1.959_964;
+pub(super) const Z_95: f64 = 1.959_964;
 /// The bound for 5% errors either way: ln(0.95 / 0.05).
 const LLR_BOUND: f64 = 2.944_439;
 
@@ -53,14 +53,24 @@ pub struct Standings {
     pub sprt: Option<SprtResult>,
 }
 
+/// A game's result for one player. As a number it counts half points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Points {
+    Loss,
+    Draw,
+    Win,
+}
+
+/// The results of two players, counted by games and by pairs of games.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct Pentanomial {
     games: [u64; 3],
     pairs: [u64; 5],
     unpaired: Option<usize>,
 }
 
-fn rounded(value: f64, precision: f64) -> f64 {
+pub(super) fn rounded(value: f64, precision: f64) -> f64 {
     (value * precision).round() / precision + 0.0
 }
 
@@ -68,9 +78,10 @@ fn elo_of(score: f64) -> Option<f64> {
     (0.0 < score && score < 1.0).then(|| rounded(-400.0 * (1.0 / score - 1.0).log10(), 10.0))
 }
 
-impl Tally {
-    /// Adds the next game: 0, 1 or 2 half points for the first player.
-    pub fn add(&mut self, half_points: usize) {
+impl Pentanomial {
+    /// Adds the first player's next game.
+    pub fn add(&mut self, points: Points) {
+        let half_points = points as usize;
         self.games[half_points] += 1;
         match self.unpaired.take() {
             Some(first) => self.pairs[first + half_points] += 1,
@@ -78,14 +89,34 @@ impl Tally {
         }
     }
 
+    pub fn games(&self) -> u64 {
+        self.games.iter().sum()
+    }
+
+    pub fn score(&self) -> f64 {
+        let [_, draws, wins] = self.games;
+        if self.games() == 0 { 0.5 } else { (wins as f64 + draws as f64 / 2.0) / self.games() as f64 }
+    }
+
+    fn pair_count(&self) -> f64 {
+        self.pairs.iter().sum::<u64>() as f64
+    }
+
+    /// Of a pair's score. One imagined pair, spread over all results, keeps a short or one-sided match from looking
+    /// certain.
+    fn variance(&self) -> f64 {
+        let spread = |points: usize| (self.pairs[points] as f64 + 0.2) * (points as f64 / 4.0 - self.score()).powi(2);
+        (0..5).map(spread).sum::<f64>() / (self.pair_count() + 1.0)
+    }
+
+    /// The variance of the first player's points in all the games.
+    pub fn variance_of_points(&self) -> f64 {
+        2.0 * self.games() as f64 * self.variance()
+    }
+
     pub fn standings(&self, sprt: Option<Sprt>) -> Standings {
-        let ([losses, draws, wins], games) = (self.games, self.games.iter().sum::<u64>());
-        let score = if games == 0 { 0.5 } else { (wins as f64 + draws as f64 / 2.0) / games as f64 };
-        // One imagined pair, spread over all results, keeps a short or one-sided match from looking certain.
-        let count = self.pairs.iter().sum::<u64>() as f64;
-        let spread: f64 =
-            (0..5).map(|points| (self.pairs[points] as f64 + 0.2) * (points as f64 / 4.0 - score).powi(2)).sum();
-        let variance = spread / (count + 1.0);
+        let ([losses, draws, wins], games, score) = (self.games, self.games(), self.score());
+        let (count, variance) = (self.pair_count(), self.variance());
         let margin = Z_95 * (variance / count).sqrt();
         let sprt = sprt.map(|test| {
             let [low, high] = [test.elo0, test.elo1].map(|elo| 1.0 / (1.0 + 10_f64.powf(-elo / 400.0)));
@@ -115,9 +146,9 @@ mod tests {
     use super::*;
 
     fn standings(pattern: &[usize], games: usize) -> Standings {
-        let mut tally = Tally::default();
-        pattern.iter().cycle().take(games).for_each(|&points| tally.add(points));
-        tally.standings("0,10".parse().ok())
+        let (mut results, points) = (Pentanomial::default(), [Points::Loss, Points::Draw, Points::Win]);
+        pattern.iter().cycle().take(games).for_each(|&half_points| results.add(points[half_points]));
+        results.standings("0,10".parse().ok())
     }
 
     #[test]

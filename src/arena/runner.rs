@@ -1,0 +1,127 @@
+//! Runs one game between two players, and referees it.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::player::MatchPlayer;
+use crate::board::Color;
+use crate::game::{Action, ActionKind, Choice, Game, NodeId, Record, Seat};
+use crate::gomocup::{Evidence, Fault};
+use crate::player::Chance;
+use crate::rules::{Outcome, Reason};
+
+/// A game that was lost off the board.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Forfeit {
+    /// The game's number in the match, from 1.
+    pub game: u64,
+    pub player: String,
+    /// The [`Fault`]'s name.
+    pub cause: String,
+    /// All but the standard error, in a sentence.
+    pub message: String,
+    #[serde(flatten)]
+    pub evidence: Evidence,
+}
+
+struct MoveNote {
+    node: NodeId,
+    time: Duration,
+    score: Option<i32>,
+}
+
+pub struct Runner<'a> {
+    number: u64,
+    game: Game,
+    /// By seat.
+    players: [MatchPlayer<'a>; 2],
+    notes: Vec<MoveNote>,
+}
+
+/// A game that is over, unless the match was stopped.
+pub struct Finished {
+    pub record: Record,
+    pub winner: Option<Seat>,
+    pub forfeit: Option<Forfeit>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(number: u64, game: Game, players: [MatchPlayer<'a>; 2]) -> Runner<'a> {
+        Runner { number, game, players, notes: Vec::new() }
+    }
+
+    pub fn run(mut self, max_moves: Option<usize>, chance: &mut Chance, is_stopped: impl Fn() -> bool) -> Finished {
+        let played = self.play(max_moves, chance, is_stopped);
+        let forfeit = played.err().map(|(seat, fault)| self.forfeit(seat, &fault));
+        let mut record = self.game.record().clone();
+        for MoveNote { node, time, score } in self.notes {
+            let annotations = record.tree.annotations_mut(node);
+            (annotations.time, annotations.score) = (Some(time), score);
+        }
+        if let Some(forfeit) = &forfeit {
+            record.inform("forfeit", &forfeit.message);
+            record.inform("stderr", &forfeit.evidence.stderr.join("\n"));
+        }
+        let winner = self.game.outcome().and_then(|outcome| outcome.winner).map(|color| self.game.seat_of(color));
+        Finished { record, winner, forfeit }
+    }
+
+    fn play(
+        &mut self,
+        max_moves: Option<usize>,
+        chance: &mut Chance,
+        is_stopped: impl Fn() -> bool,
+    ) -> Result<(), (Seat, Fault)> {
+        for seat in Seat::BOTH {
+            self.players[seat as usize].start(&self.game).map_err(|fault| (seat, fault))?;
+        }
+        while self.game.outcome().is_none() && !is_stopped() {
+            if self.game.next().is_none() && max_moves.is_some_and(|most| self.game.moves().len() >= most) {
+                self.game.end(Outcome::draw(Reason::MoveLimit));
+            } else {
+                let seat = self.game.seat_to_act();
+                self.take_turn(seat, chance).map_err(|fault| (seat, fault))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A turn of several actions has its time on the last.
+    fn take_turn(&mut self, seat: Seat, chance: &mut Chance) -> Result<(), Fault> {
+        // The score of a decision, or of an offer that White selects, would not be the mover's.
+        let is_plain_move = self.game.next().is_none();
+        let (answer, time) = self.players[seat as usize].act(&self.game, chance)?;
+        if answer.actions.is_empty() {
+            return Err(Fault::Illegal("no stone fits the opening rule".to_owned()));
+        }
+        for action in answer.actions {
+            self.game.apply(action, true).map_err(|error| Fault::Illegal(error.to_string()))?;
+        }
+        let (node, score) = (self.game.record().tree.end(), answer.score.filter(|_| is_plain_move));
+        self.notes.push(MoveNote { node, time, score });
+        Ok(())
+    }
+
+    fn forfeit(&mut self, loser: Seat, fault: &Fault) -> Forfeit {
+        award(&mut self.game, loser.other(), fault);
+        let player = &mut self.players[loser as usize];
+        let (evidence, mut message) = (player.evidence(), format!("{} {fault}", player.name()));
+        message.extend(evidence.as_ref().map(|evidence| format!(" ({evidence})")));
+        let (player, cause) = (player.name().to_owned(), fault.name().to_owned());
+        Forfeit { game: self.number, player, cause, message, evidence: evidence.unwrap_or_default() }
+    }
+}
+
+fn award(game: &mut Game, winner: Seat, fault: &Fault) {
+    if game.next().is_some_and(|next| next.action == ActionKind::Choose) {
+        // A result names a colour, so the choice that is due is made for its owner.
+        let _ = game.apply(Action::Choice(Choice::White), false);
+    }
+    let reason = match fault {
+        Fault::Late => Reason::Time,
+        Fault::Illegal(_) => Reason::IllegalMove,
+        Fault::Crashed | Fault::Flooded | Fault::Refused => Reason::Adjudicated,
+    };
+    game.end(Outcome::win(if game.seat_of(Color::Black) == winner { Color::Black } else { Color::White }, reason));
+}
