@@ -77,6 +77,8 @@ pub mod solver;
 pub mod store;
 #[doc(hidden)]
 pub mod train;
+#[doc(hidden)]
+pub mod verifier;
 
 #[doc(inline)]
 pub use analysis::{RatedMove, Search};

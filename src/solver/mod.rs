@@ -1,10 +1,29 @@
-//! A sound prover of forced wins. The network only orders its work, and never decides a result.
+//! A sound prover of forced wins, by proof-number search. The network only orders its work, and never decides
+//! a result. `docs/proofs.md` describes the method.
 
-mod fours;
+mod attacks;
+mod budget;
+mod defences;
+mod dfpn;
+mod driver;
+mod extract;
+mod horizon;
+mod node;
+mod progress;
+mod proof;
 mod prover;
+mod query;
+mod record;
+mod simulation;
+mod table;
 #[cfg(test)]
-mod tests;
-mod threats;
-mod work;
+pub(crate) mod tests;
+mod tuning;
+mod vcf;
+mod zone;
 
-pub use prover::{Solution, Status, WinKind, prove, solve};
+pub use progress::{PathStep, Progress};
+pub use proof::Proof;
+pub use prover::{prove, short_win, solve, solve_move, solve_with, threat};
+pub use query::{Query, Solution, Status, Threat, WinKind};
+pub use record::record_at;

@@ -1,127 +1,167 @@
-//! The questions that the prover answers, and the winning line played out.
+//! The questions that the prover answers: a VCF first, then the kind asked for, then ever shorter wins.
 
-use serde::Serialize;
-
-use super::fours::ANY_DEPTH;
-use super::threats::{DEAREST, PROVEN};
-use super::work::Work;
+use super::budget::Budget;
+use super::dfpn::{Searcher, Shared};
+use super::driver::Driver;
+use super::extract::ProofGraph;
+use super::horizon::{Horizon, Plies};
+use super::node::Value;
+use super::table::Table;
+use super::{Progress, Proof, Query, Solution, Status, Threat, WinKind};
 use crate::board::{Color, Point};
 use crate::engine::Limits;
 use crate::eval::Weights;
-use crate::pattern::{Cell, Threat};
+use crate::pattern::Cell;
 use crate::rules::Board;
 
-/// The most nodes spent on looking for a shorter win by fours than the one found.
-const SHORTENING_NODES: u64 = 20_000;
+/// Proving that there is no VCF can take very long, so it gets one part in this many of the budget.
+const VCF_PARTS: u64 = 8;
+/// A try at a shorter win that fails uses all that it gets: one part in this many of the budget.
+const SHORTENING_PARTS: u64 = 4;
+/// The same in nodes, for callers that ask many small questions.
+const BRIEF_SHORTENING_NODES: u64 = 4000;
+/// The most threats before the closing VCF of a short win. A composer's "win in three" has two.
+const SHORT_WIN_ATTACKS: u8 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum WinKind {
-    /// Victory by continuous fours
-    Vcf,
-    /// Victory by continuous threats: each move is a four or threatens a VCF
-    Vct,
-}
-
-impl WinKind {
-    pub fn abbreviation(self) -> &'static str {
-        if self == WinKind::Vcf { "VCF" } else { "VCT" }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Win,
-    /// Proven: there is no win of this kind.
-    None,
-    /// The budget ended first.
-    Unknown,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Solution {
-    pub status: Status,
-    pub kind: WinKind,
-    /// Both sides' moves from the position, played out to the five or the foul.
-    pub line: Vec<Point>,
-    pub nodes: u64,
-}
-
-/// Looks for a win for the side to move. With no `kind`, a VCF is reported in preference to a VCT.
+/// Looks for a win for the side to move, on one thread. With no `kind`, a VCF is reported in preference to a VCT.
 pub fn solve(board: &Board, kind: Option<WinKind>, limits: Limits, weights: &Weights) -> Solution {
-    let mut work = Work::new(board, board.to_move(), limits, weights);
-    // Proving that there is no VCF can take very long, and must leave room for the VCT.
-    let share = if kind == Some(WinKind::Vcf) { 1 } else { 8 };
-    work.limits = Limits {
-        nodes: limits.nodes.map(|nodes| nodes / share),
-        time: limits.time.map(|time| time / share as u32),
-        ..limits
-    };
-    let status = work.fours();
-    if status == Status::Win || kind == Some(WinKind::Vcf) {
-        return work.solution(status, kind.unwrap_or(WinKind::Vcf));
-    }
-    (work.limits, work.is_spent) = (limits, false);
-    let status = work.threats();
-    work.solution(status, WinKind::Vct)
+    let query = Query { kind, shortening_nodes: BRIEF_SHORTENING_NODES, ..Query::new(limits) };
+    solve_with(board, &query, weights, &mut |_| {}).0
 }
 
 /// Looks for a VCT that `attacker` has begun with the last move, so that the defender is to move.
 pub fn prove(board: &Board, attacker: Color, limits: Limits, weights: &Weights) -> Solution {
-    let mut work = Work::new(board, attacker, limits, weights);
-    let status = work.threats();
-    work.solution(status, WinKind::Vct)
+    let query = Query { kind: Some(WinKind::Vct), shortening_nodes: BRIEF_SHORTENING_NODES, ..Query::new(limits) };
+    answer(&share(board, attacker, &query, weights), &query, &mut |_| {}).0
 }
 
-impl Work {
-    fn fours(&mut self) -> Status {
-        let found = [false, true].into_iter().find_map(|is_thorough| {
-            self.is_thorough = is_thorough;
-            self.win_by_fours(ANY_DEPTH)
-        });
-        let Some(plies) = found else { return if self.is_spent { Status::Unknown } else { Status::None } };
-        self.is_thorough = true;
-        self.limits.nodes = Some(self.limits.nodes.unwrap_or(u64::MAX).min(self.nodes + SHORTENING_NODES));
-        let _ = (1..(plies / 2) as u8).find_map(|depth| self.win_by_fours(depth));
-        Status::Win
-    }
+/// Looks for the shortest win for the side to move, and tells `observer` a few times a second how far it is.
+pub fn solve_with(
+    board: &Board,
+    query: &Query,
+    weights: &Weights,
+    observer: &mut dyn FnMut(&Progress),
+) -> (Solution, Option<Proof>) {
+    answer(&share(board, board.to_move(), query, weights), query, observer)
+}
 
-    fn threats(&mut self) -> Status {
-        for is_thorough in [false, true] {
-            (self.is_thorough, self.branch_count) = (is_thorough, 0);
-            self.branches.clear();
-            match self.press(DEAREST) {
-                (PROVEN, _) => return Status::Win,
-                _ if self.is_spent => return Status::Unknown,
-                _ => {}
-            }
-        }
-        Status::None
+/// Asks whether the legal move `first` wins for the side to move, as [`solve_with`] asks whether any does.
+pub fn solve_move(
+    board: &Board,
+    first: Point,
+    query: &Query,
+    weights: &Weights,
+    observer: &mut dyn FnMut(&Progress),
+) -> (Solution, Option<Proof>) {
+    let mut after = board.clone();
+    if after.play(first.into()).is_err() || after.outcome().is_some() {
+        let is_five = after.outcome().is_some_and(|outcome| outcome.winner == Some(board.to_move()));
+        let kind = query.kind.unwrap_or(WinKind::Vcf);
+        let proof = is_five.then(|| Proof::new(after, board.to_move(), kind, ProofGraph::default()));
+        let proof = proof.map(|proof| proof.preceded_by(board, first));
+        return (Solution::of(kind, proof.as_ref(), Status::None, 0), proof);
     }
+    let (solution, proof) = answer(&share(&after, board.to_move(), query, weights), query, observer);
+    let proof = proof.map(|proof| proof.preceded_by(board, first));
+    (Solution::of(solution.kind, proof.as_ref(), solution.status, solution.nodes), proof)
+}
 
-    fn solution(mut self, status: Status, kind: WinKind) -> Solution {
-        let (nodes, mut line) = (self.nodes, Vec::new());
-        while let Some(cell) = (status == Status::Win).then(|| self.next_in_line()).flatten() {
-            line.push(cell.point());
-            if self.position.threat(cell, self.position.to_move()) == Threat::Five || !self.position.is_legal(cell) {
-                break;
-            }
-            self.position.play(cell);
-        }
-        Solution { status, kind, line, nodes }
-    }
+/// Looks for a VCT by iterative deepening alone, with no network, so the policy hides nothing from it.
+/// It starts in microseconds, and the line is the first one found. Without a win the status is `Unknown`.
+pub fn short_win(board: &Board, limits: Limits) -> Solution {
+    let shared = share(board, board.to_move(), &Query::new(limits), &Weights::BuiltIn);
+    let (mut searcher, horizon) = (Searcher::new(&shared), Horizon::of(WinKind::Vct));
+    shared.budget.begin_stage(1);
+    let is_won_within = |attacks: u8| {
+        let mut jobs = std::iter::from_fn(|| searcher.run_job(horizon.within_attacks(attacks)));
+        jobs.find(|value| value.is_solved()).is_some_and(Value::is_proven)
+    };
+    let is_won = board.outcome().is_none() && (1..=SHORT_WIN_ATTACKS).any(is_won_within);
+    let nodes = shared.budget.nodes();
+    let proof = is_won.then(|| whole_proof(&mut searcher, WinKind::Vct)).flatten();
+    Solution::of(WinKind::Vct, proof.as_ref(), Status::Unknown, nodes)
+}
 
-    /// The attacker's proven move, or the defender's longest resistance.
-    fn next_in_line(&mut self) -> Option<Cell> {
-        let branches = self.branches.get(&self.position.hash()).into_iter().flatten();
-        let proven =
-            branches.filter(|branch| branch.cost == PROVEN).max_by_key(|branch| branch.plies).map(|branch| branch.cell);
-        if self.position.to_move() == self.attacker {
-            return self.known_four().map(|(cell, _)| cell).or(proven);
+/// The opponent's win if the mover passed, and the moves that hold against it. Each move gets `limits` anew.
+pub fn threat(board: &Board, kind: WinKind, limits: Limits, weights: &Weights) -> Option<Threat> {
+    let (attacker, horizon) = (!board.to_move(), Horizon::of(kind));
+    let shared = share(board, attacker, &Query::new(limits), weights);
+    let driver = &mut Driver::new(Searcher::new(&shared), 1, None);
+    let is_lost_after = |cell: Option<Cell>, driver: &mut Driver<'_>| {
+        driver.searcher.make(cell);
+        shared.budget.renew();
+        let mut value = driver.run_stage(horizon, None).filter(|value| value.is_proven());
+        let is_lost = value.is_some();
+        while let Some(won) = value.filter(|won| cell.is_none() && won.plies > 3) {
+            shared.budget.cap_stage(BRIEF_SHORTENING_NODES);
+            value = driver.run_stage(horizon.within_plies(won.plies - 2), None).filter(|value| value.is_proven());
         }
-        let block = self.legal_blocks().into_iter().flatten().next();
-        // With no defence left, the defender takes a point of the threat, even if that is a foul.
-        block.or(self.position.fives(self.attacker).first()).or(proven).or_else(|| self.replies()?.first())
+        driver.searcher.unmake();
+        is_lost
+    };
+    if board.outcome().is_some() || !is_lost_after(None, driver) {
+        return None;
     }
+    let mut graph = ProofGraph::default();
+    let zone = shared.budget.lifted(|| driver.searcher.zone_of_pass(horizon, &mut graph))?;
+    let holds = |point: &Point| {
+        let mut after = board.clone();
+        zone.contains(Cell::of(*point))
+            && after.play((*point).into()).is_ok()
+            && (after.outcome().is_some() || !is_lost_after(Some(Cell::of(*point)), driver))
+    };
+    let holds = board.grid().free_points().filter(holds).collect();
+    let passed = Board::set_up(board.grid().clone(), board.rule(), attacker);
+    Some(Threat { line: Proof::new(passed, attacker, kind, graph).line(), holds, nodes: shared.budget.nodes() })
+}
+
+fn share<'a>(board: &'a Board, attacker: Color, query: &Query, weights: &'a Weights) -> Shared<'a> {
+    let (table, budget) = (Table::new(query.memory), Budget::new(query.limits, query.stop.clone()));
+    Shared { board, attacker, weights, table, budget }
+}
+
+fn answer(shared: &Shared<'_>, query: &Query, observer: &mut dyn FnMut(&Progress)) -> (Solution, Option<Proof>) {
+    let mut driver = Driver::new(Searcher::new(shared), query.threads, Some(observer));
+    let (kind, value) = first_win(&mut driver, query.kind);
+    let won = value.filter(|value| value.is_proven());
+    won.into_iter().for_each(|value| shorten(&mut driver, Horizon::of(kind), value.plies, query.shortening_nodes));
+    let nodes = shared.budget.nodes();
+    let proof = won.and_then(|_| whole_proof(&mut driver.searcher, kind));
+    let otherwise = if value == Some(Value::DISPROVEN) { Status::None } else { Status::Unknown };
+    (Solution::of(kind, proof.as_ref(), otherwise, nodes), proof)
+}
+
+fn first_win(driver: &mut Driver<'_>, kind: Option<WinKind>) -> (WinKind, Option<Value>) {
+    let Shared { budget, board, attacker, .. } = driver.searcher.shared;
+    let widest = kind.unwrap_or(WinKind::Vct);
+    if board.outcome().is_some() || (board.just_passed() && board.to_move() != *attacker) {
+        return (widest, Some(Value::DISPROVEN));
+    }
+    if widest != WinKind::Vcf {
+        budget.begin_stage(VCF_PARTS);
+        if let Some(value) = driver.run_stage(Horizon::of(WinKind::Vcf), None).filter(|value| value.is_proven()) {
+            return (kind.unwrap_or(WinKind::Vcf), Some(value));
+        }
+    }
+    budget.begin_stage(1);
+    (widest, driver.run_stage(Horizon::of(widest), None))
+}
+
+/// Asks for a win two plies shorter, again and again. Each one found replaces the last in the table.
+fn shorten(driver: &mut Driver<'_>, horizon: Horizon, mut plies: Plies, most_nodes: u64) {
+    let budget = &driver.searcher.shared.budget;
+    while plies > 3 {
+        budget.begin_stage(SHORTENING_PARTS);
+        budget.cap_stage(most_nodes);
+        match driver.run_stage(horizon.within_plies(plies - 2), Some(plies.into())) {
+            Some(value) if value.is_proven() => plies = value.plies,
+            _ => return,
+        }
+    }
+}
+
+fn whole_proof(searcher: &mut Searcher<'_>, kind: WinKind) -> Option<Proof> {
+    let (shared, mut graph) = (searcher.shared, ProofGraph::default());
+    shared.budget.lifted(|| searcher.extract(Horizon::of(kind), &mut graph))?;
+    Some(Proof::new(shared.board.clone(), shared.attacker, kind, graph))
 }

@@ -1,32 +1,36 @@
-//! Holds the prover to a brute force that knows only the plain rules.
+//! Holds the prover to a brute force that knows only the plain rules, and its proofs to the verifier.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use super::{Status, WinKind, solve};
-use crate::board::{Color, Move, Point, Size};
+use super::{Proof, Query, Solution, Status, WinKind, prove, short_win, solve, solve_with, threat};
+use crate::board::{Color, Grid, Move, Point, Size, parse_moves};
 use crate::engine::Limits;
 use crate::eval::Weights;
+use crate::game::Tree;
 use crate::pattern::tests::quiet_move;
 use crate::player::chance;
 use crate::rules::{Board, Rule, five_through};
+use crate::verifier::verify;
 
 /// Tries every legal move of both sides, straight from the definitions.
 #[derive(Default)]
-struct BruteForce(HashMap<(String, bool), bool>);
+struct BruteForce(HashMap<(String, &'static str), bool>);
 
 fn has_five(board: &Board, color: Color) -> bool {
     board.grid().free_points().any(|point| five_through(board.grid(), board.rule(), point, color).is_some())
 }
 
-fn after(board: &Board, point: Point) -> Board {
+fn after(board: &Board, turn: impl Into<Move>) -> Board {
     let mut next = board.clone();
-    next.play(point.into()).unwrap();
+    next.play(turn.into()).unwrap();
     next
 }
 
 impl BruteForce {
     fn wins(&mut self, board: &Board, kind: WinKind) -> bool {
-        let (attacker, key) = (board.to_move(), (board.grid().text(), kind == WinKind::Vct));
+        let (attacker, key) = (board.to_move(), (board.grid().text(), kind.name()));
         if board.outcome().is_some() {
             return false;
         }
@@ -37,7 +41,11 @@ impl BruteForce {
             || (kind == WinKind::Vct && self.wins(board, WinKind::Vcf))
             || board.legal_points().map(|point| after(board, point)).any(|next| {
                 let passed = Board::set_up(next.grid().clone(), next.rule(), attacker);
-                let threatens = has_five(&next, attacker) || (kind == WinKind::Vct && self.wins(&passed, WinKind::Vcf));
+                let threatens = match kind {
+                    WinKind::Vcf => has_five(&next, attacker),
+                    WinKind::Vct => has_five(&next, attacker) || self.wins(&passed, WinKind::Vcf),
+                    WinKind::Any => self.wins(&passed, WinKind::Any),
+                };
                 threatens && next.legal_points().all(|reply| self.wins(&after(&next, reply), kind))
             });
         self.0.insert(key, wins);
@@ -45,8 +53,20 @@ impl BruteForce {
     }
 }
 
+/// Whether fours win within so many plies, where a foul block counts as if the five followed.
+fn has_vcf_within(board: &Board, plies: usize) -> bool {
+    let attacker = board.to_move();
+    let wins_after = |next: Board| {
+        let loses = |reply: Point| has_vcf_within(&after(&next, reply), plies - 2);
+        has_five(&next, attacker) && next.legal_points().all(loses)
+    };
+    board.outcome().is_none()
+        && (has_five(board, attacker)
+            || (plies >= 3 && board.legal_points().any(|point| wins_after(after(board, point)))))
+}
+
 /// Random stones, with no five to be made, until `free` points are left.
-fn crowded(rule: Rule, side: usize, free: usize, seed: u64) -> Option<Board> {
+pub fn crowded(rule: Rule, side: usize, free: usize, seed: u64) -> Option<Board> {
     let (mut board, mut chance) = (Board::new(Size::new(side).unwrap(), rule), chance(seed, 0));
     for _ in 0..2000 {
         let mut next = board.clone();
@@ -62,22 +82,44 @@ fn crowded(rule: Rule, side: usize, free: usize, seed: u64) -> Option<Board> {
     None
 }
 
+pub fn set_up(rule: Rule, black: &str, white: &str, to_move: Color) -> Board {
+    let mut grid = Grid::new(Size::default());
+    for (points, color) in [(black, Color::Black), (white, Color::White)] {
+        parse_moves(points).unwrap().into_iter().filter_map(Move::point).for_each(|point| grid.set(point, Some(color)));
+    }
+    Board::set_up(grid, rule, to_move)
+}
+
+pub fn query(kind: WinKind, nodes: u64) -> Query {
+    Query { kind: Some(kind), shortening_nodes: 2000, ..Query::new(Limits::nodes(nodes)) }
+}
+
+/// Solves, and holds a win to the verifier and its line to the proof's main line.
+#[track_caller]
+pub fn checked(board: &Board, query: &Query, weights: &Weights) -> (Solution, Option<Proof>) {
+    let context = format!("{} {} to move {}", board.rule(), board.to_move(), board.grid().text());
+    let (solution, proof) = solve_with(board, query, weights, &mut |_| {});
+    assert_eq!(proof.is_some(), solution.status == Status::Win, "{context}");
+    if let Some(game) = proof.as_ref().map(|proof| proof.to_game().unwrap()) {
+        assert_eq!(verify(&game.record().tree, Tree::ROOT, board), Ok(()), "{context}");
+        assert_eq!(game.moves(), solution.line.iter().map(|&point| point.into()).collect::<Vec<Move>>(), "{context}");
+        assert_eq!(game.outcome().and_then(|outcome| outcome.winner), Some(board.to_move()), "{context}");
+    }
+    (solution, proof)
+}
+
+fn boards(side: usize, free: usize, seeds: u64) -> impl Iterator<Item = Board> {
+    let cases = Rule::ALL.into_iter().flat_map(move |rule| (0..seeds).map(move |seed| (rule, seed)));
+    cases.filter_map(move |(rule, seed)| crowded(rule, side, free + seed as usize % 4, seed))
+}
+
 /// Returns how many positions were wins and how many were not.
-fn compare(kind: WinKind, side: usize, free: usize, seeds: u64) -> (usize, usize) {
+fn compare(kind: WinKind, boards: impl Iterator<Item = Board>) -> (usize, usize) {
     let (mut wins, mut others) = (0, 0);
-    for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..seeds).map(move |seed| (rule, seed))) {
-        let Some(mut board) = crowded(rule, side, free + seed as usize % 4, seed) else { continue };
-        let (attacker, context) =
-            (board.to_move(), format!("{rule} {} to move {}", board.to_move(), board.grid().text()));
-        let solution = solve(&board, Some(kind), Limits::nodes(5_000_000), &Weights::default());
+    for board in boards {
         let wanted = if BruteForce::default().wins(&board, kind) { Status::Win } else { Status::None };
-        assert_eq!(solution.status, wanted, "{context}");
-        solution.line.iter().for_each(|&point| board.play_allowing_foul(point.into()).unwrap());
-        assert_eq!(
-            board.outcome().and_then(|outcome| outcome.winner),
-            (wanted == Status::Win).then_some(attacker),
-            "{context}"
-        );
+        let status = checked(&board, &query(kind, 5_000_000), &Weights::default()).0.status;
+        assert_eq!(status, wanted, "{} {} to move {}", board.rule(), board.to_move(), board.grid().text());
         *if wanted == Status::Win { &mut wins } else { &mut others } += 1;
     }
     (wins, others)
@@ -85,14 +127,32 @@ fn compare(kind: WinKind, side: usize, free: usize, seeds: u64) -> (usize, usize
 
 #[test]
 fn vcf_agrees_with_brute_force() {
-    let (wins, others) = compare(WinKind::Vcf, 9, 40, 50);
+    let (wins, others) = compare(WinKind::Vcf, boards(9, 40, 50));
     assert!(wins > 50 && others > 50, "{wins} wins, {others} others");
 }
 
 #[test]
 fn vct_agrees_with_brute_force() {
-    let (wins, others) = compare(WinKind::Vct, 7, 13, 120);
+    let (wins, others) = compare(WinKind::Vct, boards(7, 13, 120));
     assert!(wins > 30 && others > 50, "{wins} wins, {others} others");
+}
+
+#[test]
+fn any_win_agrees_with_brute_force() {
+    let (wins, others) = compare(WinKind::Any, boards(7, 8, 80));
+    assert!(wins > 10 && others > 50, "{wins} wins, {others} others");
+}
+
+#[test]
+fn the_shortest_vcf_is_reported() {
+    let mut long_wins = 0;
+    for board in boards(9, 44, 40) {
+        let query = Query { shortening_nodes: u64::MAX, ..query(WinKind::Vcf, 5_000_000) };
+        let plies = checked(&board, &query, &Weights::default()).0.line.len() | 1;
+        assert!(plies < 5 || !has_vcf_within(&board, plies - 2), "{} {}", board.rule(), board.grid().text());
+        long_wins += usize::from(plies >= 5);
+    }
+    assert!(long_wins > 20, "{long_wins} long wins");
 }
 
 #[test]
@@ -103,4 +163,76 @@ fn a_spent_budget_proves_nothing() {
         let hasty = status(nodes);
         assert!(hasty == Status::Unknown || hasty == status(1_000_000), "seed {seed}, {nodes} nodes");
     }
+}
+
+#[test]
+fn threads_and_a_tiny_table_change_no_verdict() {
+    let mut hard_ones = 0;
+    for board in boards(9, 52, 25) {
+        let usual = checked(&board, &query(WinKind::Vct, 30_000), &Weights::default()).0;
+        if usual.status == Status::Unknown || usual.nodes < 3000 {
+            continue;
+        }
+        hard_ones += 1;
+        for (threads, memory) in [(3, Query::USUAL_MEMORY), (1, 100_000), (2, 100_000)] {
+            let query = Query { threads, memory, ..query(WinKind::Vct, 100_000_000) };
+            assert_eq!(checked(&board, &query, &Weights::default()).0.status, usual.status);
+        }
+    }
+    assert!(hard_ones >= 10, "{hard_ones} hard ones");
+}
+
+#[test]
+fn a_node_limit_repeats_and_a_stop_flag_ends_the_search() {
+    let board = set_up(Rule::Freestyle, "h8 i9", "h9 g7", Color::Black);
+    let run = |query: &Query| solve_with(&board, query, &Weights::default(), &mut |_| {}).0;
+    assert_eq!(run(&query(WinKind::Any, 50_000)), run(&query(WinKind::Any, 50_000)));
+    let stopped = run(&Query { stop: Some(Arc::new(AtomicBool::new(true))), ..query(WinKind::Any, u64::MAX) });
+    assert_eq!((stopped.status, stopped.nodes), (Status::Unknown, 0));
+}
+
+/// White's closed three wins only because Black's block on h8 would be a double-three.
+#[test]
+fn a_foul_trap_ends_the_line() {
+    let board = set_up(Rule::Renju, "f8 g8 h6 h7 c13", "d12 e11 f10 o1", Color::White);
+    let solution = checked(&board, &query(WinKind::Vcf, 100), &Weights::Tables).0;
+    assert_eq!(solution.line, ["g9", "h8"].map(|point| point.parse::<Point>().unwrap()));
+}
+
+#[test]
+fn short_wins_are_found_with_no_network() {
+    let mut wins = 0;
+    for board in boards(10, 70, 25) {
+        let solution = solve(&board, Some(WinKind::Vct), Limits::nodes(20_000), &Weights::default());
+        let is_found = short_win(&board, Limits::nodes(100_000)).status == Status::Win;
+        match solution.status {
+            Status::Win if solution.line.len() <= 7 => assert!(is_found, "{}", board.grid().text()),
+            Status::None => assert!(!is_found),
+            _ => continue,
+        }
+        wins += usize::from(is_found);
+    }
+    assert!(wins > 50, "{wins} wins");
+}
+
+#[test]
+fn a_move_is_proved_to_win_with_the_defender_to_move() {
+    let status = |black: &str| {
+        let board = set_up(Rule::Freestyle, black, "a1 a3 o1 o3", Color::White);
+        prove(&board, Color::Black, Limits::nodes(10_000), &Weights::default()).status
+    };
+    assert_eq!(status("f8 g8 h8 h7 h6"), Status::Win);
+    assert_eq!(status("c3 h8 m13 c13"), Status::None);
+}
+
+#[test]
+fn the_moves_that_hold_are_those_that_no_win_follows() {
+    let (limits, weights, mut threats) = (Limits::nodes(1_000_000), Weights::default(), 0);
+    for board in boards(7, 13, 40) {
+        let Some(threat) = threat(&board, WinKind::Vct, limits, &weights) else { continue };
+        let holds = |&point: &Point| solve(&after(&board, point), None, limits, &weights).status == Status::None;
+        assert_eq!(threat.holds, board.legal_points().filter(holds).collect::<Vec<Point>>(), "{}", board.grid().text());
+        threats += 1;
+    }
+    assert!(threats > 20, "{threats} threats");
 }

@@ -26,7 +26,7 @@ pub struct Args {
     browsing: Browsing,
 }
 
-fn verdict(Solution { status, kind, line, nodes }: &Solution, mover: Color) -> String {
+fn verdict(Solution { status, kind, line, nodes, .. }: &Solution, mover: Color) -> String {
     let (kind, line) = (kind.abbreviation(), line.iter().map(Point::to_string).collect::<Vec<String>>().join(" "));
     match status {
         Status::Win => format!("win: {mover} has a {kind}: {line}"),

@@ -1,0 +1,232 @@
+//! Depth-first proof-number search (df-pn): one thread's walk through the shared graph.
+
+use super::budget::Budget;
+use super::extract::play;
+use super::horizon::{Horizon, Plies};
+use super::node::{Edge, LARGEST, Node, NodeKind, ProofNumber, Selection, Stage, Value};
+use super::simulation::Simulation;
+use super::table::{Method, Table, Win};
+use super::tuning::TUNING;
+use super::vcf::VcfSearch;
+use crate::board::Color;
+use crate::eval::{Evaluator, Instructions, Weights};
+use crate::pattern::{Cell, Position};
+use crate::rules::Board;
+
+/// The nodes of one job. Between jobs a thread returns to the root, where it sees what the others have solved.
+const JOB_NODES: u64 = 4096;
+
+/// What the threads of one question share.
+pub struct Shared<'a> {
+    pub board: &'a Board,
+    pub attacker: Color,
+    pub weights: &'a Weights,
+    pub table: Table,
+    pub budget: Budget,
+}
+
+pub struct Searcher<'a> {
+    pub shared: &'a Shared<'a>,
+    pub position: Position,
+    pub vcf: VcfSearch,
+    pub simulation: Simulation,
+    /// The moves that this thread has made.
+    pub nodes: u64,
+    /// Made when first needed, since a VCF needs no network.
+    evaluator: Option<Evaluator>,
+    nodes_charged: u64,
+    job_end: u64,
+}
+
+pub enum Expansion {
+    /// The position needs no node in the table.
+    Leaf(Value),
+    Open(Node),
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(shared: &'a Shared<'a>) -> Searcher<'a> {
+        Searcher {
+            shared,
+            position: Position::new(shared.board),
+            vcf: VcfSearch::default(),
+            simulation: Simulation::default(),
+            nodes: 0,
+            evaluator: None,
+            nodes_charged: 0,
+            job_end: 0,
+        }
+    }
+
+    pub fn node_kind(&self) -> NodeKind {
+        if self.position.to_move() == self.shared.attacker { NodeKind::Or } else { NodeKind::And }
+    }
+
+    /// The network, and its score for the side to move.
+    pub fn evaluate(&mut self) -> (&mut Evaluator, &Position, i32) {
+        let Shared { board, weights, .. } = self.shared;
+        let evaluator = self.evaluator.get_or_insert_with(|| {
+            let mut evaluator = Evaluator::new(weights.network(board.rule()), Instructions::default());
+            evaluator.reset(&Position::new(board));
+            evaluator
+        });
+        let score = evaluator.value(&self.position);
+        (evaluator, &self.position, score)
+    }
+
+    /// Searches the position for one job, or for what is left of the budget. `None` if nothing is left.
+    pub fn run_job(&mut self, horizon: Horizon) -> Option<Value> {
+        self.charge_nodes();
+        self.job_end = self.nodes + self.shared.budget.nodes_left()?.min(JOB_NODES);
+        let value = self.known_win(horizon).or_else(|| self.quick_win(horizon));
+        let value = value.unwrap_or_else(|| self.search(horizon, LARGEST));
+        self.charge_nodes();
+        Some(value)
+    }
+
+    fn charge_nodes(&mut self) {
+        self.shared.budget.charge(self.nodes - std::mem::replace(&mut self.nodes_charged, self.nodes));
+    }
+
+    pub fn known_win(&self, horizon: Horizon) -> Option<Value> {
+        let plies = self.shared.table.with_win(self.position.hash(), |win| win.plies)?;
+        (plies <= horizon.plies).then_some(Value::proven(plies))
+    }
+
+    /// A quick look for a VCF of the side to move, whichever that is.
+    pub fn find_vcf(&mut self, most_plies: Plies, tries: u32) -> Option<Plies> {
+        let plies = self.vcf.find(&mut self.position, most_plies, tries);
+        self.nodes += self.vcf.nodes;
+        plies
+    }
+
+    /// At an OR node, looks for a VCF and stores it.
+    pub fn quick_win(&mut self, horizon: Horizon) -> Option<Value> {
+        let tries = if horizon.counts_attacks() { TUNING.deepening_vcf_tries } else { TUNING.vcf_tries };
+        self.quick_win_within(horizon.plies, tries)
+    }
+
+    fn quick_win_within(&mut self, most_plies: Plies, tries: u32) -> Option<Value> {
+        let plies = (self.node_kind() == NodeKind::Or).then(|| self.find_vcf(most_plies, tries))??;
+        let win = Win { method: Method::Fours(self.vcf.fours.as_slice().into()), plies, work: 0 };
+        self.shared.table.insert_win(self.position.hash(), win);
+        Some(Value::proven(plies))
+    }
+
+    /// Works on the position until it is solved, its proof number passes `threshold`, or the job ends.
+    fn search(&mut self, horizon: Horizon, threshold: ProofNumber) -> Value {
+        let (table, kind, key) = (&self.shared.table, self.node_kind(), horizon.key(self.position.hash()));
+        loop {
+            let threshold = if self.nodes >= self.job_end { 0.0 } else { threshold };
+            match table.with_node(key, |node| node.select(kind, threshold)) {
+                Some(Selection::Descend { edge, threshold }) => self.descend(horizon, edge, threshold),
+                Some(Selection::Widen) if kind == NodeKind::Or => self.widen_attacks(horizon),
+                Some(Selection::Widen) => self.widen_defences(horizon),
+                Some(Selection::Return(value, attack)) => {
+                    self.store_if_solved(key, value, attack);
+                    return value;
+                }
+                None => match self.expand(horizon, threshold) {
+                    Expansion::Leaf(value) => return value,
+                    Expansion::Open(node) => table.insert_node(key, node),
+                },
+            }
+        }
+    }
+
+    fn expand(&mut self, horizon: Horizon, threshold: ProofNumber) -> Expansion {
+        match (self.known_win(horizon), self.node_kind()) {
+            (Some(value), _) => Expansion::Leaf(value),
+            (None, NodeKind::Or) => self.expand_attacks(horizon),
+            (None, NodeKind::And) => self.expand_defences(horizon, threshold),
+        }
+    }
+
+    fn store_if_solved(&mut self, key: u64, value: Value, attack: Option<Cell>) {
+        let table = &self.shared.table;
+        if value.is_proven() {
+            let work = table.with_node(key, |node| node.work).unwrap_or(0);
+            let method = attack.map_or(Method::NoDefence, Method::Attack);
+            table.insert_win(self.position.hash(), Win { method, plies: value.plies, work });
+            table.remove_node(key);
+            attack.into_iter().for_each(|cell| self.simulation.note_killer(&self.position, cell));
+        } else if value.is_solved() {
+            table.with_node(key, |node| *node = Node { work: node.work, ..Node::disproven() });
+        }
+    }
+
+    /// Searches below one edge, and writes the result into it.
+    fn descend(&mut self, horizon: Horizon, edge: Edge, threshold: ProofNumber) {
+        let (nodes_before, kind, key) = (self.nodes, self.node_kind(), horizon.key(self.position.hash()));
+        let allowed = if threshold >= LARGEST { threshold } else { threshold / edge.weight - edge.work_penalty };
+        let child = self.search_child(horizon, edge, allowed);
+        let work = self.nodes - nodes_before;
+        let has_passed = child.proof_number > allowed && self.nodes < self.job_end;
+        self.shared.table.with_node(key, |node| {
+            node.work = node.work.saturating_add(work as u32);
+            let Some(stored) = node.edge_mut(edge.cell) else { return };
+            stored.visitors = stored.visitors.saturating_sub(1);
+            if stored.value().is_solved() {
+                return;
+            }
+            if kind == NodeKind::Or || edge.cell.is_none() {
+                stored.work_penalty += TUNING.work_penalty * work as f32;
+            }
+            (stored.stage, stored.plies) = (Stage::Visited, child.plies);
+            stored.proof_number = if child.is_solved() {
+                child.proof_number
+            } else {
+                // Rounding must not leave an edge within the threshold that its child has just passed.
+                let least = if has_passed { threshold * 1.001 } else { 0.0 };
+                ((child.proof_number + stored.work_penalty) * stored.weight).max(least).min(LARGEST)
+            };
+        });
+    }
+
+    pub fn horizon_after(&self, horizon: Horizon, cell: Option<Cell>) -> Horizon {
+        let is_forced = !self.position.fives(!self.position.to_move()).is_empty();
+        match (cell, self.node_kind()) {
+            (None, _) => horizon.after_pass(),
+            (Some(_), NodeKind::Or) if !is_forced => horizon.after_attack(),
+            (Some(_), _) => horizon.after_reply(),
+        }
+    }
+
+    fn search_child(&mut self, horizon: Horizon, edge: Edge, threshold: ProofNumber) -> Value {
+        let horizon = self.horizon_after(horizon, edge.cell);
+        if edge.stage != Stage::Visited && edge.cell.is_some_and(|cell| !self.position.is_legal(cell)) {
+            // A foul loses, whoever would play it.
+            return if self.node_kind() == NodeKind::Or { Value::DISPROVEN } else { Value::proven(1) };
+        }
+        self.make(edge.cell);
+        let is_leaf = edge.stage != Stage::Visited && self.node_kind() == NodeKind::Or;
+        let value = is_leaf.then(|| self.evaluate_leaf(horizon)).flatten();
+        let value = value.unwrap_or_else(|| self.search(horizon, threshold));
+        self.unmake();
+        value
+    }
+
+    /// Plays a cell, or passes.
+    pub fn make(&mut self, cell: Option<Cell>) {
+        self.nodes += 1;
+        self.simulation.enter(&mut self.position, cell, self.shared.attacker, &self.shared.table);
+        play(&mut self.position, cell);
+    }
+
+    pub fn unmake(&mut self) {
+        self.position.undo();
+        self.simulation.leave();
+    }
+
+    /// The first value of an OR node, found without listing its moves. `None` if its move is forced.
+    fn evaluate_leaf(&mut self, horizon: Horizon) -> Option<Value> {
+        if let Some(value) = self.known_win(horizon) {
+            return Some(value);
+        }
+        if horizon.is_fours_only() {
+            return self.quick_win_within(horizon.plies, 0);
+        }
+        let is_forced = !self.position.fives(!self.shared.attacker).is_empty();
+        self.quick_win(horizon).or_else(|| (!is_forced).then(|| Value::open(self.estimate(horizon))))
+    }
+}

@@ -1,0 +1,143 @@
+//! Taking one whole proof out of the table. What the garbage collector has dropped is proved again.
+
+use std::cmp::Reverse;
+
+use super::dfpn::Searcher;
+use super::horizon::{Horizon, Plies};
+use super::table::{ByKey, Method, Win};
+use super::vcf::legal_blocks;
+use super::zone::Zone;
+use crate::pattern::{Cell, CellSet, Position};
+
+/// What a proof does in one position.
+#[derive(Clone, Debug)]
+pub enum Step {
+    Fours(Box<[Cell]>),
+    Attack(Cell),
+    Defences {
+        /// The legal replies that need an answer of their own, the toughest first.
+        replies: Box<[Cell]>,
+        /// Those that would need one, if they were not forbidden.
+        fouls: Box<[Cell]>,
+    },
+}
+
+/// A proof in which each position stands once, by its Zobrist key, with its exact length.
+#[derive(Clone, Debug, Default)]
+pub struct ProofGraph(ByKey<(Step, Plies)>);
+
+impl ProofGraph {
+    pub fn step(&self, position: &Position) -> Option<&Step> {
+        self.0.get(&position.hash()).map(|(step, _)| step)
+    }
+
+    /// Adds a move that leads to a position of the proof, or makes five.
+    pub fn add_attack(&mut self, position: &Position, cell: Cell) {
+        let rest = self.0.get(&position.hash_after(cell)).map_or(0, |&(_, plies)| plies);
+        self.0.insert(position.hash(), (Step::Attack(cell), 1 + rest));
+    }
+
+    /// Adds the zone of the proof from `position` for so many extra `stones`.
+    fn add_zone(&self, position: &mut Position, stones: u8, zone: &mut Zone, seen: &mut ByKey<()>) {
+        let Some(step) = self.step(position).filter(|_| seen.insert(position.hash(), ()).is_none()) else { return };
+        let mut add_after = |cell: Option<Cell>, position: &mut Position, zone: &mut Zone| {
+            play(position, cell);
+            self.add_zone(position, stones + u8::from(cell.is_none()), zone, seen);
+            position.undo();
+        };
+        match step {
+            Step::Fours(fours) => drop(zone.add_fours(position, fours, stones)),
+            Step::Attack(cell) => {
+                zone.add_attack(position, *cell, stones);
+                add_after(Some(*cell), position, zone);
+            }
+            Step::Defences { replies, fouls } => {
+                zone.add_turn_of_defender(position, stones);
+                fouls.iter().for_each(|&foul| zone.add_if_foul(position, foul, stones));
+                replies.iter().for_each(|&reply| add_after(Some(reply), position, zone));
+                if may_pass(position) {
+                    add_after(None, position, zone);
+                }
+            }
+        }
+    }
+}
+
+/// Whether the defender's pass needs an answer. It needs none if the five follows at once.
+pub fn may_pass(position: &Position) -> bool {
+    position.fives(!position.to_move()).is_empty()
+}
+
+/// Plays a cell, or passes.
+pub fn play(position: &mut Position, cell: Option<Cell>) {
+    match cell {
+        Some(cell) => position.play(cell),
+        None => position.pass(),
+    }
+}
+
+impl Searcher<'_> {
+    /// Adds the proof of a position that is known to be won. `None` if the budget ends first.
+    pub fn extract(&mut self, horizon: Horizon, graph: &mut ProofGraph) -> Option<Plies> {
+        let hash = self.position.hash();
+        if let Some(&(_, plies)) = graph.0.get(&hash) {
+            return Some(plies);
+        }
+        let win = self.find_again(horizon)?;
+        let (step, plies) = match win.method {
+            Method::Fours(fours) => (Step::Fours(fours), win.plies),
+            Method::Attack(cell) => (Step::Attack(cell), 1 + self.extract_after(Some(cell), horizon, graph)?),
+            Method::NoDefence => self.extract_defences(horizon, graph)?,
+        };
+        graph.0.insert(hash, (step, plies));
+        Some(plies)
+    }
+
+    fn find_again(&mut self, horizon: Horizon) -> Option<Win> {
+        loop {
+            if let Some(win) = self.shared.table.with_win(self.position.hash(), Win::clone) {
+                return Some(win);
+            }
+            self.run_job(horizon).filter(|value| value.is_proven() || !value.is_solved())?;
+        }
+    }
+
+    fn extract_after(&mut self, cell: Option<Cell>, horizon: Horizon, graph: &mut ProofGraph) -> Option<Plies> {
+        self.make(cell);
+        let plies = self.extract(horizon, graph);
+        self.unmake();
+        plies
+    }
+
+    fn extract_defences(&mut self, horizon: Horizon, graph: &mut ProofGraph) -> Option<(Step, Plies)> {
+        let (cells, mut longest) = match may_pass(&self.position) {
+            true => (
+                self.zone_of_pass(horizon.after_pass(), graph)?,
+                self.extract_after(None, horizon.after_pass(), graph)?,
+            ),
+            false => (legal_blocks(&mut self.position).collect(), 1),
+        };
+        let (legal, fouls): (Vec<Cell>, Vec<Cell>) = cells.iter().partition(|&cell| self.position.is_legal(cell));
+        let mut replies = Vec::with_capacity(legal.len());
+        for cell in legal {
+            let plies = self.extract_after(Some(cell), horizon, graph)?;
+            longest = longest.max(plies);
+            // Between equals, a real defence reads better than a four that only delays.
+            replies.push((Reverse(plies), self.position.fours(self.position.to_move()).contains(cell), cell));
+        }
+        replies.sort_unstable();
+        let replies = replies.into_iter().map(|(_, _, cell)| cell).collect();
+        Some((Step::Defences { replies, fouls: fouls.into() }, 1 + longest))
+    }
+
+    /// The empty cells that could disturb the win that follows the defender's pass, which is added to `graph`.
+    /// `horizon` is that of the position after the pass.
+    pub fn zone_of_pass(&mut self, horizon: Horizon, graph: &mut ProofGraph) -> Option<CellSet> {
+        self.extract_after(None, horizon, graph)?;
+        let mut zone = Zone::default();
+        self.position.pass();
+        graph.add_zone(&mut self.position, 1, &mut zone, &mut ByKey::default());
+        self.position.undo();
+        Some(zone.cells.iter().filter(|&cell| self.position.free().contains(cell)).collect())
+    }
+}

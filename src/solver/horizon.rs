@@ -1,0 +1,91 @@
+//! The bounds within which a win is looked for.
+
+use super::WinKind;
+use crate::board::mix;
+
+/// Plies to the five, the five included.
+pub type Plies = u16;
+
+const UNLIMITED: u8 = u8::MAX;
+
+/// What is left to the attacker at one node. A disproof holds only under the horizon that it was found with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Horizon {
+    pub plies: Plies,
+    /// Attacks before the closing VCF. Blocking a counter-four is not one.
+    attacks: u8,
+    /// How often the defender may pass along one line, which is the order of a lambda search:
+    /// never in a VCF, and once in a VCT, where fours must then finish.
+    passes: u8,
+}
+
+impl Horizon {
+    pub fn of(kind: WinKind) -> Horizon {
+        let passes = match kind {
+            WinKind::Vcf => 0,
+            WinKind::Vct => 1,
+            WinKind::Any => UNLIMITED,
+        };
+        Horizon { plies: Plies::MAX, attacks: UNLIMITED, passes }
+    }
+
+    pub fn within_plies(self, plies: Plies) -> Horizon {
+        Horizon { plies, ..self }
+    }
+
+    pub fn within_attacks(self, attacks: u8) -> Horizon {
+        Horizon { attacks, ..self }
+    }
+
+    pub fn without_quiet_moves(self) -> Horizon {
+        Horizon { passes: self.passes.min(1), ..self }
+    }
+
+    /// The same kind of win, at any length.
+    pub fn unbounded(self) -> Horizon {
+        Horizon { plies: Plies::MAX, attacks: UNLIMITED, ..self }
+    }
+
+    /// Only an unbounded search tries every attack in the end, so only its failure is a proof.
+    pub fn is_unbounded(self) -> bool {
+        self == self.unbounded()
+    }
+
+    pub fn counts_attacks(self) -> bool {
+        self.attacks != UNLIMITED
+    }
+
+    /// Whether more than a VCF fits: the shortest other win is a three, an open four and the five.
+    pub fn has_room(self) -> bool {
+        self.attacks > 0 && self.plies >= 5
+    }
+
+    pub fn is_fours_only(self) -> bool {
+        self.passes == 0
+    }
+
+    pub fn allows_quiet_moves(self) -> bool {
+        self.passes > 1
+    }
+
+    pub fn after_reply(self) -> Horizon {
+        Horizon { plies: if self.plies == Plies::MAX { self.plies } else { self.plies.saturating_sub(1) }, ..self }
+    }
+
+    pub fn after_attack(self) -> Horizon {
+        Horizon { attacks: one_fewer(self.attacks), ..self.after_reply() }
+    }
+
+    pub fn after_pass(self) -> Horizon {
+        Horizon { passes: one_fewer(self.passes), ..self.after_reply() }
+    }
+
+    /// The key of a position's node under this horizon.
+    pub fn key(self, hash: u64) -> u64 {
+        hash ^ mix(1 << 60 | u64::from(self.plies) << 16 | u64::from(self.attacks) << 8 | u64::from(self.passes))
+    }
+}
+
+fn one_fewer(count: u8) -> u8 {
+    if count == UNLIMITED { count } else { count.saturating_sub(1) }
+}

@@ -1,0 +1,185 @@
+//! A node of the AND/OR graph, and the choice of its most-proving edge.
+//!
+//! The attacker moves at an OR node, whose proof number is the least of its edges'. The defender moves at
+//! an AND node, whose proof number is their sum. As in PN*, there are no disproof numbers: an AND node
+//! works on the defence with the largest proof number, which is the likeliest to hold.
+
+use super::horizon::Plies;
+use super::tuning::TUNING;
+use crate::pattern::Cell;
+
+/// An estimate of the work left to prove a node. It steers the search and decides nothing.
+pub type ProofNumber = f32;
+pub const PROVEN: ProofNumber = 0.0;
+pub const DISPROVEN: ProofNumber = ProofNumber::INFINITY;
+/// No open node has a larger proof number, so this threshold is never passed.
+pub const LARGEST: ProofNumber = 1e30;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Value {
+    pub proof_number: ProofNumber,
+    /// The length of the win, once it is proven.
+    pub plies: Plies,
+}
+
+impl Value {
+    pub const DISPROVEN: Value = Value::open(DISPROVEN);
+
+    pub const fn proven(plies: Plies) -> Value {
+        Value { proof_number: PROVEN, plies }
+    }
+
+    pub const fn open(proof_number: ProofNumber) -> Value {
+        Value { proof_number, plies: 0 }
+    }
+
+    pub fn is_proven(self) -> bool {
+        self.proof_number == PROVEN
+    }
+
+    pub fn is_solved(self) -> bool {
+        self.is_proven() || self.proof_number == DISPROVEN
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind {
+    Or,
+    And,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The proof number is a guess, made without playing the move.
+    Guessed,
+    /// A counter-four that leaves the threat standing. It waits until the real defences are beaten.
+    Deferred,
+    Visited,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    /// `None` is the defender's pass.
+    pub cell: Option<Cell>,
+    pub proof_number: ProofNumber,
+    pub plies: Plies,
+    /// The child's proof number is multiplied by this, so that unlikely moves get less of the work.
+    pub weight: f32,
+    /// Added to the child's proof number for the nodes spent there, so that no barren line holds the search.
+    pub work_penalty: f32,
+    pub stage: Stage,
+    /// The threads now searching below this edge.
+    pub visitors: u8,
+}
+
+impl Edge {
+    pub fn new(cell: Option<Cell>, proof_number: ProofNumber, weight: f32) -> Edge {
+        Edge { cell, proof_number, plies: 0, weight, work_penalty: 0.0, stage: Stage::Guessed, visitors: 0 }
+    }
+
+    pub fn value(&self) -> Value {
+        Value { proof_number: self.proof_number, plies: self.plies }
+    }
+
+    /// Kaneko's virtual proof numbers: an edge that other threads are in looks worse by this factor.
+    fn congestion(&self) -> f32 {
+        1.0 + TUNING.congestion * f32::from(self.visitors)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub edges: Vec<Edge>,
+    /// The proof number of the moves that have no edge yet. They are added by progressive widening.
+    pub unlisted: ProofNumber,
+    /// The nodes searched from here, by which the garbage collector values it.
+    pub work: u32,
+}
+
+/// What to do next at a node.
+#[derive(Clone, Copy, Debug)]
+pub enum Selection {
+    /// Search below the edge until its proof number passes the threshold.
+    Descend {
+        edge: Edge,
+        threshold: ProofNumber,
+    },
+    Widen,
+    /// The node is solved or past its threshold. A proven OR node names its winning move.
+    Return(Value, Option<Cell>),
+}
+
+impl Node {
+    pub fn new(edges: Vec<Edge>, unlisted: ProofNumber) -> Node {
+        Node { edges, unlisted, work: 0 }
+    }
+
+    pub fn disproven() -> Node {
+        Node::new(Vec::new(), DISPROVEN)
+    }
+
+    pub fn proof_number(&self, kind: NodeKind) -> ProofNumber {
+        let numbers = self.edges.iter().map(|edge| edge.proof_number);
+        match kind {
+            NodeKind::Or => numbers.fold(self.unlisted, f32::min),
+            NodeKind::And => match self.unlisted + numbers.sum::<ProofNumber>() {
+                DISPROVEN => DISPROVEN,
+                sum => sum.min(LARGEST),
+            },
+        }
+    }
+
+    pub fn edge_mut(&mut self, cell: Option<Cell>) -> Option<&mut Edge> {
+        self.edges.iter_mut().find(|edge| edge.cell == cell)
+    }
+
+    pub fn select(&mut self, kind: NodeKind, threshold: ProofNumber) -> Selection {
+        let proof_number = self.proof_number(kind);
+        match kind {
+            NodeKind::Or if proof_number == PROVEN => {
+                let proven = self.edges.iter().filter(|edge| edge.proof_number == PROVEN);
+                let (plies, cell) = proven.map(|edge| (edge.plies, edge.cell)).min().unwrap_or_default();
+                Selection::Return(Value::proven(plies + 1), cell)
+            }
+            // With no defence at all, the five follows at once.
+            NodeKind::And if proof_number == PROVEN => {
+                Selection::Return(Value::proven(1 + self.edges.iter().map(|edge| edge.plies).max().unwrap_or(1)), None)
+            }
+            _ if proof_number > threshold => Selection::Return(Value::open(proof_number), None),
+            NodeKind::Or => self.select_attack(threshold),
+            NodeKind::And => self.select_defence(threshold - proof_number),
+        }
+    }
+
+    fn select_attack(&mut self, threshold: ProofNumber) -> Selection {
+        let (mut best, mut least, mut second) = (None, self.unlisted, DISPROVEN);
+        for edge in &mut self.edges {
+            let seen = edge.proof_number * edge.congestion();
+            if seen < least || (seen == least && best.is_none() && seen != DISPROVEN) {
+                (best, least, second) = (Some(edge), seen, least);
+            } else {
+                second = second.min(seen);
+            }
+        }
+        // The 1 + ε trick: staying a little past the second best saves switching between equals.
+        best.map_or(Selection::Widen, |edge| descend(edge, threshold.min((1.0 + TUNING.epsilon) * second)))
+    }
+
+    /// `slack` is how much the sum may still grow.
+    fn select_defence(&mut self, slack: ProofNumber) -> Selection {
+        let urgency = |edge: &Edge| match edge.stage {
+            Stage::Guessed if edge.visitors == 0 => LARGEST,
+            _ => edge.proof_number / edge.congestion().powi(4),
+        };
+        let open = self.edges.iter_mut().filter(|edge| edge.proof_number != PROVEN);
+        let Some(edge) = open.reduce(|kept, edge| if urgency(edge) > urgency(kept) { edge } else { kept }) else {
+            return Selection::Widen;
+        };
+        descend(edge, edge.proof_number + slack)
+    }
+}
+
+fn descend(edge: &mut Edge, threshold: ProofNumber) -> Selection {
+    edge.visitors = edge.visitors.saturating_add(1);
+    Selection::Descend { edge: *edge, threshold: threshold.max(edge.proof_number).min(LARGEST) }
+}

@@ -1,0 +1,127 @@
+//! A whole proof, unfolded move by move with the toughest defence first.
+
+use std::ops::ControlFlow;
+
+use super::WinKind;
+use super::extract::{ProofGraph, Step, may_pass, play};
+use super::table::ByKey;
+use super::vcf::legal_blocks;
+use crate::board::{Color, Move, Point};
+use crate::pattern::{Cell, Position};
+use crate::rules::Board;
+
+/// An answer to every defence against one win.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    board: Board,
+    attacker: Color,
+    kind: WinKind,
+    graph: ProofGraph,
+}
+
+/// Is given each move of the tree in depth-first order, after the number of moves that lead to it.
+type Visitor<'a> = &'a mut dyn FnMut(usize, Move) -> ControlFlow<()>;
+
+impl Proof {
+    pub(super) fn new(board: Board, attacker: Color, kind: WinKind, graph: ProofGraph) -> Proof {
+        Proof { board, attacker, kind, graph }
+    }
+
+    /// The same proof, begun one move earlier: on `board`, with the attack `first`.
+    pub(super) fn preceded_by(mut self, board: &Board, first: Point) -> Proof {
+        self.graph.add_attack(&Position::new(board), Cell::of(first));
+        Proof { board: board.clone(), ..self }
+    }
+
+    pub fn kind(&self) -> WinKind {
+        self.kind
+    }
+
+    /// The position that is won.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The main line: the toughest defence, played out to the five or the foul.
+    pub fn line(&self) -> Vec<Point> {
+        let mut line = Vec::new();
+        self.unfold(&mut |depth, turn| {
+            let next = turn.point().filter(|_| depth == line.len());
+            line.extend(next);
+            next.map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+        });
+        line
+    }
+
+    /// Visits the tree. A position that is reached again is left as a leaf, unless fours win it.
+    pub fn unfold(&self, visit: Visitor<'_>) {
+        let mut unfolding =
+            Unfolding { proof: self, position: Position::new(&self.board), seen: ByKey::default(), visit };
+        let _ = unfolding.step();
+    }
+}
+
+struct Unfolding<'a> {
+    proof: &'a Proof,
+    position: Position,
+    seen: ByKey<()>,
+    visit: Visitor<'a>,
+}
+
+impl Unfolding<'_> {
+    fn emit(&mut self, cell: Option<Cell>) -> ControlFlow<()> {
+        (self.visit)(self.position.turns().len(), cell.map_or(Move::Pass, |cell| cell.point().into()))
+    }
+
+    fn branch(&mut self, cell: Option<Cell>, rest: impl FnOnce(&mut Self) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.emit(cell)?;
+        play(&mut self.position, cell);
+        rest(self)?;
+        self.position.undo();
+        ControlFlow::Continue(())
+    }
+
+    fn step(&mut self) -> ControlFlow<()> {
+        match self.proof.graph.step(&self.position) {
+            Some(Step::Fours(fours)) => self.fours(&mut fours.iter().copied()),
+            _ if self.seen.insert(self.position.hash(), ()).is_some() => ControlFlow::Continue(()),
+            Some(Step::Attack(cell)) => self.branch(Some(*cell), Self::step),
+            Some(Step::Defences { replies, fouls }) if may_pass(&self.position) => {
+                replies.iter().try_for_each(|&reply| self.branch(Some(reply), Self::step))?;
+                // With no legal defence, the main line ends in a foul rather than a pass.
+                fouls
+                    .first()
+                    .filter(|_| replies.is_empty())
+                    .map_or(ControlFlow::Continue(()), |&foul| self.emit(Some(foul)))?;
+                self.branch(None, Self::step)
+            }
+            Some(Step::Defences { replies, .. }) if replies.is_empty() => self.last_stand(),
+            Some(Step::Defences { replies, .. }) => {
+                replies.iter().try_for_each(|&reply| self.branch(Some(reply), Self::step))
+            }
+            None => ControlFlow::Continue(()),
+        }
+    }
+
+    fn fours(&mut self, fours: &mut impl Iterator<Item = Cell>) -> ControlFlow<()> {
+        if let Some(five) = self.position.fives(self.proof.attacker).first() {
+            return self.emit(Some(five));
+        }
+        self.branch(fours.next(), |this| {
+            let mut blocks = legal_blocks(&mut this.position).peekable();
+            if blocks.peek().is_none() {
+                return this.last_stand();
+            }
+            blocks.try_for_each(|block| this.branch(Some(block), |this| this.fours(fours)))
+        })
+    }
+
+    /// Nothing stops the five. The defender takes one of its points, even if that is a foul.
+    fn last_stand(&mut self) -> ControlFlow<()> {
+        let fives = self.position.fives(self.proof.attacker).clone();
+        match fives.iter().find(|&cell| self.position.is_legal(cell)) {
+            Some(cell) => self.branch(Some(cell), |this| this.fours(&mut std::iter::empty())),
+            None => self.emit(fives.first()),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Holds the verifier to a literal reading of the definition, on whole proofs and on damaged ones.
+
+use super::transpositions::{Transpositions, moves_after};
+use super::{Fault, verify};
+use crate::board::{Color, Move, parse_moves};
+use crate::eval::Weights;
+use crate::game::{NodeId, Tree};
+use crate::rules::{Board, Rule, five_through};
+use crate::solver::WinKind;
+use crate::solver::tests::{checked, crowded, query, set_up};
+
+/// Replays the variation under `pass` for every omitted defence, and skips nothing.
+struct Literal<'a> {
+    tree: &'a Tree,
+    transpositions: Transpositions,
+    attacker: Color,
+}
+
+impl Literal<'_> {
+    fn accepts(tree: &Tree, board: &Board) -> bool {
+        Transpositions::find(tree, Tree::ROOT, board).is_ok_and(|transpositions| {
+            Literal { tree, transpositions, attacker: board.to_move() }.wins(Tree::ROOT, board)
+        })
+    }
+
+    fn wins(&self, node: NodeId, board: &Board) -> bool {
+        let listed = moves_after(self.tree, node);
+        if let Some(outcome) = board.outcome() {
+            return outcome.winner == Some(self.attacker);
+        }
+        if listed.is_empty() {
+            return self.transpositions.twins_of(node).iter().any(|&twin| self.wins(twin, board));
+        }
+        let after = |turn: Move| super::after(board, turn);
+        if board.to_move() == self.attacker {
+            return listed.iter().any(|&(turn, child)| after(turn).is_some_and(|next| self.wins(child, &next)));
+        }
+        let child_of = |wanted: Move| listed.iter().find(|&&(turn, _)| turn == wanted).map(|&(_, child)| child);
+        let defences = board.grid().free_points().map(Move::from).chain([Move::Pass]);
+        defences.filter_map(|turn| Some((turn, after(turn)?))).all(|(turn, next)| {
+            match (child_of(turn), next.outcome()) {
+                (Some(child), _) => self.wins(child, &next),
+                (None, Some(outcome)) => outcome.winner == Some(self.attacker),
+                (None, None) => {
+                    let makes_five = |point| five_through(next.grid(), next.rule(), point, self.attacker).is_some();
+                    next.grid().free_points().any(makes_five)
+                        || child_of(Move::Pass).is_some_and(|pass| self.wins(pass, &next))
+                }
+            }
+        })
+    }
+}
+
+fn proof_of(board: &Board, kind: WinKind) -> Option<Tree> {
+    let proof = checked(board, &query(kind, 20_000), &Weights::default()).1?;
+    Some(proof.to_game().unwrap().record().tree.clone())
+}
+
+fn without(tree: &Tree, node: NodeId) -> Tree {
+    let mut pruned = tree.clone();
+    pruned.remove(node);
+    pruned
+}
+
+#[test]
+fn a_proof_with_any_needed_branch_removed_is_rejected() {
+    let (mut needed, mut spare) = (0, 0);
+    for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..30).map(move |seed| (rule, seed))) {
+        let Some(board) = crowded(rule, 8, 36, seed) else { continue };
+        let Some(tree) = proof_of(&board, WinKind::Vct).filter(|tree| tree.node_count() < 100) else { continue };
+        for node in tree.nodes_from(Tree::ROOT).skip(1) {
+            let pruned = without(&tree, node);
+            let (result, is_needed) = (verify(&pruned, Tree::ROOT, &board), !Literal::accepts(&pruned, &board));
+            assert_eq!(result.is_err(), is_needed, "{rule} {seed} {:?}", tree.path(node));
+            assert!(is_needed || tree.ply(node).is_multiple_of(2), "an attack is always needed");
+            *if is_needed { &mut needed } else { &mut spare } += 1;
+        }
+    }
+    assert!(needed > 300, "{needed} needed, {spare} spare");
+}
+
+fn tree_of(lines: &[&str]) -> Tree {
+    let mut tree = Tree::default();
+    for line in lines {
+        let moves = parse_moves(line).unwrap().into_iter();
+        moves.fold(Tree::ROOT, |node, turn| tree.child(node, turn).unwrap_or_else(|| tree.add(node, turn)));
+    }
+    tree
+}
+
+#[test]
+fn the_first_flaw_is_named() {
+    let board = set_up(Rule::Freestyle, "f8 g8 h6 h7", "a1 a3 o1 o3", Color::Black);
+    let flaw = |lines: &[&str]| verify(&tree_of(lines), Tree::ROOT, &board).err().map(|flaw| flaw.to_string());
+    let whole = ["h8 pass i8 j8 e8", "h8 i8 h9 h10 h5", "h8 j8 h9 h10 h5", "h8 e8 h9 h10 h5"];
+    assert_eq!(flaw(&whole), None);
+    assert_eq!(flaw(&whole[..3]).unwrap(), "after h8, the defence e8 is not answered");
+    assert!(flaw(&whole[1..]).unwrap().starts_with("after h8, the defence pass is not answered"));
+    assert!(flaw(&["h8 pass i8 j8"]).unwrap().starts_with("after h8 pass i8 j8, the line stops"));
+    assert!(flaw(&[]).unwrap().starts_with("at the start, the line stops"));
+    assert!(flaw(&["pass"]).unwrap().contains("the attacker passes"));
+    assert_eq!(flaw(&["h8 f8"]).unwrap(), "after h8, f8 is played on an occupied point");
+}
+
+#[test]
+fn a_forbidden_attack_proves_nothing() {
+    let board = set_up(Rule::Renju, "e8 f8 g8 h5 h6 h7", "d8 h4 o1 o3", Color::Black);
+    let flaw = verify(&tree_of(&["h8 i8 h9"]), Tree::ROOT, &board).unwrap_err();
+    assert!(matches!(flaw.fault, Fault::Illegal(..)), "{flaw}");
+}
+
+#[test]
+fn a_defenders_own_five_is_a_defence() {
+    let board = set_up(Rule::Freestyle, "f8 g8 h8 o15", "a1 a2 a3 a4", Color::Black);
+    let flaw = verify(&tree_of(&["i8 j8 e8"]), Tree::ROOT, &board).unwrap_err();
+    assert_eq!(flaw.fault, Fault::Unanswered("a5".parse().unwrap()));
+}
