@@ -3,11 +3,13 @@
 
 mod puzzles;
 mod report;
+mod tree;
 
 use serde::Serialize;
 
 pub use puzzles::{puzzle_page_end, puzzle_page_start};
 pub use report::{page_end, page_game, page_start};
+pub use tree::{tree_page_end, tree_page_game, tree_page_start};
 
 /// The head, with `style` after the shared one, and the page's fixed elements.
 fn start(body: &str, style: &str) -> String {

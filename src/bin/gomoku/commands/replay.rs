@@ -9,7 +9,7 @@ use gomoku::arena::parse_duration;
 use gomoku::dataset::{Episode, GameId};
 use gomoku::formats::{Format, Kind};
 use gomoku::game::State;
-use gomoku::render::{Scene, page_end, page_game, page_start, to_text};
+use gomoku::render::{Scene, to_text, tree_page_end, tree_page_game, tree_page_start};
 use gomoku::{Error, Game, store};
 
 use crate::console::{Console, Place, game_report_line};
@@ -122,13 +122,13 @@ impl Args {
         let format = match product {
             Some(Product::Html) => {
                 let mut output = Output::report(console, path, self.force)?;
-                output.write(page_start().as_bytes())?;
+                output.write(tree_page_start().as_bytes())?;
                 let add = |place: &Place, _, game: Game| {
-                    output.write(page_game(&place.to_string(), Some(&game.tail(from)), None).as_bytes())
+                    output.write(tree_page_game(&place.to_string(), &game.tail(from))?.as_bytes())
                 };
                 let is_kept = self.each_cut(console, input, add)?;
                 return if is_kept {
-                    output.write(page_end().as_bytes()).and_then(|()| output.commit())
+                    output.write(tree_page_end().as_bytes()).and_then(|()| output.commit())
                 } else {
                     Ok(())
                 };

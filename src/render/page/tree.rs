@@ -1,0 +1,150 @@
+//! The page that steps through a game's tree, branch by branch: a game, a library or a proof.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::board::{Color, Move, Point};
+use crate::error::{Error, ErrorCode};
+use crate::game::{Action, Annotations, Bearing, Choice, Game, Mark, NodeId, Quality, Tree, Visit};
+use crate::render::caption::status;
+use crate::rules::{Board, five_through};
+use crate::verifier::PROOF_KEY;
+
+/// A browser takes several seconds to open this many.
+const MOST_NODES: usize = 2_000_000;
+
+pub fn tree_page_start() -> String {
+    super::start(include_str!("tree.html"), include_str!("tree.css"))
+}
+
+pub fn tree_page_end() -> String {
+    super::end(include_str!("tree.js"))
+}
+
+/// What the page shows at a node besides its move. Most nodes have none of it.
+#[derive(Default, PartialEq, Serialize)]
+struct Facts {
+    /// A decision of the opening rule, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sign: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    texts: Vec<String>,
+    /// Labels, marks and offers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    labels: Vec<(Point, String)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    forbidden: Vec<Point>,
+    /// In a proof, the fives that beat the defences which are left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fives: Vec<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    winning_line: Vec<Point>,
+}
+
+impl Facts {
+    fn written(action: Option<Action>, notes: &Annotations) -> Facts {
+        let choice = if let Some(Action::Choice(choice)) = action { Some(choice) } else { None };
+        let marks = notes.marks.iter().map(|&(mark, point)| (point, glyph(mark).to_owned()));
+        let mut labels: Vec<(Point, String)> = notes.labels.iter().cloned().chain(marks).collect();
+        if let Some(Choice::Offer(offers)) = choice {
+            labels.extend(offers.iter().map(|&point| (point, "◇".to_owned())));
+        }
+        let texts = [notes.title.clone(), notes.full_comment()].into_iter().flatten().collect();
+        Facts { deed: choice.map(Choice::deed), sign: notes.quality.map(sign), texts, labels, ..Facts::default() }
+    }
+
+    fn add_rulings(&mut self, board: &Board) {
+        self.forbidden = board.forbidden().into_iter().map(|(point, _)| point).collect();
+        self.outcome = board.outcome().map(|outcome| outcome.to_string());
+        self.winning_line = board.winning_line().to_vec();
+    }
+}
+
+fn glyph(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Cross => "✕",
+        Mark::Triangle => "△",
+        Mark::Square => "□",
+        Mark::Circle => "○",
+    }
+}
+
+fn sign(quality: Quality) -> &'static str {
+    match quality {
+        Quality::Brilliant => "!!",
+        Quality::Good => "!",
+        Quality::Interesting => "!?",
+        Quality::Doubtful => "?!",
+        Quality::Bad => "?",
+        Quality::VeryBad => "??",
+    }
+}
+
+/// The position at `node`, or `None` where the rules cannot follow a variation.
+fn board_at(tree: &Tree, node: NodeId, mut before: Board) -> Option<Board> {
+    let edits_stones = tree.annotations(node).foreign.iter().any(|property| property.bearing == Bearing::Stones);
+    if tree.is_on_main_line(node) && tree.turn(node).is_some() {
+        // The referee has passed the main line, so a foul in it that was played on went unclaimed.
+        before.let_foul_lapse();
+    }
+    let is_legal = tree.turn(node).is_none_or(|turn| before.play_allowing_foul(turn).is_ok());
+    (is_legal && !edits_stones && !tree.is_out_of_turn(node)).then_some(before)
+}
+
+fn fives(board: &Board, color: Color) -> Vec<Point> {
+    let grid = board.grid();
+    grid.free_points().filter(|&point| five_through(grid, board.rule(), point, color).is_some()).collect()
+}
+
+/// One game's block of data. Its nodes are in depth-first order, so their depths give the tree.
+///
+/// # Errors
+/// If the tree is too large for a browser.
+pub fn tree_page_game(title: &str, game: &Game) -> Result<String, Error> {
+    let (record, tree) = (game.record(), &game.record().tree);
+    if tree.nodes_from(Tree::ROOT).nth(MOST_NODES).is_some() {
+        let millions = MOST_NODES / 1_000_000;
+        let cause = format!("a page holds {millions} million moves of a game, and this has more; write it as SGF");
+        return Err(ErrorCode::TooLarge.because(cause));
+    }
+    let attacker = game.outcome().and_then(|outcome| outcome.winner).filter(|_| record.info.contains_key(PROOF_KEY));
+    let (mut depths, mut moves, mut turns) = (Vec::new(), Vec::new(), String::new());
+    let (mut boards, mut all_facts) = (vec![game.boards().next()], BTreeMap::new());
+    for visit in tree.walk(Tree::ROOT) {
+        let Visit::Enter(node) = visit else {
+            boards.pop();
+            continue;
+        };
+        let before = boards.last().cloned().flatten();
+        let mut facts = Facts::written(tree.action(node), tree.annotations(node));
+        let (was_followed, board) = (before.is_some(), before.and_then(|before| board_at(tree, node, before)));
+        if let Some(board) = &board {
+            facts.add_rulings(board);
+            let has_no_pass = board.outcome().is_none() && tree.child(node, Move::Pass).is_none();
+            if has_no_pass && attacker == Some(!board.to_move()) {
+                facts.fives = fives(board, !board.to_move());
+            }
+        } else if was_followed {
+            facts.texts.push("From here on, the variation does not follow the rules.".to_owned());
+        }
+        if facts != Facts::default() {
+            all_facts.insert(depths.len(), facts);
+        }
+        depths.push(boards.len() - 1);
+        moves.push(tree.turn(node));
+        turns.push(if record.to_move_after(node) == Color::Black { 'b' } else { 'w' });
+        boards.push(board);
+    }
+    let data = json!({
+        "title": title, "size": record.size, "rule": record.rule, "status": status(game),
+        "players": record.players, "setup": record.setup, "attacker": attacker, "end": tree.main_line().count() - 1,
+        "depths": depths, "moves": moves, "turns": turns, "facts": all_facts,
+    });
+    Ok(super::data("game", &data))
+}
