@@ -13,6 +13,7 @@ mod manual;
 mod matches;
 mod openings;
 mod pipes;
+mod proofs;
 mod protocol;
 mod records;
 mod released;

@@ -102,9 +102,12 @@ pub enum Command {
     /// Prove a forced win for the side to move
     ///
     /// The answer is win, with the line played out; none, which is a proof; or unknown, when the budget ends.
+    /// -o writes the answer to every defence, and --verify checks such a proof without trusting the prover.
     #[command(after_help = "Examples:
   gomoku solve puzzle.sgf
-  gomoku solve puzzle.sgf --kind vct --time 10s --json")]
+  gomoku solve games.sgf --game 3 --at 40 --kind any --time 10s --json
+  gomoku solve puzzle.sgf -o proof.sgf
+  gomoku solve proof.sgf --verify")]
     Solve(solve::Args),
     /// Rate the moves of a position, run a suite of positions, or label dataset rows
     ///
