@@ -78,6 +78,8 @@ pub mod store;
 #[doc(hidden)]
 pub mod train;
 #[doc(hidden)]
+pub mod tune;
+#[doc(hidden)]
 pub mod verifier;
 
 #[doc(inline)]

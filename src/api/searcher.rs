@@ -80,7 +80,7 @@ impl Searcher {
         }));
         let request = Request { only: game.opening_points(), observer: Some(observer), ..player.request() };
         let analysis = std::thread::scope(|scope| {
-            let search = scope.spawn(move || player.engine.search(game.board(), &request));
+            let search = scope.spawn(move || player.search(game.board(), &request));
             reports.into_iter().for_each(|(so_far, _heard)| progress(&so_far));
             search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });

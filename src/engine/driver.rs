@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::order::History;
-use super::table::Table;
+use super::history::History;
+use super::table::TableMemory;
 use super::worker::{Memory, Shared, Worker};
 use super::{Analysis, Request, Score, Tuning};
 use crate::board::Point;
@@ -17,14 +17,14 @@ pub struct Engine {
     pub tuning: Tuning,
     pub instructions: Instructions,
     weights: Weights,
-    table: Table,
+    table: TableMemory,
     rule: Rule,
     memories: Vec<Memory>,
 }
 
 impl Engine {
     pub fn new(weights: Weights, table_bytes: usize) -> Engine {
-        let (tuning, instructions, table) = (Tuning::default(), Instructions::default(), Table::new(table_bytes));
+        let (tuning, instructions, table) = (Tuning::default(), Instructions::default(), TableMemory::new(table_bytes));
         Engine { tuning, instructions, weights, table, rule: Rule::default(), memories: Vec::new() }
     }
 
@@ -48,9 +48,8 @@ impl Engine {
     pub fn search(&mut self, board: &Board, request: &Request) -> Analysis {
         let (started, threads) = (Instant::now(), request.threads.max(1));
         self.prepare(board.rule(), threads);
-        self.table.begin_search();
-        let shared =
-            Shared { table: &self.table, request, started, finished: AtomicBool::new(false), nodes: AtomicU64::new(0) };
+        let table = self.table.begin_search();
+        let shared = Shared { table, request, started, finished: AtomicBool::new(false), nodes: AtomicU64::new(0) };
         let (main, helpers) = self.memories[..threads].split_at_mut(1);
         let (shared, tuning) = (&shared, self.tuning);
         let mut worker = Worker::new(shared, tuning, Position::new(board), &mut main[0]);

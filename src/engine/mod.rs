@@ -1,14 +1,16 @@
 //! The search: alpha-beta, guided and pruned by the network. It finds good moves but proves nothing.
 
 mod driver;
-mod leaf;
+mod history;
+mod moves;
 mod node;
-mod order;
+mod picker;
 mod request;
 mod root;
 mod score;
 mod table;
 mod tuning;
+mod vcf;
 mod worker;
 
 pub use driver::Engine;

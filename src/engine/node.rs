@@ -1,10 +1,10 @@
-//! One node of the principal variation search.
+//! One node of the principal variation search, up to the point where its moves are tried.
 
-use super::score::{DECISIVE, INFINITE, Value, win_at};
+use super::score::{DECISIVE, Value, win_at};
 use super::table::{Bound, Entry};
 use super::tuning::PLY;
 use super::worker::{MOST_PLIES, Worker};
-use crate::pattern::{Cell, Threat};
+use crate::pattern::Cell;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
@@ -12,37 +12,34 @@ pub(super) struct Node {
     pub beta: Value,
     pub depth: i32,
     pub ply: usize,
-    pub expects_cut: bool,
+    /// Whether a cut-off is expected here.
+    pub is_cut: bool,
 }
 
 impl Node {
     #[inline]
-    fn is_principal(self) -> bool {
+    pub fn is_pv(self) -> bool {
         self.beta - self.alpha > 1
     }
 
     #[inline]
-    fn child(self, depth: i32) -> Node {
-        let expects_cut = !self.is_principal() && !self.expects_cut;
-        Node { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, expects_cut }
+    pub fn child(self, depth: i32) -> Node {
+        let is_cut = !self.is_pv() && !self.is_cut;
+        Node { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, is_cut }
     }
 }
 
-/// A move with what decides how deeply it is searched.
+/// What is known of a node before any move is tried.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Attempt {
-    pub cell: Cell,
-    pub surprise: i32,
-    /// 0 for a move that gets the whole window at once.
-    pub rank: i32,
-    pub threatened: bool,
-}
-
-/// Four times the base-2 logarithm, roughly.
-#[inline]
-fn quarter_log(number: i32) -> i32 {
-    let bits = number.max(1).ilog2();
-    (4 * bits).cast_signed() + (number.max(1) << 2 >> bits) % 4
+pub(super) struct Outlook {
+    pub tt_move: Option<Cell>,
+    pub static_eval: Value,
+    /// The static eval, or the table's value where that is known to be nearer the truth.
+    pub eval: Value,
+    /// Whether the opponent is about to make an open four.
+    pub is_threatened: bool,
+    /// Whether the static eval has risen since this side last moved.
+    pub is_improving: bool,
 }
 
 impl Worker<'_> {
@@ -60,39 +57,53 @@ impl Worker<'_> {
         if self.position.winning_four(mover).is_some() {
             return win_at(ply + 3);
         }
-        if node.alpha >= win_at(ply + 3) || node.beta <= -win_at(ply + 4) {
-            return win_at(ply + 3).min(node.alpha).max(-win_at(ply + 4));
+        // Mate-distance pruning: nothing from here can be faster than a result already in hand.
+        let (fastest_win, fastest_loss) = (win_at(ply + 3), -win_at(ply + 4));
+        if node.alpha >= fastest_win || node.beta <= fastest_loss {
+            return node.alpha.clamp(fastest_loss, fastest_win);
         }
-        let known = self.table.probe(self.position.hash(), ply);
-        if let Some(entry) = known.filter(|_| !node.is_principal()) {
+        let entry = self.table.probe(self.position.hash(), ply);
+        if let Some(entry) = entry.filter(|_| !node.is_pv()) {
             let is_final = entry.value.abs() >= DECISIVE && entry.settles(0);
             if (entry.depth >= node.depth || is_final) && entry.settles(node.beta) {
                 return entry.value;
             }
         }
-        let estimate = self.estimate();
+        let outlook = self.outlook(ply, entry);
         if node.depth <= 0 {
-            return self.leaf(node, estimate);
+            return self.leaf(node, outlook.static_eval);
         }
-        let threatened = self.position.winning_four(!mover).is_some();
-        let outlook = known.filter(|entry| entry.settles(estimate)).map_or(estimate, |entry| entry.value);
-        if let Some(value) = self.shortcut(node, outlook, threatened) {
+        if let Some(value) = self.prune(node, &outlook) {
             return value;
         }
-        let hint = known.and_then(|entry| entry.best).filter(|&cell| self.position.free().contains(cell));
-        if hint.is_none() && node.depth >= 3 * PLY {
-            node.depth -= self.tuning.unknown_cost;
+        // Internal iterative reduction: a node without a TT move is seldom important.
+        if outlook.tt_move.is_none() && node.depth >= 3 * PLY {
+            node.depth -= self.tuning.iir_depth;
         }
-        self.expand(node, hint, threatened)
+        self.search_moves(node, &outlook)
+    }
+
+    #[inline]
+    fn outlook(&mut self, ply: usize, entry: Option<Entry>) -> Outlook {
+        let static_eval = self.static_eval();
+        self.static_evals[ply] = static_eval;
+        Outlook {
+            tt_move: entry.and_then(|entry| entry.best),
+            static_eval,
+            eval: entry.filter(|entry| entry.settles(static_eval)).map_or(static_eval, |entry| entry.value),
+            is_threatened: self.position.winning_four(!self.position.to_move()).is_some(),
+            is_improving: ply >= 2 && static_eval > self.static_evals[ply - 2],
+        }
     }
 
     /// Facing a four costs no depth.
     fn block(&mut self, mut node: Node) -> Value {
         let mut best = -win_at(node.ply + 2);
+        self.static_evals[node.ply] = -self.static_evals[node.ply.saturating_sub(1)];
         for cell in self.position.blocks().into_iter().flatten() {
             if best < node.beta && self.position.is_legal(cell) {
                 node.alpha = node.alpha.max(best);
-                self.table.warm(self.position.hash_after(cell));
+                self.table.prefetch(self.position.hash_after(cell));
                 self.play(cell);
                 best = best.max(-self.search(node.child(node.depth)));
                 self.position.undo();
@@ -101,147 +112,63 @@ impl Worker<'_> {
         best
     }
 
-    fn leaf(&mut self, node: Node, estimate: Value) -> Value {
-        let mut entry = Entry { best: None, value: estimate, depth: 0, bound: Bound::AtLeast };
-        if estimate < node.beta {
-            let hopeful = estimate + self.tuning.leaf_margin > node.alpha || node.alpha >= DECISIVE;
-            match hopeful.then(|| self.win_by_fours(node.ply)).flatten() {
+    /// Stands pat, unless there is a win by fours.
+    fn leaf(&mut self, node: Node, static_eval: Value) -> Value {
+        let mut entry = Entry { best: None, value: static_eval, depth: 0, bound: Bound::Lower };
+        if static_eval < node.beta {
+            let hopeful = static_eval + self.tuning.leaf_margin > node.alpha || node.alpha >= DECISIVE;
+            match hopeful.then(|| self.vcf(node.ply)).flatten() {
                 Some((cell, value)) => (entry.best, entry.value) = (Some(cell), value),
                 None => entry.bound = Bound::Exact,
             }
         }
+        self.store(node, entry);
+        entry.value
+    }
+
+    #[inline]
+    pub fn store(&self, node: Node, entry: Entry) {
         if !self.stopped {
             self.table.store(self.position.hash(), node.ply, entry);
         }
-        entry.value
     }
 
     /// A value for a node that is too far outside the window to be worth its moves.
     #[inline]
-    fn shortcut(&mut self, node: Node, outlook: Value, threatened: bool) -> Option<Value> {
-        let tuning = &self.tuning;
-        if node.is_principal() || node.beta.abs() >= DECISIVE || outlook.abs() >= DECISIVE {
+    fn prune(&mut self, node: Node, outlook: &Outlook) -> Option<Value> {
+        let (tuning, eval) = (&self.tuning, outlook.eval);
+        if node.is_pv() || node.beta.abs() >= DECISIVE || eval.abs() >= DECISIVE {
             return None;
         }
         let curve = tuning.margin_curve * node.depth * node.depth / (4 * PLY * PLY);
-        let caution = curve + if threatened { tuning.futile_threatened } else { 0 };
-        if outlook - caution - tuning.futile_base - tuning.futile_slope * node.depth / PLY >= node.beta {
-            return Some(outlook);
+        // Reverse futility pruning: so far above beta that no reply is likely to bring it back.
+        let margin = tuning.rfp_base
+            + tuning.rfp_slope * node.depth / PLY
+            + curve
+            + if outlook.is_threatened { tuning.rfp_threatened } else { 0 }
+            - if outlook.is_improving { tuning.rfp_improving } else { 0 };
+        if eval - margin.max(0) >= node.beta {
+            return Some(eval);
         }
-        if outlook + curve + tuning.razor_base + tuning.razor_slope * node.depth / PLY <= node.alpha {
-            return Some(self.win_by_fours(node.ply).map_or(outlook, |(_, value)| value));
+        // Razoring: so far below alpha that only a win by fours can help.
+        if eval + curve + tuning.razor_base + tuning.razor_slope * node.depth / PLY <= node.alpha {
+            return Some(self.vcf(node.ply).map_or(eval, |(_, value)| value));
+        }
+        // Null-move pruning: a stone never hurts, so a side that can pass and stay above beta need not search.
+        let just_passed = self.position.turns().last().is_some_and(|turn| turn.cell.is_none());
+        if node.depth >= tuning.null_depth
+            && !outlook.is_threatened
+            && !just_passed
+            && eval - tuning.null_margin >= node.beta
+        {
+            let depth = node.depth * 2 / 3 - tuning.null_reduction;
+            self.position.pass();
+            let value = -self.search(node.child(depth));
+            self.position.undo();
+            if value >= node.beta {
+                return Some(value.min(eval));
+            }
         }
         None
-    }
-
-    /// The most surprising move that is still searched.
-    #[inline]
-    pub fn surprise_limit(&self, node: Node) -> i32 {
-        let widening = if node.is_principal() { self.tuning.prune_principal } else { 0 };
-        self.tuning.prune_surprise + self.tuning.prune_slope * node.depth / PLY + widening
-    }
-
-    fn expand(&mut self, mut node: Node, hint: Option<Cell>, threatened: bool) -> Value {
-        let (mover, opening_alpha, limit) = (self.position.to_move(), node.alpha, self.surprise_limit(node));
-        let (mut best, mut best_cell, mut rank) = (-INFINITE, None, 0);
-        let first = self.moves.len();
-        let (mut next, mut sorted, mut listed) = (first, first, false);
-        while best < node.beta && !self.stopped {
-            // The table's move often cuts off before the network has to rank anything.
-            let (cell, surprise) = match hint {
-                Some(cell) if rank == 0 && !listed && self.position.is_legal(cell) => (cell, 0),
-                _ if !listed => {
-                    if rank > 0 {
-                        self.estimate();
-                    }
-                    let cells = self.sensible_moves(threatened);
-                    self.push_moves(&cells, limit);
-                    (sorted, listed) = (self.sort_within(first, limit), true);
-                    continue;
-                }
-                _ if next < sorted => {
-                    next += 1;
-                    self.moves[next - 1]
-                }
-                // A loss is claimed only after every move has been tried.
-                _ if best <= -DECISIVE && sorted < self.moves.len() => {
-                    sorted = self.sort_within(sorted, i32::MAX);
-                    continue;
-                }
-                _ => break,
-            };
-            if surprise > limit && best > -DECISIVE {
-                break;
-            }
-            if listed && (Some(cell) == hint || self.position.is_foul(cell, mover)) {
-                continue;
-            }
-            let value = self.attempt(node, Attempt { cell, surprise, rank, threatened });
-            rank += 1;
-            best = best.max(value);
-            if value > node.alpha {
-                best_cell = Some(cell);
-                node.alpha = value.min(node.beta - 1);
-            }
-        }
-        if let Some(cell) = best_cell.filter(|_| best >= node.beta) {
-            let bonus = (node.depth * 6 + 32).min(400);
-            for &(tried, _) in self.moves[first..next].iter().filter(|&&(tried, _)| tried != cell) {
-                self.memory.history.reward(mover, tried, -bonus);
-            }
-            self.memory.history.reward(mover, cell, bonus);
-        }
-        self.moves.truncate(first);
-        if rank == 0 {
-            return if threatened { -win_at(node.ply + 4) } else { 0 };
-        }
-        let bound = match best {
-            _ if best >= node.beta => Bound::AtLeast,
-            _ if best > opening_alpha => Bound::Exact,
-            _ => Bound::AtMost,
-        };
-        if !self.stopped {
-            self.table.store(
-                self.position.hash(),
-                node.ply,
-                Entry { best: best_cell, value: best, depth: node.depth, bound },
-            );
-        }
-        best
-    }
-
-    /// Searches one move: a later one first with a closed window and less depth.
-    #[inline]
-    pub fn attempt(&mut self, node: Node, attempt: Attempt) -> Value {
-        let tuning = &self.tuning;
-        let cost = match self.position.threat(attempt.cell, self.position.to_move()) {
-            Threat::None if attempt.threatened => tuning.defence_cost,
-            Threat::None => tuning.quiet_cost,
-            _ => tuning.four_cost,
-        };
-        let depth = node.depth - cost;
-        let reduction = attempt.surprise * tuning.reduce_surprise / 64
-            + quarter_log(attempt.rank) * quarter_log(node.depth / PLY) * tuning.reduce_rank / 128
-            + if node.expects_cut { tuning.reduce_cut } else { 0 }
-            - if node.is_principal() { tuning.reduce_principal } else { 0 }
-            - if attempt.threatened { tuning.reduce_defence } else { 0 }
-            - tuning.reduce_grace;
-        self.table.warm(self.position.hash_after(attempt.cell));
-        self.play(attempt.cell);
-        let mut value = INFINITE;
-        if attempt.rank > 0 {
-            let probe = Node { beta: node.alpha + 1, ..node };
-            if reduction > 0 && depth > 0 {
-                value = -self.search(Node { expects_cut: true, ..probe.child(depth - reduction) });
-            }
-            if value > node.alpha && !self.stopped {
-                value = -self.search(probe.child(depth));
-            }
-        }
-        if attempt.rank == 0 || (value > node.alpha && node.is_principal() && !self.stopped) {
-            value = -self.search(node.child(depth));
-        }
-        self.position.undo();
-        value
     }
 }

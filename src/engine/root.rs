@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::node::{Attempt, Node};
+use super::moves::RankedMove;
+use super::node::Node;
+use super::picker::UNLIMITED;
 use super::score::{DECISIVE, INFINITE, Score, Value, win_at};
 use super::tuning::PLY;
 use super::worker::Worker;
@@ -16,8 +18,6 @@ const DEEPEST: u32 = 60;
 const ITERATIONS_AFTER_DECISION: u32 = 4;
 /// Added to the surprise of a move that ignores a five, a four or an open three.
 const IGNORES_THREAT: i32 = 400;
-/// The root sees this much further down its list than other nodes.
-const ROOT_WIDENING: i32 = 16;
 
 #[derive(Clone, Copy, Debug)]
 struct RootMove {
@@ -91,13 +91,14 @@ impl Worker<'_> {
             cells = self.position.free().clone();
         }
         let legal: CellSet = cells.iter().filter(|&cell| self.position.is_legal(cell)).collect();
-        let value = self.estimate();
+        let value = self.static_eval();
+        self.static_evals[0] = value;
         let (pressing, idle): (Vec<Cell>, Vec<Cell>) =
             legal.iter().partition(|&cell| urgent.as_ref().is_none_or(|urgent| urgent.contains(cell)));
         let mut moves = Vec::new();
         for (cells, penalty) in [(pressing, 0), (idle, IGNORES_THREAT)] {
-            self.push_moves(&cells.into_iter().collect(), i32::MAX);
-            self.sort_within(0, i32::MAX);
+            self.push_moves(&cells.into_iter().collect(), UNLIMITED);
+            self.sort_moves(0);
             moves.extend(self.moves.drain(..).map(|(cell, surprise)| {
                 let is_five = self.position.threat(cell, mover) == Threat::Five;
                 RootMove { cell, surprise: surprise + penalty, value: if is_five { win_at(1) } else { value } }
@@ -127,7 +128,7 @@ impl Worker<'_> {
     fn iterate(&mut self, ranking: &mut Ranking, depth: u32) {
         let (highest, lowest) = (ranking.moves[0].value, ranking.moves[ranking.top - 1].value);
         let mut node =
-            Node { alpha: -INFINITE, beta: INFINITE, depth: depth.cast_signed() * PLY, ply: 0, expects_cut: false };
+            Node { alpha: -INFINITE, beta: INFINITE, depth: depth.cast_signed() * PLY, ply: 0, is_cut: false };
         let mut width = if depth < 3 { INFINITE } else { self.tuning.aspiration.max(1) };
         let around = |value: Value, offset: Value| match offset.abs() < 800 && value.abs() < DECISIVE {
             true => value + offset,
@@ -149,8 +150,8 @@ impl Worker<'_> {
     /// Moves those that beat alpha to the front. Returns how many did, and the best value.
     fn sweep(&mut self, ranking: &mut Ranking, mut node: Node) -> (usize, Value) {
         let mover = self.position.to_move();
-        let threatened = self.position.winning_four(!mover).is_some();
-        let limit = self.surprise_limit(node) + ROOT_WIDENING;
+        let is_threatened = self.position.winning_four(!mover).is_some();
+        let limit = self.surprise_limit(node) + self.tuning.root_widening;
         let (mut leaders, mut best) = (Vec::<RootMove>::new(), -INFINITE);
         for (index, &root) in ranking.moves.iter().enumerate() {
             if index >= ranking.top && root.surprise > limit && best > -DECISIVE {
@@ -159,7 +160,9 @@ impl Worker<'_> {
             let rank = if index < ranking.top { 0 } else { index as i32 };
             let value = match self.position.threat(root.cell, mover) {
                 Threat::Five => win_at(1),
-                _ => self.attempt(node, Attempt { cell: root.cell, surprise: root.surprise, rank, threatened }),
+                _ => {
+                    self.search_move(node, RankedMove { cell: root.cell, surprise: root.surprise, rank, is_threatened })
+                }
             };
             if self.stopped {
                 break;
@@ -232,6 +235,6 @@ impl Worker<'_> {
     }
 
     fn quiet_win_by_fours(&mut self) -> Option<Cell> {
-        self.uncounted(|worker| worker.win_by_fours(0)).map(|(cell, _)| cell)
+        self.uncounted(|worker| worker.vcf(0)).map(|(cell, _)| cell)
     }
 }

@@ -37,12 +37,7 @@ impl Score {
 
     /// The expected result from 0 to 1, a draw counting half, to four decimals.
     pub fn win_prob(self) -> f64 {
-        self.win_prob_on(f64::from(scale::ODDS))
-    }
-
-    /// The same on a curve where `spread` units are odds of e to 1.
-    pub(crate) fn win_prob_on(self, spread: f64) -> f64 {
-        let chance = (1e4 / (1.0 + (-f64::from(self.0) / spread).exp())).round() / 1e4;
+        let chance = (1e4 / (1.0 + (-f64::from(self.0) / f64::from(scale::ODDS)).exp())).round() / 1e4;
         if self.win_in().is_some() { chance } else { chance.clamp(0.0001, 0.9999) }
     }
 

@@ -2,13 +2,16 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use memmap2::MmapMut;
+use zerocopy::FromBytes;
+
 use super::score::{DECISIVE, Value};
 use crate::pattern::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
-    AtLeast = 1,
-    AtMost = 2,
+    Lower = 1,
+    Upper = 2,
     Exact = 3,
 }
 
@@ -24,7 +27,7 @@ impl Entry {
     /// Whether the true value is known to lie on the same side of `threshold` as this one.
     #[inline]
     pub fn settles(self, threshold: Value) -> bool {
-        self.bound != if self.value >= threshold { Bound::AtMost } else { Bound::AtLeast }
+        self.bound != if self.value >= threshold { Bound::Upper } else { Bound::Lower }
     }
 }
 
@@ -36,13 +39,25 @@ const AGE_SHIFT: u32 = 37;
 const KEY_SHIFT: u32 = 41;
 const DEEPEST: i32 = 511;
 
-#[derive(Debug, Default)]
-#[repr(align(32))]
-struct Bucket([AtomicU64; 4]);
+type Bucket = [AtomicU64; 4];
 
+/// A table of at least this size is laid in huge pages.
+const HUGE_PAGE: usize = 2 << 20;
+
+/// The memory of a table, which outlives one search.
 #[derive(Debug)]
-pub struct Table {
-    buckets: Vec<Bucket>,
+pub struct TableMemory {
+    /// `None` if the system gave none. The search then makes do with `spare`.
+    pages: Option<MmapMut>,
+    spare: [Bucket; 1],
+    bytes: usize,
+    age: u64,
+}
+
+/// The table as one search sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Table<'a> {
+    buckets: &'a [Bucket],
     age: u64,
 }
 
@@ -65,37 +80,46 @@ fn depth_of(word: u64) -> i32 {
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
-    fn prefetch(sse2: Sse2, slot: &AtomicU64) {
+    fn prefetch_slot(sse2: Sse2, slot: &AtomicU64) {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(slot.as_ptr().cast_const().cast());
     }
 );
 
-impl Table {
-    pub fn new(bytes: usize) -> Table {
-        Table { buckets: (0..(bytes / size_of::<Bucket>()).max(1)).map(|_| Bucket::default()).collect(), age: 0 }
+impl TableMemory {
+    pub fn new(bytes: usize) -> TableMemory {
+        let bytes = (bytes / size_of::<Bucket>()).max(1) * size_of::<Bucket>();
+        let pages = MmapMut::map_anon(if bytes < HUGE_PAGE { bytes } else { bytes.next_multiple_of(HUGE_PAGE) }).ok();
+        // Probes land anywhere, so with small pages nearly each one misses the TLB.
+        #[cfg(target_os = "linux")]
+        let _ = pages.as_ref().map(|pages| pages.advise(memmap2::Advice::HugePage));
+        TableMemory { pages, spare: Default::default(), bytes, age: 0 }
     }
 
     pub fn clear(&mut self) {
-        self.buckets.fill_with(Bucket::default);
-        self.age = 0;
+        self.pages.iter_mut().for_each(|pages| pages[..self.bytes].fill(0));
+        (self.spare, self.age) = (Default::default(), 0);
     }
 
-    pub fn begin_search(&mut self) {
+    pub fn begin_search(&mut self) -> Table<'_> {
         self.age = (self.age + 1) % 16;
+        let buckets = self.pages.as_mut().and_then(|pages| <[Bucket]>::mut_from_bytes(&mut pages[..self.bytes]).ok());
+        Table { buckets: buckets.unwrap_or(&mut self.spare), age: self.age }
     }
+}
 
+impl Table<'_> {
     #[inline]
-    fn bucket(&self, hash: u64) -> &[AtomicU64; 4] {
-        &self.buckets[(((hash >> 32) * self.buckets.len() as u64) >> 32) as usize].0
+    fn bucket(&self, hash: u64) -> &Bucket {
+        &self.buckets[(((hash >> 32) * self.buckets.len() as u64) >> 32) as usize]
     }
 
     /// Starts the load that a probe will need.
     #[inline]
-    pub fn warm(&self, hash: u64) {
+    pub fn prefetch(&self, hash: u64) {
         let slot = &self.bucket(hash)[0];
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-            return prefetch(sse2, slot);
+            return prefetch_slot(sse2, slot);
         }
         std::hint::black_box(slot.load(Relaxed));
     }
@@ -108,7 +132,7 @@ impl Table {
             best: (cell != 0).then(|| Cell::at(cell)),
             value: shifted(Value::from(word as i16), -(ply as Value)),
             depth: depth_of(word),
-            bound: [Bound::Exact, Bound::AtLeast, Bound::AtMost, Bound::Exact][(word >> BOUND_SHIFT) as usize % 4],
+            bound: [Bound::Exact, Bound::Lower, Bound::Upper, Bound::Exact][(word >> BOUND_SHIFT) as usize % 4],
         })
     }
 
@@ -150,8 +174,9 @@ mod tests {
 
     #[test]
     fn a_win_keeps_its_distance_from_the_node() {
-        let table = Table::new(1024);
-        let entry = Entry { best: Some(Cell::at(77)), value: -win_at(10), depth: 40, bound: Bound::AtMost };
+        let mut memory = TableMemory::new(1024);
+        let table = memory.begin_search();
+        let entry = Entry { best: Some(Cell::at(77)), value: -win_at(10), depth: 40, bound: Bound::Upper };
         table.store(0x1234_5678_9abc_def0, 6, entry);
         assert_eq!(table.probe(0x1234_5678_9abc_def0, 2), Some(Entry { value: -win_at(6), ..entry }));
         assert_eq!(table.probe(0x1234_5678_9abc_def1, 2), None);

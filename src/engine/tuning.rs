@@ -1,10 +1,11 @@
-//! The search's constants, in one place so that a match can try other values.
+//! The search's constants, in one place so that a match can try other values and the tuner can fit them.
 
 /// Depth is counted in eighths of a ply.
 pub(super) const PLY: i32 = 8;
 
+/// Each constant has its value, the step by which the tuner varies it, and any other name that it answers to.
 macro_rules! tuning {
-    ($($(#[$doc:meta])* $name:ident = $value:expr,)*) => {
+    ($($(#[$doc:meta])* $name:ident $(| $alias:ident)? = $value:literal by $step:literal,)*) => {
         /// Depths are in eighths of a ply, surprises in sixteenths of a bit, and margins in score units.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Tuning {
@@ -18,9 +19,12 @@ macro_rules! tuning {
         }
 
         impl Tuning {
+            /// Each constant's name and step. The tuner leaves one with the step 0 alone.
+            pub const STEPS: &[(&str, i32)] = &[$((stringify!($name), $step),)*];
+
             pub fn by_name(&mut self, name: &str) -> Option<&mut i32> {
                 match name {
-                    $(stringify!($name) => Some(&mut self.$name),)*
+                    $(stringify!($name) $(| stringify!($alias))? => Some(&mut self.$name),)*
                     _ => None,
                 }
             }
@@ -30,51 +34,71 @@ macro_rules! tuning {
 
 tuning! {
     /// The depth that a quiet move costs.
-    quiet_cost = 7,
+    quiet_cost = 7 by 0,
     /// The depth that an answer to an open three costs.
-    defence_cost = 4,
+    defence_cost = 4 by 1,
     /// The depth that a four and its block cost.
-    four_cost = 4,
+    four_cost = 3 by 1,
     /// Depth taken from a later move for each four bits of surprise.
-    reduce_surprise = 15,
+    lmr_surprise | reduce_surprise = 13 by 4,
     /// Depth taken from a later move as its rank and the depth grow.
-    reduce_rank = 24,
+    lmr_rank | reduce_rank = 19 by 7,
     /// Depth given back to every reduced move.
-    reduce_grace = 10,
+    lmr_grace | reduce_grace = 12 by 4,
     /// Depth given back on the principal variation.
-    reduce_principal = 7,
+    lmr_pv | reduce_principal = 7 by 4,
     /// Further depth taken where a cut-off is expected.
-    reduce_cut = 14,
+    lmr_cut | reduce_cut = 14 by 5,
     /// Depth given back to a later answer to an open three.
-    reduce_defence = 3,
+    lmr_defence | reduce_defence = 3 by 3,
     /// Moves more surprising than this are not searched at the frontier.
-    prune_surprise = 46,
+    prune_surprise = 43 by 10,
     /// How much that limit grows for each ply of depth.
-    prune_slope = 13,
+    prune_slope = 13 by 3,
     /// How much wider it is on the principal variation.
-    prune_principal = 16,
+    prune_pv | prune_principal = 16 by 8,
+    /// How much narrower it is for each 256 units that the static eval falls short of alpha.
+    prune_futile = 12 by 8,
     /// A four's or an open three's surprise beyond this counts a quarter, since the network is blind to some traps.
-    forcing_surprise = 88,
+    forcing_surprise = 88 by 16,
     /// A position this far above beta is not searched at the frontier.
-    futile_base = 22,
+    rfp_base | futile_base = 15 by 20,
     /// How much that margin grows for each ply of depth.
-    futile_slope = 55,
+    rfp_slope | futile_slope = 65 by 18,
     /// How much wider that margin is when facing an open three.
-    futile_threatened = 100,
+    rfp_threatened | futile_threatened = 135 by 50,
+    /// How much narrower it is when the static eval has risen since this side last moved.
+    rfp_improving = 15 by 20,
     /// How much both margins grow with the square of the depth, in quarters.
-    margin_curve = 9,
+    margin_curve = 9 by 5,
     /// A position this far below alpha gets only a search of fours at the frontier.
-    razor_base = 72,
+    razor_base = 85 by 35,
     /// How much that margin grows for each ply of depth.
-    razor_slope = 115,
+    razor_slope = 125 by 35,
+    /// The least depth at which a null move is tried.
+    null_depth = 24 by 8,
+    /// How far above beta a position must be for that.
+    null_margin = 100 by 50,
+    /// Depth taken from the null move's search, beside a third of what is left.
+    null_reduction = 24 by 8,
     /// Depth taken from a node that the table knows no move for.
-    unknown_cost = 4,
-    /// The most that earlier cut-offs move a logit.
-    history_weight = 47,
+    iir_depth | unknown_cost = 6 by 3,
+    /// The most that the butterfly history moves a logit.
+    history_weight = 56 by 16,
+    /// The most that the continuation history moves a logit.
+    continuation_weight = 20 by 16,
+    /// What a cut-off at the frontier adds to its move's history.
+    history_base = 32 by 16,
+    /// How much that grows for each ply of depth.
+    history_slope = 48 by 16,
     /// Half the width of the first aspiration window.
-    aspiration = 35,
+    aspiration = 35 by 12,
+    /// How much further down its list the root looks than other nodes.
+    root_widening = 16 by 12,
     /// The most fours in a row that a leaf tries.
-    leaf_fours = 13,
+    leaf_fours = 13 by 0,
+    /// The most fours that a leaf tries in all.
+    leaf_tries = 40 by 12,
     /// A leaf further than this below alpha tries no fours.
-    leaf_margin = 3000,
+    leaf_margin = 3000 by 0,
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::order::History;
+use super::history::History;
 use super::score::{LARGEST_ESTIMATE, Value};
 use super::table::Table;
 use super::{Request, Tuning};
@@ -15,7 +15,7 @@ const NODES_BETWEEN_CHECKS: u64 = 512;
 
 /// What all threads of one search see.
 pub(super) struct Shared<'a> {
-    pub table: &'a Table,
+    pub table: Table<'a>,
     pub request: &'a Request,
     pub started: Instant,
     pub finished: AtomicBool,
@@ -31,12 +31,14 @@ pub(super) struct Memory {
 
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
-    pub table: &'a Table,
+    pub table: Table<'a>,
     pub tuning: Tuning,
     pub position: Position,
     pub memory: &'a mut Memory,
     /// The move lists of all open nodes, end to end.
     pub moves: Vec<(Cell, i32)>,
+    /// By ply, along the line being searched.
+    pub static_evals: [Value; MOST_PLIES],
     pub stopped: bool,
     uncounted: u64,
     allowance: u64,
@@ -53,6 +55,7 @@ impl<'a> Worker<'a> {
             position,
             memory,
             moves,
+            static_evals: [0; _],
             stopped: false,
             uncounted: 0,
             allowance: 1,
@@ -69,7 +72,7 @@ impl<'a> Worker<'a> {
     }
 
     #[inline]
-    pub fn estimate(&mut self) -> Value {
+    pub fn static_eval(&mut self) -> Value {
         self.memory.evaluator.value(&self.position).clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE)
     }
 

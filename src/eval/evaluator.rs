@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use super::kernels::{Kernels, LANES, Slots, Update};
+use super::kernels::{DOTS, Kernels, LANES, Slots, Update};
 use super::network::{HALF, HIDDEN, Network, POOLED_MAX, Row, scale};
-use super::scalar::{Scalar, activation};
+use super::policy::{LOGIT_PER_BIT, Policy, Surprise};
+use super::scalar::{Scalar, pooled_share};
 use super::simd::Vectors;
 use crate::board::{Color, Direction};
 use crate::pattern::{Cell, Position, Turn, Window};
 
-/// A move whose logit is this much higher is twice as likely.
-pub const LOGIT_PER_BIT: i32 = 16;
+/// What a dot product with the policy's weights is shifted by, to give a logit.
+const LOGIT_SHIFT: u32 = (scale::ROW * scale::UNIT / LOGIT_PER_BIT).ilog2();
 
 /// Which arithmetic runs the network. The results are identical.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,12 +30,14 @@ pub enum Instructions {
 struct Frame {
     pooled: Row,
     slots: Slots,
+    /// The last hidden layer, once the position has been valued.
+    hidden: Option<[i16; HIDDEN]>,
     slots_used: usize,
     serial: u64,
 }
 
 impl Frame {
-    const EMPTY: Frame = Frame { pooled: Row::ZERO, slots: [0; _], slots_used: 0, serial: 0 };
+    const EMPTY: Frame = Frame { pooled: Row::ZERO, slots: [0; _], hidden: None, slots_used: 0, serial: 0 };
 }
 
 /// Accumulators are never overwritten: a move takes new slots, so taking it back only returns to an earlier frame.
@@ -46,7 +49,7 @@ pub struct Evaluator {
     /// Those past `depth` are kept to be written over.
     frames: Vec<Frame>,
     depth: usize,
-    hidden: [i16; HIDDEN],
+    policy: Policy,
 }
 
 impl Evaluator {
@@ -58,7 +61,7 @@ impl Evaluator {
             accumulators: Vec::new(),
             frames: vec![Frame::EMPTY],
             depth: 0,
-            hidden: [0; HIDDEN],
+            policy: Policy::default(),
         }
     }
 
@@ -82,7 +85,11 @@ impl Evaluator {
                     sum.0.iter_mut().zip(row.seen_by(color).0).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
                 }
             }
-            root.pooled.0.iter_mut().zip(sum.0).for_each(|(total, sum)| *total = total.wrapping_add(activation(sum)));
+            root.pooled
+                .0
+                .iter_mut()
+                .zip(pooled_share(&sum).0)
+                .for_each(|(total, share)| *total = total.wrapping_add(share));
             (root.slots[cell.index()], self.accumulators[root.slots_used]) = (root.slots_used as u16, sum);
             root.slots_used += 1;
         }
@@ -98,17 +105,34 @@ impl Evaluator {
         }
     }
 
-    /// Sets each move's logit. `position` must be the one last given to [`Evaluator::value`].
-    #[inline]
-    pub fn rank(&self, position: &Position, moves: &mut [(Cell, i32)]) {
+    /// Sets each move's logit.
+    pub fn rank(&mut self, position: &Position, moves: &mut [(Cell, i32)]) {
+        let unbiased = moves.iter().map(|&(cell, _)| (cell, 0));
         match self.level {
-            Some(level) => dispatch!(level, simd => self.rank_with(Vectors(simd), position.to_move(), moves)),
-            None => self.rank_with(Scalar, position.to_move(), moves),
+            Some(level) => dispatch!(level, simd => self.rank_with(Vectors(simd), position, unbiased)),
+            None => self.rank_with(Scalar, position, unbiased),
         }
+        moves.iter_mut().zip(&self.policy.logits).for_each(|(ranked, &logit)| ranked.1 = logit);
     }
 
+    /// Those of `moves` that are no more surprising than `limit`. Each comes with a bias for its logit.
+    #[inline]
+    pub fn policy(
+        &mut self,
+        position: &Position,
+        moves: impl Iterator<Item = (Cell, i32)>,
+        limit: Surprise,
+    ) -> &Policy {
+        match self.level {
+            Some(level) => dispatch!(level, simd => self.policy_with(Vectors(simd), position, moves, limit)),
+            None => self.policy_with(Scalar, position, moves, limit),
+        }
+        &self.policy
+    }
+
+    /// Catches up with the position, and runs the head as far as its last hidden layer.
     #[inline(always)]
-    fn value_with(&mut self, kernels: impl Kernels, position: &Position) -> i32 {
+    fn hidden(&mut self, kernels: impl Kernels, position: &Position) -> [i16; HIDDEN] {
         let turns = position.turns();
         self.depth = self.depth.min(turns.len());
         while self.depth > 0 && self.frames[self.depth].serial != turns[self.depth - 1].serial {
@@ -117,28 +141,54 @@ impl Evaluator {
         for turn in &turns[self.depth..] {
             self.advance(kernels, turn);
         }
-        let head = &self.network.side(position.to_move()).head;
-        let mut inputs = self.frames[turns.len()].pooled.seen_by(position.to_move()).0;
+        let (head, frame) = (&self.network.side(position.to_move()).head, &mut self.frames[self.depth]);
+        if let Some(hidden) = frame.hidden {
+            return hidden;
+        }
+        let mut inputs = frame.pooled.seen_by(position.to_move()).0;
         for input in &mut inputs {
             *input = input.cast_unsigned().min(POOLED_MAX.cast_unsigned()).cast_signed();
         }
         let first = rectified(kernels.dense(&head.first, &inputs));
-        self.hidden = rectified(kernels.dense(&head.second, &first));
-        let mut logit = head.value.bias[0];
-        for (&unit, &weight) in self.hidden.iter().zip(head.value.weights.as_flattened().as_flattened()) {
+        *frame.hidden.insert(rectified(kernels.dense(&head.second, &first)))
+    }
+
+    #[inline(always)]
+    fn value_with(&mut self, kernels: impl Kernels, position: &Position) -> i32 {
+        let hidden = self.hidden(kernels, position);
+        let layer = &self.network.side(position.to_move()).head.value;
+        let mut logit = layer.bias[0];
+        for (&unit, &weight) in hidden.iter().zip(layer.weights()) {
             logit = logit.wrapping_add(i32::from(unit) * i32::from(weight));
         }
         logit / (scale::UNIT * scale::WEIGHT / scale::SCORE)
     }
 
     #[inline(always)]
-    fn rank_with(&self, kernels: impl Kernels, mover: Color, moves: &mut [(Cell, i32)]) {
-        let weights = Row(kernels.dense(&self.network.side(mover).head.policy, &self.hidden)).seen_by(mover);
-        let slots = &self.frames[self.depth].slots;
-        for (cell, logit) in moves {
-            let dot = kernels.activated_dot(&self.accumulators[usize::from(slots[cell.index()])], &weights);
-            *logit = dot >> (scale::ROW * scale::UNIT / LOGIT_PER_BIT).ilog2();
+    fn rank_with(&mut self, kernels: impl Kernels, position: &Position, moves: impl Iterator<Item = (Cell, i32)>) {
+        let (hidden, mover) = (self.hidden(kernels, position), position.to_move());
+        let weights = Row(kernels.dense(&self.network.side(mover).head.policy, &hidden)).seen_by(mover);
+        self.policy.list(moves);
+        let (slots, Policy { cells, logits, count, .. }) = (&self.frames[self.depth].slots, &mut self.policy);
+        let groups = cells.as_chunks::<DOTS>().0.iter().zip(logits.as_chunks_mut::<DOTS>().0);
+        for (cells, logits) in groups.take(count.div_ceil(DOTS)) {
+            let row = |index: usize| &self.accumulators[usize::from(slots[cells[index].index()])];
+            let dots = kernels.activated_dots([row(0), row(1), row(2), row(3)], &weights);
+            *logits = std::array::from_fn(|index| logits[index] + (dots[index] >> LOGIT_SHIFT));
         }
+    }
+
+    #[inline(always)]
+    fn policy_with(
+        &mut self,
+        kernels: impl Kernels,
+        position: &Position,
+        moves: impl Iterator<Item = (Cell, i32)>,
+        limit: Surprise,
+    ) {
+        self.rank_with(kernels, position, moves);
+        self.policy.normalise();
+        self.policy.keep_within(limit);
     }
 
     #[inline(always)]
@@ -149,7 +199,7 @@ impl Evaluator {
         }
         let [before, frame] = &mut self.frames[self.depth - 1..=self.depth] else { return };
         (frame.pooled, frame.slots, frame.slots_used) = (before.pooled, before.slots, before.slots_used);
-        frame.serial = turn.serial;
+        (frame.serial, frame.hidden) = (turn.serial, None);
         let Some(star) = &turn.star else { return };
         if self.accumulators.len() < frame.slots_used + LANES {
             self.accumulators.resize(frame.slots_used + LANES, Row::ZERO);

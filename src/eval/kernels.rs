@@ -8,6 +8,9 @@ use crate::pattern::{Cell, Star};
 /// [`crate::pattern::Window::empty_points`].
 pub const LANES: usize = 64;
 
+/// Dot products are taken this many at a time, so that they share the sum across a vector.
+pub const DOTS: usize = 4;
+
 /// How many steps along its direction a lane's point is from the stone; 0 for a lane that is not used.
 pub const fn steps_of(lane: usize) -> i32 {
     match (lane % 16) as i32 {
@@ -62,6 +65,6 @@ pub trait Kernels: Copy {
     /// A layer's outputs, before any activation.
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O];
 
-    /// The dot product of a point's activations with `weights`.
-    fn activated_dot(self, accumulator: &Row, weights: &Row) -> i32;
+    /// The dot products of some points' activations with `weights`.
+    fn activated_dots(self, accumulators: [&Row; DOTS], weights: &Row) -> [i32; DOTS];
 }

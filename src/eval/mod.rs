@@ -4,12 +4,14 @@ mod evaluator;
 mod file;
 mod kernels;
 mod network;
+mod policy;
 mod scalar;
 mod simd;
 mod tables;
 mod weights;
 
-pub use evaluator::{Evaluator, Instructions, LOGIT_PER_BIT};
-pub use file::BadWeights;
-pub use network::{ACTIVATION_MAX, Dense, HALF, HIDDEN, Head, Network, POOLED_MAX, Row, Side, WIDTH, scale};
+pub use evaluator::{Evaluator, Instructions};
+pub use file::{BadWeights, short_checksum, weights_file};
+pub use network::{ACTIVATION_MAX, Dense, HALF, HIDDEN, Head, LINEAR, Network, POOLED_MAX, Row, Side, WIDTH, scale};
+pub use policy::{LOGIT_PER_BIT, Policy, Surprise};
 pub use weights::Weights;

@@ -5,8 +5,11 @@ use crate::pattern::Window;
 use crate::rules::Rule;
 
 /// Channels for each point. The first half is about one colour and the second about the other.
-pub const WIDTH: usize = 64;
+pub const WIDTH: usize = 128;
 pub const HALF: usize = WIDTH / 2;
+/// In each half, this many channels are pooled as they are. The others are squared first (SCReLU), so that one strong
+/// point counts for more than several weak ones.
+pub const LINEAR: usize = 32;
 pub const HIDDEN: usize = 32;
 pub const ACTIVATION_MAX: i16 = 255;
 pub const POOLED_MAX: i16 = 16_383;
@@ -14,6 +17,8 @@ pub const POOLED_MAX: i16 = 16_383;
 /// The integer that stands for 1.0 in each kind of number.
 pub mod scale {
     pub const ROW: i32 = 64;
+    /// What a squared activation is divided by, which makes it half the square.
+    pub const SQUARE: i32 = 2 * ROW;
     /// The head's inputs and hidden units. A pooled sum therefore enters the head divided by 8.
     pub const UNIT: i32 = 512;
     pub const WEIGHT: i32 = 1024;
@@ -44,25 +49,35 @@ impl Row {
 
 /// A fully connected layer.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
 pub struct Dense<const INPUTS: usize, const OUTPUTS: usize> {
-    /// By pair of inputs, then by output: the order that a vector multiply-add wants.
-    pub(super) weights: Vec<[[i16; 2]; OUTPUTS]>,
+    weights: [[i16; OUTPUTS]; INPUTS],
     pub bias: [i32; OUTPUTS],
 }
 
 impl<const INPUTS: usize, const OUTPUTS: usize> Default for Dense<INPUTS, OUTPUTS> {
     fn default() -> Self {
-        Dense { weights: vec![[[0; 2]; OUTPUTS]; INPUTS / 2], bias: [0; OUTPUTS] }
+        Dense { weights: [[0; OUTPUTS]; INPUTS], bias: [0; OUTPUTS] }
     }
 }
 
 impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
+    /// By pair of inputs, then by output, then the two of the pair: the order that a vector multiply-add wants.
+    #[inline(always)]
+    pub(super) fn weights(&self) -> &[i16] {
+        self.weights.as_flattened()
+    }
+
+    pub(super) fn weights_mut(&mut self) -> &mut [i16] {
+        self.weights.as_flattened_mut()
+    }
+
     pub fn weight(&self, input: usize, output: usize) -> i16 {
-        self.weights[input / 2][output][input % 2]
+        self.weights()[(input / 2 * OUTPUTS + output) * 2 + input % 2]
     }
 
     pub fn set_weight(&mut self, input: usize, output: usize, weight: i16) {
-        self.weights[input / 2][output][input % 2] = weight;
+        self.weights_mut()[(input / 2 * OUTPUTS + output) * 2 + input % 2] = weight;
     }
 }
 
@@ -120,7 +135,10 @@ impl Network {
     }
 
     /// This network laid out for another rule, whose windows may be longer or shorter.
-    pub fn adapted(&self, rule: Rule) -> Network {
+    pub fn adapted(self, rule: Rule) -> Network {
+        if rule == self.rule {
+            return self;
+        }
         let mut adapted = Network { bias: self.bias, ..Network::zeroed(rule) };
         let shorten = Window::reach(self.rule) < Window::reach(rule);
         for (side, color) in adapted.sides.iter_mut().zip(Color::BOTH) {

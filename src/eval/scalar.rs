@@ -1,7 +1,7 @@
 //! The network's arithmetic, one number at a time: the reference for the vector code.
 
-use super::kernels::{Changes, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
-use super::network::{ACTIVATION_MAX, Dense, Row, WIDTH, scale};
+use super::kernels::{Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
+use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Row, scale};
 use crate::board::{Color, Direction};
 use crate::pattern::{Star, Window};
 
@@ -9,8 +9,18 @@ use crate::pattern::{Star, Window};
 pub struct Scalar;
 
 #[inline(always)]
-pub fn activation(sum: i16) -> i16 {
+fn activation(sum: i16) -> i16 {
     sum.clamp(0, ACTIVATION_MAX)
+}
+
+/// What a point adds to the pool.
+#[inline(always)]
+pub fn pooled_share(accumulator: &Row) -> Row {
+    let mut share = Row(accumulator.0.map(activation));
+    for value in share.0.as_chunks_mut::<HALF>().0.iter_mut().flat_map(|half| &mut half[LINEAR..]) {
+        *value = (value.cast_unsigned().pow(2) / scale::SQUARE as u16).cast_signed();
+    }
+    share
 }
 
 /// The window from the bit `point` of a line.
@@ -40,8 +50,8 @@ impl Kernels for Scalar {
     }
 
     fn update(self, Update { cell, changes, rows, accumulators, slots, first_free, pooled }: Update<'_>) {
-        let taken = accumulators[usize::from(slots[cell.index()])];
-        pooled.0.iter_mut().zip(taken.0).for_each(|(total, sum)| *total = total.wrapping_sub(activation(sum)));
+        let taken = pooled_share(&accumulators[usize::from(slots[cell.index()])]);
+        pooled.0.iter_mut().zip(taken.0).for_each(|(total, share)| *total = total.wrapping_sub(share));
         for (free, lane) in (first_free..).zip((0..LANES).filter(|lane| changes.lanes >> lane & 1 == 1)) {
             let slot = &mut slots[cell.index().wrapping_add_signed(LANE_OFFSETS[lane].into())];
             let before = accumulators[usize::from(std::mem::replace(slot, free as u16))];
@@ -52,9 +62,8 @@ impl Kernels for Scalar {
                     *sum = sum.wrapping_add(new.wrapping_sub(old));
                 }
             }
-            for channel in 0..WIDTH {
-                let step = activation(after.0[channel]) - activation(before.0[channel]);
-                pooled.0[channel] = pooled.0[channel].wrapping_add(step);
+            for ((total, old), new) in pooled.0.iter_mut().zip(pooled_share(&before).0).zip(pooled_share(&after).0) {
+                *total = total.wrapping_add(new - old);
             }
             accumulators[free] = after;
         }
@@ -68,7 +77,8 @@ impl Kernels for Scalar {
         })
     }
 
-    fn activated_dot(self, sum: &Row, weights: &Row) -> i32 {
-        sum.0.iter().zip(weights.0).map(|(&sum, weight)| i32::from(activation(sum)) * i32::from(weight)).sum()
+    fn activated_dots(self, sums: [&Row; DOTS], weights: &Row) -> [i32; DOTS] {
+        let product = |(&sum, weight): (&i16, i16)| i32::from(activation(sum)) * i32::from(weight);
+        sums.map(|sum| sum.0.iter().zip(weights.0).map(product).sum())
     }
 }

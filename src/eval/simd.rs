@@ -4,8 +4,8 @@
 
 use fearless_simd::{Simd, i16x32, i32x16, prelude::*, u16x32};
 
-use super::kernels::{Changes, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
-use super::network::{ACTIVATION_MAX, Dense, Row, WIDTH, scale};
+use super::kernels::{Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
+use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Row, WIDTH, scale};
 use crate::board::{Color, Direction};
 use crate::pattern::Star;
 
@@ -52,6 +52,22 @@ impl<S: Simd> Vectors<S> {
     #[inline(always)]
     fn activation(self, sum: i16x32<S>) -> i16x32<S> {
         sum.max(0).min(ACTIVATION_MAX)
+    }
+
+    #[inline(always)]
+    fn pooled_share(self, sum: i16x32<S>, vector: usize) -> i16x32<S> {
+        let activation = self.activation(sum);
+        if vector * SHORTS % HALF < LINEAR {
+            return activation;
+        }
+        let square: u16x32<S> = (activation * activation).bitcast();
+        (square >> scale::SQUARE.ilog2()).bitcast()
+    }
+
+    /// Halves the lanes of each by adding them in pairs, and interleaves the two.
+    #[inline(always)]
+    fn merge(self, even: i32x16<S>, odd: i32x16<S>) -> i32x16<S> {
+        even.zip_low(odd) + even.zip_high(odd)
     }
 
     /// One colour's stones along two directions, each spread over its lanes: as they are, and reversed.
@@ -116,7 +132,7 @@ impl<S: Simd> Kernels for Vectors<S> {
         let taken = &accumulators[usize::from(slots[cell.index()])].0;
         let mut totals = [self.0.splat_i16x32(0); VECTORS];
         for (vector, total) in totals.iter_mut().enumerate() {
-            *total = self.load(&pooled.0, vector) - self.activation(self.load(taken, vector));
+            *total = self.load(&pooled.0, vector) - self.pooled_share(self.load(taken, vector), vector);
         }
         let (mut lanes, mut free) = (changes.lanes, first_free);
         while lanes != 0 {
@@ -133,7 +149,7 @@ impl<S: Simd> Kernels for Vectors<S> {
                 let before = self.load(&accumulators[slot].0, vector);
                 let after = before + black + white;
                 after.store_slice(&mut accumulators[free].0[vector * SHORTS..][..SHORTS]);
-                *total += self.activation(after) - self.activation(before);
+                *total += self.pooled_share(after, vector) - self.pooled_share(before, vector);
             }
             free += 1;
         }
@@ -146,18 +162,22 @@ impl<S: Simd> Kernels for Vectors<S> {
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O] {
         /// Running sums for each output, so that one multiply-add need not wait for the last.
         const CHAINS: usize = 4;
-        const { assert!(O.is_multiple_of(SHORTS) && I.is_multiple_of(2 * CHAINS)) };
+        const { assert!(O.is_multiple_of(SHORTS) && I.is_multiple_of(SHORTS) && I <= WIDTH) };
         let (simd, mut outputs) = (self.0, [0; O]);
-        let (pairs, weights) = (inputs.as_chunks::<2>().0, &layer.weights[..I / 2]);
+        let mut pairs = [0; WIDTH / 2];
+        for vector in 0..I / SHORTS {
+            self.load(inputs, vector).bitcast::<i32x16<S>>().store_slice(&mut pairs[vector * 16..][..16]);
+        }
+        // Left in memory, each pair is broadcast by its load, where the optimiser would shuffle it out of a register.
+        let pairs = std::hint::black_box(&pairs);
         for vector in 0..O / SHORTS {
             let mut sums = [[simd.splat_i32x16(0); 2]; CHAINS];
-            for first in (0..I / 2).step_by(CHAINS) {
+            for round in 0..I / 2 / CHAINS {
                 for (chain, sums) in sums.iter_mut().enumerate() {
-                    let ([a, b], [c, d]) =
-                        (pairs[first + chain][0].to_ne_bytes(), pairs[first + chain][1].to_ne_bytes());
-                    let both: i16x32<S> = simd.splat_i32x16(i32::from_ne_bytes([a, b, c, d])).bitcast();
+                    let pair = round * CHAINS + chain;
+                    let both: i16x32<S> = simd.splat_i32x16(pairs[pair]).bitcast();
                     for (half, sum) in sums.iter_mut().enumerate() {
-                        let weights = self.load(weights[first + chain].as_flattened(), 2 * vector + half);
+                        let weights = self.load(layer.weights(), (pair * O / SHORTS + vector) * 2 + half);
                         *sum += simd.pairwise_dot_product_i16x32(both, weights);
                     }
                 }
@@ -174,12 +194,18 @@ impl<S: Simd> Kernels for Vectors<S> {
     }
 
     #[inline(always)]
-    fn activated_dot(self, accumulator: &Row, weights: &Row) -> i32 {
-        let mut total = self.0.splat_i32x16(0);
-        for vector in 0..VECTORS {
-            let activations = self.activation(self.load(&accumulator.0, vector));
-            total += self.0.pairwise_dot_product_i16x32(activations, self.load(&weights.0, vector));
+    fn activated_dots(self, accumulators: [&Row; DOTS], weights: &Row) -> [i32; DOTS] {
+        let (simd, mut totals) = (self.0, [self.0.splat_i32x16(0); DOTS]);
+        for (total, accumulator) in totals.iter_mut().zip(accumulators) {
+            for vector in 0..VECTORS {
+                let activations = self.activation(self.load(&accumulator.0, vector));
+                *total += simd.pairwise_dot_product_i16x32(activations, self.load(&weights.0, vector));
+            }
         }
-        total.reduce_sum()
+        // A transposed reduction: after two interleavings, every fourth lane belongs to the same point.
+        let merged = self.merge(self.merge(totals[0], totals[2]), self.merge(totals[1], totals[3]));
+        let (low, high) = simd.split_i32x16(merged);
+        let (low, high) = simd.split_i32x8(low + high);
+        (low + high).into()
     }
 }

@@ -60,7 +60,7 @@ fn place(cell: Cell, direction: Direction) -> (usize, usize) {
 }
 
 /// A window's half for every five own bits and five enemy bits: ahead of the point, and behind it.
-type Halves = [[u8; 1024]; 2];
+pub type Halves = [[u8; 1024]; 2];
 
 const fn halves(reach: u32, with_edges: bool) -> Halves {
     let mut table = [[0; 1024]; 2];
@@ -78,6 +78,15 @@ static SHORT_HALVES: Halves = halves(4, false);
 static LONG_HALVES: Halves = halves(5, false);
 static CARO_HALVES: Halves = halves(5, true);
 
+#[inline]
+pub fn halves_of(rule: Rule) -> &'static Halves {
+    match Window::reach(rule) {
+        4 => &SHORT_HALVES,
+        _ if rule.is_caro() => &CARO_HALVES,
+        _ => &LONG_HALVES,
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Lines {
     lines: [Line; 4 * LINES_PER_DIRECTION],
@@ -87,12 +96,7 @@ pub struct Lines {
 impl Lines {
     /// An empty board.
     pub fn new(size: Size, rule: Rule) -> Lines {
-        let halves = match Window::reach(rule) {
-            4 => &SHORT_HALVES,
-            _ if rule.is_caro() => &CARO_HALVES,
-            _ => &LONG_HALVES,
-        };
-        let mut empty = Lines { lines: [Line(u64::MAX); _], halves };
+        let mut empty = Lines { lines: [Line(u64::MAX); _], halves: halves_of(rule) };
         for cell in size.points().map(Cell::of) {
             Color::BOTH.into_iter().for_each(|color| empty.toggle(cell, color));
         }

@@ -10,7 +10,7 @@ pub(crate) mod tests;
 mod window;
 
 pub use cell::{Cell, CellSet};
-pub use lines::{Lines, Star};
+pub use lines::{Lines, Star, halves_of};
 pub use position::{Position, Threat, Turn};
 pub use shape::{Shape, ShapeTable};
 pub use window::Window;

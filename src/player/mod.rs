@@ -7,6 +7,7 @@ mod level;
 mod mover;
 mod opener;
 mod outlook;
+mod short_wins;
 
 pub use balance::{Scatter, balanced_stones, random_opening};
 pub use level::{BadLevel, Level};

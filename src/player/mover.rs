@@ -101,7 +101,7 @@ impl Player {
         }
         let style = self.settings.level.style();
         request.top = request.top.max(style.map_or(1, |style| style.choices));
-        let analysis = self.engine.search(board, &request);
+        let analysis = self.search(board, &request);
         let chosen = match style {
             Some(style) => draw(&analysis, style.choices, style.temperature, chance),
             None => analysis.best(),

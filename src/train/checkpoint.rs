@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::error::{Error, ErrorCode};
+use super::adam::Adam;
+use crate::error::{Error, ErrorCode, Remedy};
 
 const FORMAT: &str = "gomoku-checkpoint/1";
 
@@ -14,32 +15,20 @@ struct Header {
     run: Value,
 }
 
-/// The parameters with Adam's two running means.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug)]
 pub struct State {
     pub epochs_done: u32,
-    pub parameters: Vec<f32>,
-    pub momentum: Vec<f32>,
-    pub variance: Vec<f32>,
+    pub adam: Adam,
 }
 
 impl State {
-    pub fn new(parameters: Vec<f32>) -> State {
-        State {
-            epochs_done: 0,
-            momentum: vec![0.0; parameters.len()],
-            variance: vec![0.0; parameters.len()],
-            parameters,
-        }
-    }
-
     /// `run` describes the data and options, which a resumed run must repeat.
     pub fn to_bytes(&self, run: Value) -> Vec<u8> {
         let header = Header { format: FORMAT.to_owned(), epochs_done: self.epochs_done, run };
         let mut bytes = serde_json::to_vec(&header).unwrap_or_default();
         bytes.push(b'\n');
         bytes.extend(
-            [&self.parameters, &self.momentum, &self.variance]
+            [&self.adam.parameters, &self.adam.momentum, &self.adam.variance]
                 .into_iter()
                 .flatten()
                 .flat_map(|value| value.to_le_bytes()),
@@ -49,16 +38,18 @@ impl State {
 
     pub fn restore(&mut self, bytes: &[u8], run: &Value) -> Result<(), Error> {
         let damaged = || {
-            ErrorCode::Unreadable.because("the checkpoint is damaged; start again with --force in place of --resume")
+            ErrorCode::Unreadable
+                .because("the checkpoint is damaged, or another version wrote it; restore a copy")
+                .suggest(Remedy::Restart)
         };
         let (line, floats) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)? + 1);
         let header =
             serde_json::from_slice::<Header>(line).ok().filter(|header| header.format == FORMAT).ok_or_else(damaged)?;
         crate::resume::require_same(&header.run, run)?;
-        if floats.len() != 3 * 4 * self.parameters.len() {
+        if floats.len() != 3 * 4 * self.adam.parameters.len() {
             return Err(damaged());
         }
-        let values = self.parameters.iter_mut().chain(&mut self.momentum).chain(&mut self.variance);
+        let values = self.adam.parameters.iter_mut().chain(&mut self.adam.momentum).chain(&mut self.adam.variance);
         values.zip(floats.as_chunks::<4>().0).for_each(|(value, &bytes)| *value = f32::from_le_bytes(bytes));
         self.epochs_done = header.epochs_done;
         Ok(())

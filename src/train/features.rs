@@ -2,7 +2,7 @@
 
 use super::samples::Stone;
 use crate::board::{ByColor, Color, Size};
-use crate::pattern::Window;
+use crate::pattern::{Window, halves_of};
 use crate::rules::Rule;
 
 /// Lines are numbered by direction times this, plus their place among their parallels.
@@ -25,9 +25,6 @@ pub struct Features {
     /// For each board index, its number among the empty points that see a stone.
     pub slot_of: [u16; Size::LARGEST * Size::LARGEST],
     pub slots: usize,
-    reach: usize,
-    /// A half of a window, by own stones and then blocked points: ahead, and behind.
-    halves: [[u8; 1024]; 2],
     size: Option<Size>,
     /// For each board index, its four lines and its bit in each.
     places: Vec<[(usize, usize); 4]>,
@@ -36,21 +33,11 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn new(rule: Rule) -> Features {
-        let reach = Window::reach(rule) as usize;
-        let half = |own: usize, blocked: usize| {
-            let marker = 1 << (blocked | 1 << reach).trailing_zeros();
-            (own & (marker - 1) | marker) as u8
-        };
-        let reversed = |bits: usize| usize::from((bits as u8).reverse_bits() >> 3);
-        let ahead = std::array::from_fn(|key| half(key % 32, key / 32));
-        let behind = std::array::from_fn(|key| half(reversed(key % 32), reversed(key / 32)));
+    pub fn new() -> Features {
         Features {
             by_color: ByColor::default(),
             slot_of: [UNSEEN; _],
             slots: 0,
-            reach,
-            halves: [ahead, behind],
             size: None,
             places: Vec::new(),
             on_board: [0; LINES],
@@ -74,7 +61,8 @@ impl Features {
         }
     }
 
-    pub fn read(&mut self, size: Size, stones: &[Stone]) {
+    #[inline(always)]
+    pub fn read(&mut self, rule: Rule, size: Size, stones: &[Stone]) {
         if self.size != Some(size) {
             self.resize(size);
         }
@@ -89,15 +77,16 @@ impl Features {
         for color in Color::BOTH {
             self.by_color[color].clear();
             for (line, &own) in masks[color].iter().enumerate().filter(|&(_, &own)| own != 0) {
-                self.read_line(color, line, own, masks[!color][line] | !self.on_board[line]);
+                self.read_line(rule, color, line, [own, masks[!color][line] | !self.on_board[line]]);
             }
         }
     }
 
-    #[inline]
-    fn read_line(&mut self, color: Color, line: usize, own: u32, blocked: u32) {
+    #[inline(always)]
+    fn read_line(&mut self, rule: Rule, color: Color, line: usize, [own, blocked]: [u32; 2]) {
+        let halves = halves_of(rule);
         let (mut up, mut down, mut seen) = (own, own, 0);
-        for _ in 0..self.reach {
+        for _ in 0..Window::reach(rule) {
             (up, down) = (up << 1 & !blocked, down >> 1 & !blocked);
             seen |= up | down;
         }
@@ -106,7 +95,7 @@ impl Features {
             let bit = seen.trailing_zeros() as usize;
             seen &= seen - 1;
             let key = |shift: usize| ((own >> shift) % 32 + (blocked >> shift) % 32 * 32) as usize;
-            let (ahead, behind) = (self.halves[0][key(bit + 1)], self.halves[1][key(bit - PADDING)]);
+            let (ahead, behind) = (halves[0][key(bit + 1)], halves[1][key(bit - PADDING)]);
             let slot = &mut self.slot_of[usize::from(self.index_at[line][bit])];
             let is_new = *slot == UNSEEN;
             *slot = if is_new { self.slots as u16 } else { *slot };

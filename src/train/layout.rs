@@ -1,10 +1,15 @@
-//! Where each parameter lives in one flat vector, and how the pattern rows are made from them.
+//! Where each parameter lives in one flat vector, and how a model is made from them.
 //!
-//! A row is the sum of a frozen base, its own part, and parts that it shares with every pattern of the
-//! same shape and of the same four nearest points. Sharing lets a rare pattern learn from common ones.
+//! A weight is the sum of a frozen base, its own part, and parts that it shares. Every rule and colour shares one head,
+//! and a row shares with all patterns of its shape, and with those that also have its four nearest points each way.
+//! So a rare pattern learns from common ones, and each rule from the games of the others.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
+use super::floats::{LANES, add};
 use crate::board::Color;
 use crate::eval::{HALF, HIDDEN, Network, WIDTH};
 use crate::pattern::{Shape, ShapeTable, Window};
@@ -25,109 +30,144 @@ impl<const INPUTS: usize, const OUTPUTS: usize> Layer<INPUTS, OUTPUTS> {
 pub struct HeadLayout {
     pub first: Layer<WIDTH, HIDDEN>,
     pub second: Layer<HIDDEN, HIDDEN>,
-    pub value: Layer<HIDDEN, 1>,
     pub policy: Layer<HIDDEN, WIDTH>,
+    pub value: Layer<HIDDEN, 1>,
+}
+
+impl HeadLayout {
+    fn at(start: usize) -> HeadLayout {
+        let first = Layer(start);
+        let second = Layer(first.range().end);
+        let policy = Layer(second.range().end);
+        HeadLayout { first, second, policy, value: Layer(policy.range().end) }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.first.0..self.value.range().end.next_multiple_of(LANES)
+    }
 }
 
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct SideLayout {
+    pub head: HeadLayout,
+    pub rows: Range<usize>,
+}
+
+/// The weights of one rule's network.
+#[derive(Clone, Debug)]
+pub struct NetworkLayout {
     pub rule: Rule,
-    pub patterns: usize,
-    /// The first [`HALF`] parameters are the bias, and the heads follow.
-    pub heads: Vec<HeadLayout>,
-    /// Where the row parts start. The patterns' own parts come first, in the order of the rows.
-    pub parts_start: usize,
-    /// For each row, the shared parts that it includes, by their number among all parts.
-    pub shared: Vec<Vec<usize>>,
-    pub shape_parts: Range<usize>,
+    pub bias: Range<usize>,
+    pub sides: Vec<SideLayout>,
+}
+
+impl NetworkLayout {
+    #[inline(always)]
+    pub fn side(&self, color: Color) -> &SideLayout {
+        &self.sides[(color as usize).min(self.sides.len() - 1)]
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.bias.start..self.side(Color::White).rows.end
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Bias,
+    Head,
+    Shape(u8),
+    /// A shape with a pattern of four points each way.
+    Near(u8, usize),
+}
+
+/// A stretch of the model that includes a shared part.
+#[derive(Clone, Debug)]
+struct Link {
+    own: Range<usize>,
+    shared: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub networks: Vec<NetworkLayout>,
+    /// The length of a model. The parameters start with its weights' own parts, and the shared ones follow.
+    pub model_length: usize,
+    pub length: usize,
+    /// The shared parts, in the order that they lie in.
+    pub parts: Vec<(Part, Range<usize>)>,
+    links: Vec<Link>,
 }
 
 impl Layout {
-    pub fn new(rule: Rule) -> Layout {
-        let (patterns, sides) = (Window::pattern_count(rule), Network::side_count(rule));
-        let (mut heads, mut end) = (Vec::new(), HALF);
-        for _ in 0..sides {
-            let first = Layer(end);
-            let second = Layer(first.range().end);
-            let value = Layer(second.range().end);
-            let policy = Layer(value.range().end);
-            end = policy.range().end;
-            heads.push(HeadLayout { first, second, value, policy });
-        }
-        let short_patterns = if rule == Rule::Freestyle { 0 } else { Window::pattern_count(Rule::Freestyle) };
-        let first_shape = sides * (patterns + short_patterns);
-        let mut shared = vec![Vec::new(); sides * patterns];
-        for (side, color) in Color::BOTH.into_iter().enumerate().take(sides) {
-            for window in Window::all(Window::reach(rule), false).filter(|window| window.has_stones()) {
-                let mut parts =
-                    vec![first_shape + side * Shape::COUNT + ShapeTable::of(rule, color).get(window) as usize];
-                if short_patterns > 0 && window.shortened().has_stones() {
-                    parts.push(sides * patterns + side * short_patterns + window.shortened().pattern());
+    pub fn new(rules: &[Rule]) -> Layout {
+        let (mut layout, mut wanted) = (Layout::default(), Vec::<(Part, Range<usize>)>::new());
+        for &rule in rules {
+            let mut network = NetworkLayout { rule, bias: layout.reserve(HALF), sides: Vec::new() };
+            wanted.push((Part::Bias, network.bias.clone()));
+            for color in Color::BOTH.into_iter().take(Network::side_count(rule)) {
+                let head = HeadLayout::at(layout.length);
+                wanted.push((Part::Head, layout.reserve(head.range().len())));
+                let rows = layout.reserve(Window::pattern_count(rule) * WIDTH);
+                for (pattern, part) in row_parts(rule, color) {
+                    wanted.push((part, rows.start + pattern * WIDTH..rows.start + (pattern + 1) * WIDTH));
                 }
-                shared[side * patterns + window.pattern()] = parts;
+                network.sides.push(SideLayout { head, rows });
             }
+            layout.networks.push(network);
         }
-        Layout {
-            rule,
-            patterns,
-            heads,
-            parts_start: end,
-            shared,
-            shape_parts: first_shape..first_shape + sides * Shape::COUNT,
+        layout.model_length = layout.length;
+        let mut starts: HashMap<Part, usize> = HashMap::new();
+        for (part, own) in wanted {
+            let shared = *starts.entry(part).or_insert_with(|| {
+                let range = layout.reserve(own.len());
+                layout.parts.push((part, range.clone()));
+                range.start
+            });
+            layout.links.push(Link { own, shared });
         }
+        layout
     }
 
-    /// The number of parameters.
-    pub fn total(&self) -> usize {
-        self.part(self.shape_parts.end).start
+    fn reserve(&mut self, length: usize) -> Range<usize> {
+        self.length += length;
+        self.length - length..self.length
     }
 
-    /// The number of values in a model that is ready to run: the bias, the heads and the finished rows.
-    pub fn finished(&self) -> usize {
-        self.part(self.shared.len()).start
+    /// The layout of the head that all sides share.
+    pub fn shared_head(&self) -> HeadLayout {
+        HeadLayout::at(self.parts.iter().find(|(part, _)| *part == Part::Head).map_or(0, |(_, range)| range.start))
     }
 
+    /// Adds the parts up into a model.
     #[inline(always)]
-    pub fn part(&self, number: usize) -> Range<usize> {
-        self.parts_start + number * WIDTH..self.parts_start + (number + 1) * WIDTH
-    }
-
-    #[inline(always)]
-    pub fn side(&self, color: Color) -> usize {
-        (color as usize).min(self.heads.len() - 1)
-    }
-
-    /// The rows of `color` in a finished model.
-    #[inline(always)]
-    pub fn rows(&self, color: Color) -> Range<usize> {
-        self.part(self.side(color) * self.patterns).start..self.part((self.side(color) + 1) * self.patterns).start
-    }
-
-    /// Adds the parts up into a finished model.
-    #[inline(always)]
-    pub fn assemble(&self, parameters: &[f32], base: &[f32], model: &mut [f32]) {
-        model.iter_mut().zip(parameters).zip(base).for_each(|((value, own), base)| *value = own + base);
-        for (row, parts) in self.shared.iter().enumerate() {
-            for &part in parts {
-                add(&mut model[self.part(row)], &parameters[self.part(part)]);
-            }
+    pub fn assemble<S: Simd>(&self, simd: S, parameters: &[f32], base: &[f32], model: &mut [f32]) {
+        model.iter_mut().zip(parameters).zip(base).for_each(|((weight, own), base)| *weight = own + base);
+        for link in &self.links {
+            add(simd, &mut model[link.own.clone()], &parameters[link.shared..]);
         }
     }
 
-    /// Extends a finished model's gradient, which fills the start of `gradient`, to the shared parts.
+    /// Extends a model's gradient, which fills the start of `gradient`, to the shared parts.
     #[inline(always)]
-    pub fn share_out(&self, gradient: &mut [f32]) {
-        let (own, shared) = gradient.split_at_mut(self.finished());
+    pub fn share_out<S: Simd>(&self, simd: S, gradient: &mut [f32]) {
+        let (own, shared) = gradient.split_at_mut(self.model_length);
         shared.fill(0.0);
-        for (row, parts) in self.shared.iter().enumerate() {
-            for &part in parts {
-                add(&mut shared[(part - self.shared.len()) * WIDTH..][..WIDTH], &own[self.part(row)]);
-            }
+        for link in &self.links {
+            add(simd, &mut shared[link.shared - self.model_length..][..link.own.len()], &own[link.own.clone()]);
         }
     }
 }
 
-#[inline(always)]
-pub fn add(sums: &mut [f32], more: &[f32]) {
-    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+/// Each pattern that holds a stone, with each part that its row shares.
+fn row_parts(rule: Rule, color: Color) -> Vec<(usize, Part)> {
+    let (mut parts, mut is_done) = (Vec::new(), vec![false; Window::pattern_count(rule)]);
+    for window in Window::all(Window::reach(rule), false).filter(|window| window.has_stones()) {
+        if !std::mem::replace(&mut is_done[window.pattern()], true) {
+            let shape: Shape = ShapeTable::of(rule, color).get(window);
+            parts.push((window.pattern(), Part::Shape(shape as u8)));
+            parts.push((window.pattern(), Part::Near(shape as u8, window.shortened().pattern())));
+        }
+    }
+    parts
 }

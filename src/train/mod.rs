@@ -1,12 +1,16 @@
 //! Fits the network to self-play rows, in floating point on the CPU.
 
+mod adam;
 mod checkpoint;
 mod features;
+mod floats;
 mod layout;
 mod load;
 mod model;
 mod quantize;
+mod row;
 mod samples;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod trainer;

@@ -3,17 +3,24 @@
 use std::f32::consts::LN_2;
 use std::ops::AddAssign;
 
+use fearless_simd::{Simd, f32x16, prelude::*};
 use serde::Serialize;
 
 use super::features::{Features, UNSEEN};
-use super::layout::{HeadLayout, Layer, Layout, add};
+use super::floats::{Floats, LANES, add, add_scaled, dot, exp2, load, store};
+use super::layout::{HeadLayout, Layer, NetworkLayout};
 use super::samples::{Sample, Stone};
-use crate::eval::{ACTIVATION_MAX, HALF, HIDDEN, POOLED_MAX, WIDTH, scale};
+use crate::board::Size;
+use crate::eval::{ACTIVATION_MAX, HALF, HIDDEN, LINEAR, POOLED_MAX, WIDTH, scale};
 
 type Channels = [f32; WIDTH];
 
-const CEILING: f32 = ACTIVATION_MAX as f32 / scale::ROW as f32;
-const POOLING: f32 = scale::ROW as f32 / scale::UNIT as f32;
+const VECTORS: usize = WIDTH / LANES;
+const MOST_POINTS: usize = (Size::LARGEST * Size::LARGEST).next_multiple_of(LANES);
+const ROW: f32 = scale::ROW as f32;
+const SQUARE_STEPS: f32 = ROW * ROW / scale::SQUARE as f32;
+const CEILING: f32 = ACTIVATION_MAX as f32 / ROW;
+const POOLING: f32 = ROW / scale::UNIT as f32;
 const INPUT_CEILING: f32 = POOLED_MAX as f32 / scale::UNIT as f32;
 const LOGIT_PER_VALUE: f32 = scale::SCORE as f32 / scale::ODDS as f32;
 /// How much the policy's loss counts beside the value's.
@@ -45,70 +52,70 @@ impl AddAssign for Loss {
     }
 }
 
-/// One position's way through the network, kept for the way back. Channels are in the mover's order.
+/// One position's way through the network, kept for the backward pass. Channels are in the mover's order.
 #[derive(Debug)]
 pub struct Pass {
     features: Features,
-    /// Each point's activations; on the way back, the gradient of its sum.
-    points: Vec<Channels>,
+    /// Each point's activations; in the backward pass, the gradient of its accumulator.
+    points: Floats,
     /// Each point's logit; then the loss's slope along it.
-    logits: Vec<f32>,
+    logits: Floats,
     inputs: Channels,
     first: [f32; HIDDEN],
     second: [f32; HIDDEN],
     ranking: Channels,
     pub value_logit: f32,
+    /// Squares are rounded down to this many steps for each unit, as the engine does. The gradient ignores that.
+    pub square_steps: f32,
 }
 
 #[inline(always)]
-fn dot(left: &[f32], right: &[f32]) -> f32 {
-    // Eight running sums, so that the compiler may use vectors without reordering additions.
-    let mut lanes = [0.0; 8];
-    for (left, right) in left.chunks(8).zip(right.chunks(8)) {
-        lanes.iter_mut().zip(left).zip(right).for_each(|((lane, left), right)| *lane += left * right);
-    }
-    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
-}
-
-#[inline(always)]
-fn apply<const I: usize, const O: usize>(layer: Layer<I, O>, model: &[f32], inputs: &[f32; I]) -> [f32; O] {
+fn apply<S: Simd, const I: usize, const O: usize>(
+    simd: S,
+    layer: Layer<I, O>,
+    model: &[f32],
+    inputs: &[f32; I],
+) -> [f32; O] {
     let rows = model[layer.range()].as_chunks::<O>().0;
     let mut outputs = rows[I];
-    for (row, input) in rows.iter().zip(inputs) {
-        outputs.iter_mut().zip(row).for_each(|(output, weight)| *output += weight * input);
+    for (row, &input) in rows.iter().zip(inputs) {
+        add_scaled(simd, &mut outputs, row, input);
     }
     outputs
 }
 
 /// Adds a layer's gradient and returns that of its inputs, which is 0 where a rectifier cut them off.
 #[inline(always)]
-fn retrace<const I: usize, const O: usize>(
+fn backpropagate<S: Simd, const I: usize, const O: usize>(
+    simd: S,
     layer: Layer<I, O>,
-    model: &[f32],
-    gradient: &mut [f32],
+    (model, gradient): (&[f32], &mut [f32]),
     inputs: &[f32; I],
     slopes: &[f32; O],
 ) -> [f32; I] {
     let (weights, sums) = (model[layer.range()].as_chunks::<O>().0, gradient[layer.range()].as_chunks_mut::<O>().0);
-    add(&mut sums[I], slopes);
+    add(simd, &mut sums[I], slopes);
     let mut earlier = [0.0; I];
-    for index in (0..I).filter(|&index| inputs[index] > 0.0) {
-        sums[index].iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope * inputs[index]);
-        earlier[index] = dot(&weights[index], slopes);
+    for index in 0..I {
+        add_scaled(simd, &mut sums[index], slopes, inputs[index]);
+        earlier[index] = dot(simd, &weights[index], slopes) * f32::from(inputs[index] > 0.0);
     }
     earlier
 }
 
 #[inline(always)]
-fn add_channels(sum: &mut Channels, more: &Channels, swapped: bool) {
-    let (mut total, more) = (*sum, *more);
-    if swapped {
-        add(&mut total[..HALF], &more[HALF..]);
-        add(&mut total[HALF..], &more[..HALF]);
+fn add_channels<S: Simd>(simd: S, sum: &mut Channels, more: &Channels, is_swapped: bool) {
+    if is_swapped {
+        add(simd, &mut sum[..HALF], &more[HALF..]);
+        add(simd, &mut sum[HALF..], &more[..HALF]);
     } else {
-        add(&mut total, &more);
+        add(simd, sum, more);
     }
-    *sum = total;
+}
+
+#[inline(always)]
+const fn is_squared(vector: usize) -> bool {
+    vector * LANES % HALF >= LINEAR
 }
 
 #[inline(always)]
@@ -118,122 +125,171 @@ fn rectified(mut units: [f32; HIDDEN]) -> [f32; HIDDEN] {
 }
 
 impl Pass {
-    pub fn new(layout: &Layout) -> Pass {
-        let (features, points, logits) = (Features::new(layout.rule), Vec::new(), Vec::new());
+    pub fn new() -> Pass {
         Pass {
-            features,
-            points,
-            logits,
+            features: Features::new(),
+            points: Floats::zeroed(MOST_POINTS * WIDTH),
+            logits: Floats::zeroed(MOST_POINTS),
             inputs: [0.0; _],
             first: [0.0; _],
             second: [0.0; _],
             ranking: [0.0; _],
             value_logit: 0.0,
+            square_steps: SQUARE_STEPS,
         }
     }
 
     #[inline(always)]
-    pub fn forward(&mut self, layout: &Layout, model: &[f32], sample: &Sample, stones: &[Stone]) -> Loss {
-        self.features.read(sample.size, stones);
-        self.points.clear();
-        self.points.resize(self.features.slots, std::array::from_fn(|channel| model[channel % HALF]));
-        for (color, swapped) in [(sample.mover, false), (!sample.mover, true)] {
-            let rows = model[layout.rows(color)].as_chunks::<WIDTH>().0;
+    pub fn forward<S: Simd>(
+        &mut self,
+        simd: S,
+        layout: &NetworkLayout,
+        model: &[f32],
+        sample: &Sample,
+        stones: &[Stone],
+    ) -> Loss {
+        self.features.read(sample.rule, sample.size, stones);
+        let points = &mut self.points.as_chunks_mut::<WIDTH>().0[..self.features.slots];
+        let bias = &model[layout.bias.clone()][..HALF];
+        for point in &mut *points {
+            point[..HALF].copy_from_slice(bias);
+            point[HALF..].copy_from_slice(bias);
+        }
+        for (color, is_swapped) in [(sample.mover, false), (!sample.mover, true)] {
+            let rows = model[layout.side(color).rows.clone()].as_chunks::<WIDTH>().0;
             for feature in &self.features.by_color[color] {
-                add_channels(&mut self.points[usize::from(feature.slot)], &rows[usize::from(feature.pattern)], swapped);
+                add_channels(
+                    simd,
+                    &mut points[usize::from(feature.slot)],
+                    &rows[usize::from(feature.pattern)],
+                    is_swapped,
+                );
             }
         }
-        let mut pooled = [0.0; WIDTH];
-        for point in &mut self.points {
-            for (sum, total) in point.iter_mut().zip(&mut pooled) {
-                *sum = sum.clamp(0.0, CEILING);
-                *total += *sum;
+        let (steps, half_step) = (self.square_steps, 0.5 / self.square_steps);
+        let mut pooled = [f32x16::splat(simd, 0.0); VECTORS];
+        for point in points {
+            for (vector, total) in pooled.iter_mut().enumerate() {
+                let activation = load(simd, point, vector).max(0.0).min(CEILING);
+                store(activation, point, vector);
+                *total +=
+                    if is_squared(vector) { (activation * activation * steps).floor() * half_step } else { activation };
             }
         }
-        self.inputs = pooled.map(|total| (total * POOLING).min(INPUT_CEILING));
-        let head = layout.heads[layout.side(sample.mover)];
-        self.first = rectified(apply(head.first, model, &self.inputs));
-        self.second = rectified(apply(head.second, model, &self.first));
-        self.ranking = apply(head.policy, model, &self.second);
-        self.value_logit = apply(head.value, model, &self.second)[0] * LOGIT_PER_VALUE;
+        for (vector, &total) in pooled.iter().enumerate() {
+            store((total * POOLING).min(INPUT_CEILING), &mut self.inputs, vector);
+        }
+        let head = layout.side(sample.mover).head;
+        self.first = rectified(apply(simd, head.first, model, &self.inputs));
+        self.second = rectified(apply(simd, head.second, model, &self.first));
+        self.ranking = apply(simd, head.policy, model, &self.second);
+        let weights = &model[head.value.range()];
+        self.value_logit = (dot(simd, &self.second, weights) + weights[HIDDEN]) * LOGIT_PER_VALUE;
         let logit = f64::from(self.value_logit);
         let value = logit.max(0.0) - logit * f64::from(sample.value) + (-logit.abs()).exp().ln_1p();
-        Loss { value, ..self.policy_loss(sample) }
+        Loss { value, ..self.policy_loss(simd, sample) }
     }
 
     /// A softmax over all empty points, in which one that sees no stone has the logit 0.
     #[inline(always)]
-    fn policy_loss(&mut self, sample: &Sample) -> Loss {
-        self.logits.resize(self.points.len(), 0.0);
+    fn policy_loss<S: Simd>(&mut self, simd: S, sample: &Sample) -> Loss {
+        let seen = self.features.slots;
+        let logits = &mut self.logits[..seen.next_multiple_of(LANES)];
+        logits[seen..].fill(f32::MIN);
         let mut top = 0.0_f32;
-        for (logit, point) in self.logits.iter_mut().zip(&self.points) {
-            *logit = dot(point, &self.ranking);
-            top = top.max(*logit);
+        for (logit, point) in logits[..seen].iter_mut().zip(self.points.as_chunks::<WIDTH>().0) {
+            *logit = dot(simd, point, &self.ranking);
+            top = if *logit > top { *logit } else { top };
         }
         let targets = sample.policy.map(|(index, share)| {
             let slot = Some(self.features.slot_of[usize::from(index)]).filter(|&slot| slot != UNSEEN).map(usize::from);
-            (slot, slot.map_or(0.0, |slot| self.logits[slot]), f32::from(share) / f32::from(u16::MAX))
+            (slot, slot.map_or(0.0, |slot| logits[slot]), f32::from(share) / f32::from(u16::MAX))
         });
-        let unseen = sample.size.area() - usize::from(sample.stone_count) - self.points.len();
-        let mut total = unseen as f32 * (-top).exp2();
-        for logit in &mut self.logits {
+        let mut totals = f32x16::splat(simd, 0.0);
+        for vector in 0..logits.len() / LANES {
             // The floor keeps the gradients out of the slow subnormal range.
-            *logit = (*logit - top).max(-40.0).exp2();
-            total += *logit;
+            let odds = exp2((load(simd, logits, vector) - top).max(-40.0));
+            store(odds, logits, vector);
+            totals += odds;
         }
-        let weight: f32 = targets.iter().map(|&(_, _, share)| share).sum();
-        self.logits.iter_mut().for_each(|odds| *odds *= weight / total);
+        let unseen = sample.size.area() - usize::from(sample.stone_count) - seen;
+        let total = totals.reduce_sum() + unseen as f32 * (-top).exp2();
+        let (weight, certainty) = (targets.iter().map(|&(_, _, share)| share).sum::<f32>(), top + total.log2());
+        logits.iter_mut().for_each(|odds| *odds *= weight / total);
         let mut bits = 0.0;
         for (slot, logit, share) in targets {
-            bits += share * (top + total.log2() - logit);
-            slot.into_iter().for_each(|slot| self.logits[slot] -= share);
+            bits += share * (certainty - logit);
+            slot.into_iter().for_each(|slot| logits[slot] -= share);
         }
         Loss { value: 0.0, policy: f64::from(bits * LN_2), top_move: f64::from(targets[0].1 == top) }
     }
 
     /// Adds the gradient of the last forward pass's total loss.
     #[inline(always)]
-    pub fn backward(&mut self, layout: &Layout, model: &[f32], sample: &Sample, gradient: &mut [f32]) {
-        let mut ranking_slopes = [0.0; WIDTH];
-        for (slope, point) in self.logits.iter_mut().zip(&self.points) {
+    pub fn backward<S: Simd>(
+        &mut self,
+        simd: S,
+        layout: &NetworkLayout,
+        model: &[f32],
+        sample: &Sample,
+        gradient: &mut [f32],
+    ) {
+        let (seen, mut ranking_slopes) = (self.features.slots, [0.0; WIDTH]);
+        for (slope, point) in self.logits[..seen].iter_mut().zip(self.points.as_chunks::<WIDTH>().0) {
             *slope *= POLICY_WEIGHT * LN_2;
-            ranking_slopes.iter_mut().zip(point).for_each(|(sum, activation)| *sum += *slope * activation);
+            add_scaled(simd, &mut ranking_slopes, point, *slope);
         }
-        let pooled_slopes =
-            self.retrace_head(layout.heads[layout.side(sample.mover)], model, sample, gradient, &ranking_slopes);
-        let (ranking, mut bias_slopes) = (self.ranking, [0.0; WIDTH]);
-        for (point, &slope) in self.points.iter_mut().zip(&self.logits) {
-            for channel in 0..WIDTH {
-                let is_live = (point[channel] > 0.0) & (point[channel] < CEILING);
-                point[channel] = if is_live { pooled_slopes[channel] + slope * ranking[channel] } else { 0.0 };
-                bias_slopes[channel] += point[channel];
+        let head = layout.side(sample.mover).head;
+        let pooled_slopes = self.backward_head(simd, head, (model, gradient), sample, &ranking_slopes);
+        let (ranking, zero, mut bias_slopes) = (self.ranking, f32x16::splat(simd, 0.0), [0.0; WIDTH]);
+        let points = &mut self.points.as_chunks_mut::<WIDTH>().0[..seen];
+        for (point, &slope) in points.iter_mut().zip(&self.logits[..]) {
+            for vector in 0..VECTORS {
+                let activation = load(simd, point, vector);
+                let is_live = activation.simd_gt(0.0) & activation.simd_lt(CEILING);
+                let pooled_slopes = load(simd, &pooled_slopes, vector);
+                let slopes = if is_squared(vector) { pooled_slopes * activation } else { pooled_slopes }
+                    + load(simd, &ranking, vector) * slope;
+                store(is_live.select(slopes, zero), point, vector);
             }
+            add(simd, &mut bias_slopes, point);
         }
-        bias_slopes.chunks(HALF).for_each(|half| add(&mut gradient[..HALF], half));
-        for (color, swapped) in [(sample.mover, false), (!sample.mover, true)] {
-            let rows = gradient[layout.rows(color)].as_chunks_mut::<WIDTH>().0;
+        bias_slopes.chunks(HALF).for_each(|half| add(simd, &mut gradient[layout.bias.clone()], half));
+        for (color, is_swapped) in [(sample.mover, false), (!sample.mover, true)] {
+            let rows = gradient[layout.side(color).rows.clone()].as_chunks_mut::<WIDTH>().0;
             for feature in &self.features.by_color[color] {
-                add_channels(&mut rows[usize::from(feature.pattern)], &self.points[usize::from(feature.slot)], swapped);
+                add_channels(
+                    simd,
+                    &mut rows[usize::from(feature.pattern)],
+                    &points[usize::from(feature.slot)],
+                    is_swapped,
+                );
             }
         }
     }
 
     #[inline(always)]
-    fn retrace_head(
+    fn backward_head<S: Simd>(
         &self,
+        simd: S,
         head: HeadLayout,
-        model: &[f32],
+        (model, gradient): (&[f32], &mut [f32]),
         sample: &Sample,
-        gradient: &mut [f32],
         ranking_slopes: &Channels,
     ) -> Channels {
         let value_slope = (1.0 / (1.0 + (-self.value_logit).exp()) - sample.value) * LOGIT_PER_VALUE;
-        let mut slopes = retrace(head.value, model, gradient, &self.second, &[value_slope]);
-        add(&mut slopes, &retrace(head.policy, model, gradient, &self.second, ranking_slopes));
-        let slopes = retrace(head.second, model, gradient, &self.first, &slopes);
-        let slopes = retrace(head.first, model, gradient, &self.inputs, &slopes);
-        std::array::from_fn(
-            |channel| if self.inputs[channel] < INPUT_CEILING { slopes[channel] * POOLING } else { 0.0 },
-        )
+        let (value_sums, value_weights) = (&mut gradient[head.value.range()], &model[head.value.range()]);
+        add_scaled(simd, &mut value_sums[..HIDDEN], &self.second, value_slope);
+        value_sums[HIDDEN] += value_slope;
+        let mut slopes = backpropagate(simd, head.policy, (model, gradient), &self.second, ranking_slopes);
+        for unit in 0..HIDDEN {
+            slopes[unit] += value_slope * value_weights[unit] * f32::from(self.second[unit] > 0.0);
+        }
+        let slopes = backpropagate(simd, head.second, (model, gradient), &self.first, &slopes);
+        let mut slopes = backpropagate(simd, head.first, (model, gradient), &self.inputs, &slopes);
+        for (slope, &input) in slopes.iter_mut().zip(&self.inputs) {
+            *slope *= POOLING * f32::from(input < INPUT_CEILING);
+        }
+        slopes
     }
 }

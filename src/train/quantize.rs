@@ -1,21 +1,18 @@
 //! Between a finished floating-point model and the engine's integers.
 
-use super::layout::{Layer, Layout};
-use crate::board::Color;
-use crate::eval::{Dense, HALF, Network, WIDTH, scale};
+use super::layout::{Layer, NetworkLayout};
+use crate::eval::{Dense, Network, WIDTH, scale};
 
 const ROW: f32 = scale::ROW as f32;
 const WEIGHT: f32 = scale::WEIGHT as f32;
 const BIAS: f32 = (scale::WEIGHT * scale::UNIT) as f32;
-/// Parameters are kept within this, so that no integer can overflow.
-pub const LARGEST_PARAMETER: f32 = 12.0;
 
-/// Rounds the bias and the rows as the engine will, so that training makes up for it.
+/// Rounds the bias and the rows as the engine will, so that training makes up for it. The bias is never positive.
 #[inline(always)]
-pub fn round_rows(layout: &Layout, model: &mut [f32]) {
-    let (heads, rows) = model.split_at_mut(layout.parts_start);
-    for part in [&mut heads[..HALF], rows] {
-        part.iter_mut().for_each(|value| *value = (*value * ROW).round_ties_even() / ROW);
+pub fn round_rows(layout: &NetworkLayout, model: &mut [f32]) {
+    model[layout.bias.clone()].iter_mut().for_each(|bias| *bias = bias.min(0.0));
+    for range in layout.sides.iter().map(|side| &side.rows).chain([&layout.bias]) {
+        model[range.clone()].iter_mut().for_each(|value| *value = (*value * ROW).round_ties_even() / ROW);
     }
 }
 
@@ -38,33 +35,31 @@ fn fetch<const I: usize, const O: usize>(layer: Layer<I, O>, model: &mut [f32], 
     }
 }
 
-pub fn to_network(layout: &Layout, model: &[f32]) -> Network {
+pub fn to_network(layout: &NetworkLayout, model: &[f32]) -> Network {
     let mut network = Network::zeroed(layout.rule);
-    network.bias = std::array::from_fn(|channel| (model[channel] * ROW).round() as i16);
-    for ((side, head), color) in network.sides.iter_mut().zip(&layout.heads).zip(Color::BOTH) {
-        for (row, values) in side.rows.iter_mut().zip(model[layout.rows(color)].as_chunks::<WIDTH>().0).skip(1) {
+    network.bias = std::array::from_fn(|channel| (model[layout.bias.start + channel] * ROW).round() as i16);
+    for (side, place) in network.sides.iter_mut().zip(&layout.sides) {
+        for (row, values) in side.rows.iter_mut().zip(model[place.rows.clone()].as_chunks::<WIDTH>().0) {
             row.0 = values.map(|value| (value * ROW).round() as i16);
         }
         side.clear_stoneless_rows(layout.rule);
-        store(head.first, model, &mut side.head.first);
-        store(head.second, model, &mut side.head.second);
-        store(head.value, model, &mut side.head.value);
-        store(head.policy, model, &mut side.head.policy);
+        store(place.head.first, model, &mut side.head.first);
+        store(place.head.second, model, &mut side.head.second);
+        store(place.head.value, model, &mut side.head.value);
+        store(place.head.policy, model, &mut side.head.policy);
     }
     network
 }
 
-pub fn from_network(layout: &Layout, network: &Network) -> Vec<f32> {
-    let mut model = vec![0.0; layout.finished()];
-    model[..HALF].copy_from_slice(&network.bias.map(|bias| f32::from(bias) / ROW));
-    for ((side, head), color) in network.sides.iter().zip(&layout.heads).zip(Color::BOTH) {
-        for (row, values) in side.rows.iter().zip(model[layout.rows(color)].as_chunks_mut::<WIDTH>().0) {
+pub fn from_network(layout: &NetworkLayout, network: &Network, model: &mut [f32]) {
+    model[layout.bias.clone()].copy_from_slice(&network.bias.map(|bias| f32::from(bias) / ROW));
+    for (side, place) in network.sides.iter().zip(&layout.sides) {
+        for (row, values) in side.rows.iter().zip(model[place.rows.clone()].as_chunks_mut::<WIDTH>().0) {
             *values = row.0.map(|value| f32::from(value) / ROW);
         }
-        fetch(head.first, &mut model, &side.head.first);
-        fetch(head.second, &mut model, &side.head.second);
-        fetch(head.value, &mut model, &side.head.value);
-        fetch(head.policy, &mut model, &side.head.policy);
+        fetch(place.head.first, model, &side.head.first);
+        fetch(place.head.second, model, &side.head.second);
+        fetch(place.head.value, model, &side.head.value);
+        fetch(place.head.policy, model, &side.head.policy);
     }
-    model
 }

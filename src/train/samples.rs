@@ -31,6 +31,7 @@ pub struct Sample {
     /// Where its stones start in the corpus. The positions of one game share them.
     pub first_stone: u32,
     pub stone_count: u16,
+    pub rule: Rule,
     pub size: Size,
     pub mover: Color,
     /// The mover's expected result, from 0 to 1.
@@ -41,7 +42,8 @@ pub struct Sample {
 
 #[derive(Debug, Default)]
 pub struct Corpus {
-    pub rule: Rule,
+    /// The rules that the rows were played under, in the order of [`Rule::ALL`].
+    pub rules: Vec<Rule>,
     pub(super) stones: Vec<Stone>,
     pub(super) training: Vec<Sample>,
     pub(super) validation: Vec<Sample>,

@@ -1,13 +1,14 @@
 //! The gradient against finite differences, and the floating-point model against the engine's integers.
 
+use fearless_simd::{Level, dispatch};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::layout::Layout;
+use super::layout::{Layout, SideLayout};
 use super::model::Pass;
 use super::quantize::{from_network, to_network};
 use super::samples::{Sample, Stone};
-use super::trainer::random_parameters;
+use super::trainer::first_parameters;
 use crate::board::{Point, Size};
 use crate::eval::{Evaluator, Instructions, Weights, scale};
 use crate::pattern::Position;
@@ -23,8 +24,15 @@ fn scattered(rule: Rule, seed: u64) -> (Board, Sample, Vec<Stone>) {
     }
     let stones: Vec<Stone> = board.grid().stones().map(|(point, color)| Stone::new(size.index(point), color)).collect();
     let policy = [40_000, 25_535, 0, 0, 0].map(|share| (size.index(pick(&board)) as u16, share));
-    let sample =
-        Sample { first_stone: 0, stone_count: stones.len() as u16, size, mover: board.to_move(), value: 0.8, policy };
+    let sample = Sample {
+        first_stone: 0,
+        stone_count: stones.len() as u16,
+        rule,
+        size,
+        mover: board.to_move(),
+        value: 0.8,
+        policy,
+    };
     (board, sample, stones)
 }
 
@@ -32,18 +40,28 @@ fn scattered(rule: Rule, seed: u64) -> (Board, Sample, Vec<Stone>) {
 fn the_gradient_matches_finite_differences() {
     const STEP: f32 = 1e-3;
     for (rule, seed) in [(Rule::Freestyle, 1), (Rule::Renju, 2), (Rule::Renju, 3)] {
-        let (layout, (_, sample, stones)) = (Layout::new(rule), scattered(rule, seed));
-        let (mut parameters, mut pass) = (random_parameters(&layout, seed), Pass::new(&layout));
-        let (base, mut model) = (vec![0.0; layout.finished()], vec![0.0; layout.finished()]);
-        let mut gradient = vec![0.0; layout.total()];
-        layout.assemble(&parameters, &base, &mut model);
-        pass.forward(&layout, &model, &sample, &stones);
-        pass.backward(&layout, &model, &sample, &mut gradient);
-        layout.share_out(&mut gradient);
-        let head = layout.heads[layout.side(sample.mover)];
-        let (rows, shared) = (layout.parts_start..layout.finished(), layout.finished()..layout.total());
+        let (layout, (_, sample, stones)) = (Layout::new(&[Rule::Standard, rule]), scattered(rule, seed));
+        let (base, mut model) = (vec![0.0; layout.model_length], vec![0.0; layout.model_length]);
+        let (mut parameters, mut pass) = (first_parameters(&layout, &base, seed), Pass::new());
+        // Finite differences need a smooth loss.
+        pass.square_steps = 1e7;
+        let (network, mut gradient) = (&layout.networks[1], vec![0.0; layout.length]);
+        let mut loss = |parameters: &[f32], gradient: Option<&mut [f32]>| {
+            dispatch!(Level::baseline(), simd => {
+                layout.assemble(simd, parameters, &base, &mut model);
+                let loss = pass.forward(simd, network, &model, &sample, &stones);
+                if let Some(gradient) = gradient {
+                    pass.backward(simd, network, &model, &sample, gradient);
+                    layout.share_out(simd, gradient);
+                }
+                loss.total()
+            })
+        };
+        loss(&parameters, Some(&mut gradient));
+        let SideLayout { head, rows } = network.side(sample.mover).clone();
+        let (bias, shared) = (network.bias.clone(), layout.model_length..layout.length);
         let groups =
-            [0..32, head.first.range(), head.second.range(), head.value.range(), head.policy.range(), rows, shared];
+            [bias, head.first.range(), head.second.range(), head.value.range(), head.policy.range(), rows, shared];
         let mut chance = chance(seed, 1);
         for group in groups {
             // Single precision cannot measure the smallest slopes.
@@ -60,8 +78,7 @@ fn the_gradient_matches_finite_differences() {
                 let kept = parameters[index];
                 let [below, above] = [-STEP, STEP].map(|step| {
                     parameters[index] = kept + step;
-                    layout.assemble(&parameters, &base, &mut model);
-                    pass.forward(&layout, &model, &sample, &stones).total()
+                    loss(&parameters, None)
                 });
                 parameters[index] = kept;
                 let numeric = (above - below) / f64::from(2.0 * STEP);
@@ -79,11 +96,12 @@ fn the_engines_integers_follow_the_float_model() {
         .into_iter()
         .flat_map(|rule| (0..8).map(move |seed| (rule, seed)))
     {
-        let (layout, network, (board, sample, stones)) =
-            (Layout::new(rule), Weights::BuiltIn.network(rule), scattered(rule, seed));
-        let (model, mut pass, position) = (from_network(&layout, &network), Pass::new(&layout), Position::new(&board));
-        assert!(to_network(&layout, &model) == *network);
-        pass.forward(&layout, &model, &sample, &stones);
+        let (layout, network) = (Layout::new(&[rule]), Weights::BuiltIn.network(rule));
+        let ((board, sample, stones), place) = (scattered(rule, seed), &layout.networks[0]);
+        let (mut model, mut pass, position) = (vec![0.0; layout.model_length], Pass::new(), Position::new(&board));
+        from_network(place, &network, &mut model);
+        assert!(to_network(place, &model) == *network);
+        dispatch!(Level::baseline(), simd => pass.forward(simd, place, &model, &sample, &stones));
         let mut evaluator = Evaluator::new(network, Instructions::Vector);
         evaluator.reset(&position);
         let gap = evaluator.value(&position) as f32 - pass.value_logit * scale::ODDS as f32;

@@ -1,29 +1,32 @@
-//! Epochs of Adam over shuffled batches.
+//! Epochs over shuffled batches.
 
 use std::ops::ControlFlow;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::adam::{Adam, Step};
 use super::checkpoint::State;
-use super::layout::{Layout, add};
+use super::floats::{Floats, add};
+use super::layout::{Layout, Part};
 use super::model::{Loss, Pass};
-use super::quantize::{LARGEST_PARAMETER, from_network, round_rows, to_network};
+use super::quantize::{from_network, round_rows, to_network};
 use super::samples::{Corpus, Sample};
 use crate::error::Error;
-use crate::eval::{HALF, Network, Weights};
+use crate::eval::{Network, WIDTH, Weights};
 use crate::player::chance;
 
-/// A batch is summed in this many shares whatever the threads, so that they do not change the result.
+/// A batch is summed in shares of this size whatever the threads, so that they do not change the result.
 const SAMPLES_PER_SHARE: usize = 512;
+const MOST_SHARES: usize = 16;
 const WARM_UP_STEPS: f32 = 100.0;
-const MOMENTUM_KEPT: f32 = 0.9;
-const VARIANCE_KEPT: f32 = 0.995;
-/// The patterns' own parts are pulled towards what they share with others.
-const DECAY: f32 = 0.02;
+/// A weight's own part learns slowly and decays quickly, so it holds only what the shared parts cannot.
+const OWN_RATE: f32 = 0.3;
+const OWN_DECAY: f32 = 0.1;
+const SHARED_DECAY: f32 = 0.01;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Plan {
@@ -50,7 +53,9 @@ pub struct Epoch {
 #[derive(Debug)]
 struct Share {
     pass: Pass,
-    gradient: Vec<f32>,
+    gradient: Floats,
+    /// For each network, whether the gradient holds anything of it.
+    touched: Vec<bool>,
     loss: Loss,
 }
 
@@ -59,38 +64,60 @@ pub struct Trainer<'a> {
     corpus: &'a Corpus,
     plan: Plan,
     layout: Layout,
-    base: Vec<f32>,
+    base: Floats,
     state: State,
-    model: Vec<f32>,
+    model: Floats,
+    gradient: Floats,
     shares: Vec<Share>,
 }
 
-pub(super) fn random_parameters(layout: &Layout, seed: u64) -> Vec<f32> {
-    let (mut parameters, mut chance) = (vec![0.0; layout.total()], chance(seed, 0));
-    let shapes = layout.part(layout.shape_parts.start).start..layout.total();
-    let mut spreads = vec![(layout.parts_start..layout.finished(), 0.05), (shapes, 0.3)];
-    for head in &layout.heads {
-        spreads.extend([
-            (head.first.range(), 0.12),
+/// Random shared parts, wherever `base` has nothing: everywhere for a new network, and in the channels added to a narrow one.
+pub(super) fn first_parameters(layout: &Layout, base: &[f32], seed: u64) -> Vec<f32> {
+    let (mut parameters, mut rng) = (vec![0.0; layout.length], chance(seed, 0));
+    let rows = base[layout.networks[0].sides[0].rows.clone()].as_chunks::<WIDTH>().0;
+    let is_unused: [bool; WIDTH] = std::array::from_fn(|channel| rows.iter().all(|row| row[channel] == 0.0));
+    for (part, range) in &layout.parts {
+        let spread: f32 = match part {
+            Part::Shape(_) => 0.3,
+            Part::Near(..) => 0.05,
+            Part::Bias | Part::Head => continue,
+        };
+        for (parameter, _) in parameters[range.clone()].iter_mut().zip(is_unused).filter(|&(_, is_unused)| is_unused) {
+            *parameter = rng.random_range(-spread..spread);
+        }
+    }
+    if is_unused == [true; WIDTH] {
+        let head = layout.shared_head();
+        let spreads = [
+            (head.first.range(), 0.1),
             (head.second.range(), 0.3),
             (head.value.range(), 0.1),
             (head.policy.range(), 0.05),
-        ]);
-    }
-    for (range, spread) in spreads {
-        parameters[range].fill_with(|| chance.random_range(-spread..spread));
+        ];
+        for (range, spread) in spreads {
+            parameters[range].fill_with(|| rng.random_range(-spread..spread));
+        }
     }
     parameters
 }
 
 impl Share {
     #[inline(always)]
-    fn run(&mut self, layout: &Layout, model: &[f32], corpus: &Corpus, samples: &[Sample], learns: bool) {
-        self.gradient[..layout.finished()].fill(0.0);
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        layout: &Layout,
+        model: &[f32],
+        corpus: &Corpus,
+        samples: &[Sample],
+        learns: bool,
+    ) {
         for sample in samples {
-            self.loss += self.pass.forward(layout, model, sample, corpus.stones_of(sample));
+            let index = corpus.rules.iter().position(|&rule| rule == sample.rule).unwrap_or(0);
+            self.loss += self.pass.forward(simd, &layout.networks[index], model, sample, corpus.stones_of(sample));
             if learns {
-                self.pass.backward(layout, model, sample, &mut self.gradient);
+                self.pass.backward(simd, &layout.networks[index], model, sample, &mut self.gradient);
+                self.touched[index] = true;
             }
         }
     }
@@ -98,17 +125,21 @@ impl Share {
 
 impl<'a> Trainer<'a> {
     pub fn new(corpus: &'a Corpus, plan: Plan) -> Trainer<'a> {
-        let layout = Layout::new(corpus.rule);
-        let (mut base, mut parameters) = (vec![0.0; layout.finished()], random_parameters(&layout, plan.seed));
+        let layout = Layout::new(&corpus.rules);
+        let mut base = Floats::zeroed(layout.model_length);
         if let Some(weights) = &plan.init {
-            base = from_network(&layout, &weights.network(corpus.rule));
-            parameters.fill(0.0);
-            parameters[..layout.parts_start].swap_with_slice(&mut base[..layout.parts_start]);
+            layout.networks.iter().for_each(|place| from_network(place, &weights.network(place.rule), &mut base));
         }
-        let share = |_| Share { pass: Pass::new(&layout), gradient: vec![0.0; layout.total()], loss: Loss::default() };
-        let shares = (0..plan.batch.div_ceil(SAMPLES_PER_SHARE)).map(share).collect();
-        let mut trainer =
-            Trainer { corpus, plan, model: base.clone(), layout, base, state: State::new(parameters), shares };
+        let state = State { epochs_done: 0, adam: Adam::new(first_parameters(&layout, &base, plan.seed)) };
+        let share = |_| Share {
+            pass: Pass::new(),
+            gradient: Floats::zeroed(layout.model_length),
+            touched: vec![false; corpus.rules.len()],
+            loss: Loss::default(),
+        };
+        let shares = (0..plan.batch.div_ceil(SAMPLES_PER_SHARE).min(MOST_SHARES)).map(share).collect();
+        let (model, gradient) = (Floats::zeroed(layout.model_length), Floats::zeroed(layout.length));
+        let mut trainer = Trainer { corpus, plan, layout, base, state, model, gradient, shares };
         trainer.assemble();
         trainer
     }
@@ -116,7 +147,7 @@ impl<'a> Trainer<'a> {
     fn description(&self) -> Value {
         let mut run = json!(self.plan);
         run["version"] = json!(crate::VERSION);
-        run["init"] = json!(self.plan.init.as_ref().map(|weights| weights.name(self.corpus.rule)));
+        run["init"] = json!(self.plan.init.as_ref().map(|weights| weights.name(self.corpus.rules[0])));
         run["data"] = json!(format!("{} rows, hash {:016x}", self.corpus.training.len(), self.corpus.fingerprint()));
         run
     }
@@ -136,8 +167,9 @@ impl<'a> Trainer<'a> {
         self.state.epochs_done
     }
 
-    pub fn network(&self) -> Network {
-        to_network(&self.layout, &self.model)
+    /// One for each rule of the corpus.
+    pub fn networks(&self) -> Vec<Network> {
+        self.layout.networks.iter().map(|place| to_network(place, &self.model)).collect()
     }
 
     /// Runs one epoch, telling `progress` the size of each batch. After a break only the last checkpoint is of use.
@@ -146,13 +178,17 @@ impl<'a> Trainer<'a> {
         let mut order: Vec<u32> = (0..corpus.training.len() as u32).collect();
         order.shuffle(&mut chance(self.plan.seed, 1 + u64::from(self.state.epochs_done)));
         let (steps, mut train) = (order.len().div_ceil(self.plan.batch), Loss::default());
-        for (number, indices) in order.chunks(self.plan.batch).enumerate() {
-            let batch: Vec<Sample> = indices.iter().map(|&index| corpus.training[index as usize]).collect();
+        for (done, indices) in order.chunks(self.plan.batch).enumerate() {
+            let mut batch: Vec<Sample> = indices.iter().map(|&index| corpus.training[index as usize]).collect();
+            // One rule at a time keeps its rows in the cache.
+            batch.sort_by_key(|sample| sample.rule as usize);
             train += self.run_batch(&batch, true);
-            let step = (self.state.epochs_done as usize * steps + number + 1) as f32;
-            let left = 1.0 - (step - 1.0) / (steps as f32 * self.plan.epochs as f32);
-            let rate = self.plan.learning_rate * left * (step / WARM_UP_STEPS).min(1.0);
-            dispatch!(Level::new(), _simd => self.update(rate, step, batch.len()));
+            let number = (self.state.epochs_done as usize * steps + done + 1) as f32;
+            let left = 1.0 - (number - 1.0) / (steps as f32 * self.plan.epochs as f32);
+            let rate = self.plan.learning_rate * left * (number / WARM_UP_STEPS).min(1.0);
+            let step = Step { number, rate, decay: SHARED_DECAY, samples: batch.len() as f32 };
+            dispatch!(Level::new(), simd => self.update(simd, step));
+            self.assemble();
             progress(batch.len())?;
         }
         self.state.epochs_done += 1;
@@ -163,13 +199,13 @@ impl<'a> Trainer<'a> {
     }
 
     fn run_batch(&mut self, batch: &[Sample], learns: bool) -> Loss {
-        let (layout, model, corpus) = (&self.layout, &self.model, self.corpus);
-        let pieces = batch.chunks(SAMPLES_PER_SHARE).chain(std::iter::repeat(&[][..]));
+        let (layout, model, corpus) = (&self.layout, &self.model[..], self.corpus);
+        let pieces = batch.chunks(batch.len().div_ceil(self.shares.len()));
         let mut jobs: Vec<(&mut Share, &[Sample])> = self.shares.iter_mut().zip(pieces).collect();
         let per_thread = jobs.len().div_ceil(self.plan.threads.max(1));
         let work = |jobs: &mut [(&mut Share, &[Sample])]| {
             for (share, samples) in jobs {
-                dispatch!(Level::new(), _simd => share.run(layout, model, corpus, samples, learns));
+                dispatch!(Level::new(), simd => share.run(simd, layout, model, corpus, samples, learns));
             }
         };
         let (own, others) = jobs.split_at_mut(per_thread);
@@ -183,29 +219,33 @@ impl<'a> Trainer<'a> {
     }
 
     #[inline(always)]
-    fn update(&mut self, rate: f32, step: f32, samples: usize) {
-        let Some((Share { gradient, .. }, others)) = self.shares.split_first_mut() else { return };
-        others.iter().for_each(|other| add(gradient, &other.gradient[..self.layout.finished()]));
-        self.layout.share_out(gradient);
-        let State { parameters, momentum, variance, .. } = &mut self.state;
-        let stride = rate * (1.0 - VARIANCE_KEPT.powf(step)).sqrt() / (1.0 - MOMENTUM_KEPT.powf(step));
-        for (((parameter, momentum), variance), sum) in
-            parameters.iter_mut().zip(momentum).zip(variance).zip(gradient.iter())
-        {
-            // The tiny addition keeps the means of unused patterns out of the slow subnormal range.
-            let slope = sum / samples as f32 + 1e-15;
-            *momentum = MOMENTUM_KEPT * *momentum + (1.0 - MOMENTUM_KEPT) * slope;
-            *variance = VARIANCE_KEPT * *variance + (1.0 - VARIANCE_KEPT) * slope * slope;
-            let moved = *parameter * (1.0 - rate * DECAY) - stride * *momentum / (variance.sqrt() + 1e-6);
-            *parameter = moved.clamp(-LARGEST_PARAMETER, LARGEST_PARAMETER);
+    fn update<S: Simd>(&mut self, simd: S, step: Step) {
+        self.gradient.fill(0.0);
+        for share in &mut self.shares {
+            for (network, touched) in self.layout.networks.iter().zip(&mut share.touched) {
+                if std::mem::take(touched) {
+                    add(simd, &mut self.gradient[network.range()], &share.gradient[network.range()]);
+                    share.gradient[network.range()].fill(0.0);
+                }
+            }
         }
-        parameters[..HALF].iter_mut().for_each(|bias| *bias = bias.min(0.0));
-        self.assemble();
+        self.layout.share_out(simd, &mut self.gradient);
+        let Layout { model_length, length, .. } = self.layout;
+        self.state.adam.update(
+            0..model_length,
+            &self.gradient,
+            Step { rate: step.rate * OWN_RATE, decay: OWN_DECAY, ..step },
+        );
+        self.state.adam.update(model_length..length, &self.gradient, step);
     }
 
-    #[inline(always)]
     fn assemble(&mut self) {
-        self.layout.assemble(&self.state.parameters, &self.base, &mut self.model);
-        round_rows(&self.layout, &mut self.model);
+        let Trainer { layout, state, base, model, .. } = self;
+        dispatch!(Level::new(), simd => {
+            layout.assemble(simd, &state.adam.parameters, base, model);
+            for network in &layout.networks {
+                round_rows(network, model);
+            }
+        });
     }
 }

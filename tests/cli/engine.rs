@@ -43,6 +43,16 @@ fn two_threads_find_the_same_forced_win() {
 }
 
 #[test]
+fn two_threads_share_a_long_search_and_find_its_win() {
+    let position = "h8a1i8a3h9a5i10o15";
+    let search = Desk::new().report(position, "ai-move --nodes 60000 --threads 2")["search"].clone();
+    assert!(search["win_in"].as_i64().is_some_and(|plies| plies >= 7), "{search}");
+    let quiet = Desk::new().report("d4f2f3c4e1d6g4c5", "ai-move --nodes 60000 --threads 2")["search"].clone();
+    let nodes = quiet["nodes"].as_u64().unwrap();
+    assert!((60_000..61_100).contains(&nodes) && quiet["depth"].as_u64() >= Some(7), "{quiet}");
+}
+
+#[test]
 fn the_computer_lays_a_swap2_opening_and_takes_the_winning_colour() {
     let desk = Desk::new();
     let empty = desk.run("new --opening swap2").done();
@@ -69,6 +79,6 @@ fn solve_plays_its_line_out_and_admits_what_it_does_not_know() {
 #[test]
 fn the_bench_fingerprint_holds_for_vector_and_scalar_code() {
     for flags in ["", "--scalar"] {
-        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 94924);
+        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 62681);
     }
 }

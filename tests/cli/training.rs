@@ -1,6 +1,10 @@
 //! `train` and `--weights`.
 
-use crate::desk::Desk;
+use serde_json::json;
+
+use crate::desk::{Desk, fixture};
+
+const RELEASED_WEIGHTS: &str = "0.1.0/tiny.net";
 
 fn with_rows() -> Desk {
     let desk = Desk::new();
@@ -24,18 +28,55 @@ fn training_lowers_the_loss_repeats_and_gives_weights_that_play() {
 }
 
 #[test]
-fn a_killed_training_is_resumed_to_the_same_weights() {
-    let (desk, train) = (with_rows(), "train d.csv.gz --epochs 12 --threads 1");
-    let mut child =
-        desk.command(&format!("{train} -q -o one.net")).stdout(std::process::Stdio::null()).spawn().unwrap();
-    while !desk.path("one.net.checkpoint").exists() && child.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
-    }
-    child.kill().and_then(|()| child.wait()).unwrap();
-    // A run that ended before the kill has nothing left to resume.
-    desk.run(&format!("{train} -o one.net --resume"));
+fn a_broken_off_training_goes_on_from_its_last_epoch_to_the_same_weights() {
+    let (desk, train) = (with_rows(), "train d.csv.gz --epochs 3 --threads 1 --json");
+    // With nobody to read it, the first epoch's report ends the run.
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    desk.command(&format!("{train} -q -o one.net")).stdout(writer).status().unwrap();
+    assert_eq!(desk.refusal("train d.csv.gz -o one.net").1, "exists");
+    let resumed = desk.run(&format!("{train} -o one.net --resume")).reports();
+    assert_eq!((&resumed[0]["epoch"], resumed.len()), (&json!(2), 3));
     desk.run(&format!("{train} -o two.net")).done();
     assert!(desk.bytes("one.net") == desk.bytes("two.net"));
+}
+
+#[test]
+fn training_starts_from_the_weights_that_init_names() {
+    let desk = with_rows();
+    let loss = |init: &str| {
+        let line = format!("train d.csv.gz --epochs 1 --learning-rate 0 --force -o x.net {init}");
+        desk.report("", &line)["val"]["policy"].as_f64().unwrap()
+    };
+    assert!(loss("--init built-in") < 0.5 * loss(""));
+    desk.put("released.net", fixture(RELEASED_WEIGHTS));
+    let search = |weights: &str| {
+        let search = &desk.report("h8i9h9", &format!("ai-move --nodes 2000 --weights {weights}"))["search"];
+        (search["score"].clone(), search["pv"].clone())
+    };
+    loss("--init released.net");
+    assert_eq!(search("x.net"), search("released.net"));
+}
+
+#[test]
+fn an_endless_row_and_a_bad_output_are_refused_before_the_work() {
+    let desk = Desk::new();
+    let table = desk.run("selfplay --games 1 --seed 1 --nodes 100").done();
+    desk.put("d.csv", &table);
+    desk.put("endless.csv", format!("{table}\"{}", "x".repeat(2 << 20)));
+    assert_eq!(desk.refusal("train endless.csv -o x.net").1, "too-large");
+    assert!(desk.run("train endless.csv -o nowhere/x.net").err.contains("nowhere"));
+    assert_eq!(desk.refusal("train d.csv --force -o d.csv").1, "usage");
+    assert_eq!((desk.text("d.csv"), desk.files()), (table, 2));
+}
+
+#[test]
+fn the_tuned_engine_is_a_player_for_a_match() {
+    let desk = Desk::new();
+    let player = desk.run("tune --games 8 --nodes 100 --rate 1").done();
+    assert!(player.contains(",lmr_rank="), "{player}");
+    let line = format!("match {} full,reduce_rank=24 --games 2 --nodes 100 --seed 1", player.trim());
+    assert_eq!(desk.report("", &line)["games"], 2);
 }
 
 #[test]

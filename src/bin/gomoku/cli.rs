@@ -5,7 +5,7 @@ use gomoku::Error;
 
 use crate::commands::{
     ai_move, analyze, bench, check, convert, manual, matches, new, play_move, replay, selfplay, show, solve, train,
-    undo,
+    tune, undo,
 };
 use crate::console::{Console, Global};
 use crate::{interrupt, play};
@@ -159,6 +159,13 @@ pub enum Command {
   gomoku train part-*.csv.gz --init built-in --epochs 4 -o next.net
   gomoku ai-move game.json --weights next.net")]
     Train(train::Args),
+    /// Fit the search's constants by self-play
+    ///
+    /// Uses SPSA, and prints the fitted engine as `gomoku match` takes it.
+    #[command(after_help = "Examples:
+  gomoku tune --games 20000 --nodes 10k
+  gomoku match \"$(gomoku tune --weights next.net),weights=next.net\" full --nodes 10k --sprt 0,20")]
+    Tune(tune::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:
   gomoku completions bash > ~/.local/share/bash-completion/completions/gomoku")]
@@ -182,6 +189,7 @@ impl Command {
                 | Command::Convert(_)
                 | Command::Bench(_)
                 | Command::Train(_)
+                | Command::Tune(_)
         ) {
             interrupt::exit_at_once();
         }
@@ -201,6 +209,7 @@ impl Command {
             Command::Match(args) => args.run(console),
             Command::Bench(args) => args.run(console),
             Command::Train(args) => args.run(console),
+            Command::Tune(args) => args.run(console),
             Command::Completions(args) => args.run(console, <Cli as clap::CommandFactory>::command()),
             Command::Man(args) => args.run(console, <Cli as clap::CommandFactory>::command()),
         }

@@ -98,7 +98,7 @@ impl Brain {
         if top == 1 && forced_move(&mut Position::new(&board)).is_some_and(is_open) {
             request.limits.depth = Some(2);
         }
-        let analysis = player.engine.search(&board, &request);
+        let analysis = player.search(&board, &request);
         let point = analysis.best().turn.point().unwrap_or(pass_point(board.size()));
         self.answer(&reporter, &[point], &analysis)
     }

@@ -72,7 +72,7 @@ fn a_forced_row_has_its_move_as_policy() {
 
 #[test]
 fn a_full_policy_covers_just_the_legal_points_and_changes_no_move() {
-    let options = "--games 4 --rule renju --size 9 --black count --white count --max-moves 45";
+    let options = "--games 12 --rule renju --size 9 --black count --white count --max-moves 45";
     let (narrow, full) = (played(options), played(&format!("{options} --policy all")));
     assert!(narrow.iter().map(|row| &row["move"]).eq(full.iter().map(|row| &row["move"])));
     assert!(full.iter().any(|row| !row["forbidden"].is_empty()), "no position has a forbidden point");

@@ -7,7 +7,7 @@ use gomoku::arena::{Bench, bench, bench_positions};
 use gomoku::engine::{Limits, Request};
 use gomoku::eval::Instructions;
 use gomoku::parallel::MOST_THREADS;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::console::Console;
 use crate::flags::{Browsing, Budget, Network, count_up_to};
@@ -36,6 +36,15 @@ pub struct Args {
     browsing: Browsing,
 }
 
+#[derive(Debug, Serialize)]
+struct Report {
+    positions: usize,
+    depth: Option<u32>,
+    nodes: u64,
+    time_ms: u128,
+    nodes_per_second: u64,
+}
+
 impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
         let mut boards = if self.file.is_some() { Vec::new() } else { bench_positions() };
@@ -48,7 +57,7 @@ impl Args {
         let instructions = if self.scalar { Instructions::Scalar } else { Instructions::Vector };
         let Bench { positions, nodes, time } = bench(&boards, &request, &self.network.load()?, instructions);
         let (speed, millis) = ((nodes as f64 / time.as_secs_f64().max(1e-9)) as u64, time.as_millis());
-        let report = json!({"positions": positions, "depth": depth, "nodes": nodes, "time_ms": millis, "nodes_per_second": speed});
+        let report = Report { positions, depth, nodes, time_ms: millis, nodes_per_second: speed };
         console.answer(&report, || format!("{positions} positions, {nodes} nodes, {millis} ms, {speed} nodes a second"))
     }
 }

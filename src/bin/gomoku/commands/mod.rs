@@ -15,4 +15,5 @@ pub mod show;
 mod sink;
 pub mod solve;
 pub mod train;
+pub mod tune;
 pub mod undo;

@@ -3,15 +3,16 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use gomoku::eval::Weights;
+use gomoku::eval::{Weights, short_checksum, weights_file};
 use gomoku::formats::Decoder;
 use gomoku::train::{Corpus, Epoch, Loader, Loss, Plan, Trainer};
-use gomoku::{Error, ErrorCode, store};
-use serde_json::json;
+use gomoku::{Error, ErrorCode, Rule, store};
+use serde::Serialize;
 
 use crate::console::Console;
-use crate::flags::{Cores, count_up_to, number_within};
+use crate::flags::{Cores, count_up_to, number_within, usage};
 use crate::input;
+use crate::output::{Output, is_among};
 
 /// A row takes about 50 bytes, or more where its game's other rows are missing, and lists grow by doubling.
 const BYTES_PER_ROW: u64 = 250;
@@ -21,7 +22,7 @@ const MOST_ROWS: usize = 400_000_000;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// CSV files from `gomoku selfplay`, plain or gzipped, all of one rule
+    /// CSV files from `gomoku selfplay`, plain or gzipped; each rule among them gets a network
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The weights file to write
@@ -39,7 +40,7 @@ pub struct Args {
     /// Adam's first rate, which falls in a straight line to 0
     #[arg(long, value_name = "RATE", default_value = "0.003", value_parser = number_within(0.0, 1.0))]
     learning_rate: f64,
-    /// How much of a value target comes from the game's next position, and not from the row's own score
+    /// TD(λ): how much of a value target comes from the game's next position, and not from the row's own score
     #[arg(long, value_name = "SHARE", default_value = "0.6", value_parser = number_within(0.0, 1.0))]
     foresight: f64,
     /// Read no more rows than this [default: what fits in the free memory]
@@ -56,6 +57,15 @@ pub struct Args {
     /// Replace weights or a checkpoint that exist
     #[arg(long)]
     force: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Report<'a> {
+    file: &'a str,
+    weights: &'a str,
+    /// The first of `rules`.
+    rule: Rule,
+    rules: &'a [Rule],
 }
 
 /// What Linux and its control groups say is free; elsewhere a modest guess.
@@ -100,12 +110,16 @@ impl Args {
                 .because("a run is unfinished; go on with --resume, or start again with --force")
                 .at(checkpoint.display()));
         }
+        if is_among(&self.output, &self.files) {
+            return Err(usage("the weights would replace their own rows; give -o another name").in_file(&self.output));
+        }
+        let mut output = Output::data(console, Some(&self.output), true)?;
         let load = |path: &Path| if path == Path::new("built-in") { Ok(Weights::BuiltIn) } else { Weights::load(path) };
         let (init, corpus) = (self.init.as_deref().map(load).transpose()?, self.corpus(console)?);
         let (rows, threads) = (corpus.training_rows() as u64, self.cores.count());
         console.note(&format!(
             "{}: {rows} training rows and {} validation rows",
-            corpus.rule,
+            corpus.rules.iter().map(|rule| rule.name()).collect::<Vec<&str>>().join(", "),
             corpus.validation_rows()
         ));
         let plan = Plan {
@@ -134,15 +148,11 @@ impl Args {
             store::save(&checkpoint, &trainer.checkpoint(), true)?;
             console.answer(&epoch, || line(&epoch)).and_then(|()| console.flush())?;
         }
-        let bytes = trainer.network().to_bytes();
-        store::save(&self.output, &bytes, true)?;
+        let bytes = weights_file(&trainer.networks());
+        output.write(&bytes).and_then(|()| output.commit())?;
         let _ = std::fs::remove_file(&checkpoint);
-        let (name, file) = (
-            Weights::from_bytes(&bytes).map(|weights| weights.name(corpus.rule)).unwrap_or_default(),
-            self.output.to_string_lossy(),
-        );
-        console.answer(&json!({"file": file, "weights": name, "rule": corpus.rule}), || {
-            format!("Wrote weights {name} to {file}.")
-        })
+        let (weights, file) = (short_checksum(&bytes), self.output.to_string_lossy());
+        let report = Report { file: &file, weights: &weights, rule: corpus.rules[0], rules: &corpus.rules };
+        console.answer(&report, || format!("Wrote weights {weights} to {file}."))
     }
 }

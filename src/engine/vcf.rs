@@ -4,17 +4,21 @@ use super::score::{Value, win_at};
 use super::worker::{MOST_PLIES, Worker};
 use crate::pattern::{Cell, Shape};
 
-/// The most fours that one leaf may try in all, which keeps crowded boards cheap.
-const FOURS_PER_LEAF: i32 = 40;
+/// What a four makes beside itself: the loser of a knock-out's final, or the better loser of its first round.
+#[inline]
+fn second_strongest([a, b, c, d]: [Shape; 4]) -> Shape {
+    let (finalist, first_round) = (a.max(b).min(c.max(d)), a.min(b).max(c.min(d)));
+    finalist.max(first_round)
+}
 
 impl Worker<'_> {
     /// A win by fours for the side to move, who faces no four: its first move and its value.
     #[inline]
-    pub fn win_by_fours(&mut self, ply: usize) -> Option<(Cell, Value)> {
+    pub fn vcf(&mut self, ply: usize) -> Option<(Cell, Value)> {
         if self.position.fours(self.position.to_move()).is_empty() {
             return None;
         }
-        self.attack(ply, None, self.tuning.leaf_fours, &mut { FOURS_PER_LEAF })
+        self.attack(ply, None, self.tuning.leaf_fours, &mut { self.tuning.leaf_tries })
     }
 
     fn attack(&mut self, ply: usize, last: Option<Cell>, fours_left: i32, tries: &mut i32) -> Option<(Cell, Value)> {
@@ -26,15 +30,14 @@ impl Worker<'_> {
         // Against Black in Renju any four may win, by forcing a foul.
         let least = if self.position.rule().has_fouls(!mover) { Shape::Dead } else { Shape::Three };
         for cell in self.position.fours(mover).iter().filter(|&cell| last.is_none_or(|last| last.shares_line(cell))) {
-            let [a, b, c, d] = self.position.shapes(cell, mover);
-            let second = a.min(b).max(c.min(d)).max(a.max(b).min(c.max(d)));
+            let second = second_strongest(self.position.shapes(cell, mover));
             if second >= least {
                 self.moves.push((cell, -(second as i32)));
             }
         }
-        let end = self.sort_within(first, 0);
+        self.sort_moves(first);
         let mut found = None;
-        for index in first..end {
+        for index in first..self.moves.len() {
             let cell = self.moves[index].0;
             if *tries <= 0 || self.stopped {
                 break;

@@ -1,0 +1,139 @@
+//! The move picker: which moves a node considers, in what order, and how surprising the policy finds each.
+
+use super::history::HISTORY_MAX;
+use super::worker::Worker;
+use crate::eval::Surprise;
+use crate::pattern::{Cell, CellSet, Shape};
+
+/// A limit that lets every move through.
+pub(super) const UNLIMITED: Surprise = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    /// The TT move often cuts off before the network has to rank anything.
+    TtMove,
+    Rank,
+    /// The moves within the limit, the likeliest first.
+    Likely,
+    /// Those beyond the limit.
+    Rest,
+}
+
+/// Yields a node's legal moves. Its list lives on top of the worker's stack of moves.
+#[derive(Debug)]
+pub(super) struct MovePicker {
+    stage: Stage,
+    tt_move: Option<Cell>,
+    is_threatened: bool,
+    limit: Surprise,
+    first: usize,
+    next: usize,
+}
+
+impl MovePicker {
+    #[inline]
+    pub fn new(worker: &Worker<'_>, tt_move: Option<Cell>, is_threatened: bool, limit: Surprise) -> MovePicker {
+        let first = worker.moves.len();
+        MovePicker { stage: Stage::TtMove, tt_move, is_threatened, limit, first, next: first }
+    }
+
+    /// The next move within the limit.
+    #[inline]
+    pub fn next(&mut self, worker: &mut Worker<'_>) -> Option<(Cell, Surprise)> {
+        if self.stage == Stage::TtMove {
+            self.stage = Stage::Rank;
+            if let Some(cell) = self.tt_move.filter(|&cell| worker.position.is_legal(cell)) {
+                return Some((cell, 0));
+            }
+        }
+        if self.stage == Stage::Rank {
+            let cells = worker.sensible_moves(self.is_threatened);
+            worker.push_moves(&cells, self.limit);
+            worker.sort_moves(self.first);
+            self.stage = Stage::Likely;
+        }
+        loop {
+            let &(cell, surprise) = worker.moves.get(self.next)?;
+            self.next += 1;
+            if Some(cell) != self.tt_move && !worker.position.is_foul(cell, worker.position.to_move()) {
+                return Some((cell, surprise));
+            }
+        }
+    }
+
+    /// The next move beyond the limit, once there is none within it.
+    pub fn next_of_rest(&mut self, worker: &mut Worker<'_>) -> Option<(Cell, Surprise)> {
+        if std::mem::replace(&mut self.stage, Stage::Rest) == Stage::Rest {
+            return None;
+        }
+        let tried: CellSet = worker.moves[self.first..].iter().map(|&(cell, _)| cell).collect();
+        let cells = worker.sensible_moves(self.is_threatened);
+        worker.push_moves(&cells, UNLIMITED);
+        worker.moves.extract_if(self.next.., |&mut (cell, _)| tried.contains(cell)).for_each(drop);
+        worker.sort_moves(self.next);
+        self.next(worker)
+    }
+
+    /// Whether the moves now come from beyond the limit.
+    #[inline]
+    pub fn is_past_limit(&self) -> bool {
+        self.stage == Stage::Rest
+    }
+
+    /// Rewards the move that cut off, and blames those that were tried before it.
+    #[inline]
+    pub fn learn(&self, worker: &mut Worker<'_>, best: Cell, bonus: i32) {
+        for &(tried, _) in worker.moves[self.first..self.next].iter().filter(|&&(tried, _)| tried != best) {
+            worker.memory.history.reward(&worker.position, tried, -bonus);
+        }
+        worker.memory.history.reward(&worker.position, best, bonus);
+    }
+
+    #[inline]
+    pub fn finish(self, worker: &mut Worker<'_>) {
+        worker.moves.truncate(self.first);
+    }
+}
+
+impl Worker<'_> {
+    /// Facing an open three, only its defences and own fours; otherwise the points near stones.
+    #[inline]
+    pub fn sensible_moves(&mut self, is_threatened: bool) -> CellSet {
+        if !is_threatened {
+            return self.position.surroundings();
+        }
+        let mut cells = self.position.three_defences();
+        cells.add_all(self.position.fours(self.position.to_move()));
+        cells
+    }
+
+    /// Appends those of `cells` whose surprise is within `limit` to the stack of moves.
+    #[inline]
+    pub fn push_moves(&mut self, cells: &CellSet, limit: Surprise) {
+        let Worker { position, memory, moves, tuning, .. } = self;
+        let [butterfly, continuation] = memory.history.of_moves(position);
+        let biased = cells.iter().map(|cell| {
+            let history = i32::from(butterfly[cell.index()]) * tuning.history_weight
+                + i32::from(continuation[cell.index()]) * tuning.continuation_weight;
+            (cell, history >> HISTORY_MAX.ilog2())
+        });
+        // The policy is blind to some traps, so a very surprising threat is not taken at its word.
+        let trusted = tuning.forcing_surprise;
+        let threat_limit = limit.max(trusted + 4 * (limit - trusted));
+        for (cell, mut surprise) in memory.evaluator.policy(position, biased, threat_limit).moves() {
+            let is_threat = || position.shapes(cell, position.to_move()).iter().any(|&shape| shape >= Shape::OpenThree);
+            if surprise > trusted && is_threat() {
+                surprise = trusted + (surprise - trusted) / 4;
+            }
+            if surprise <= limit {
+                moves.push((cell, surprise));
+            }
+        }
+    }
+
+    /// Sorts the stack of moves from `first` on, the lowest key first.
+    #[inline]
+    pub fn sort_moves(&mut self, first: usize) {
+        self.moves[first..].sort_unstable_by_key(|&(cell, key)| key << 10 | cell.index() as i32);
+    }
+}

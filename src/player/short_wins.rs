@@ -1,0 +1,49 @@
+//! A search that first asks the prover for a short win, since the policy can hide one whose first move looks bad.
+
+use std::time::{Duration, Instant};
+
+use super::{Level, Player};
+use crate::engine::{Analysis, Candidate, Limits, Request, Score};
+use crate::rules::Board;
+use crate::solver::short_win;
+
+/// The prover gets one part in this many of the budget.
+const PARTS: u32 = 16;
+const MOST_NODES: u64 = 200_000;
+/// A search smaller than either of these gains more from keeping its whole budget.
+const SMALL_NODES: u64 = 100_000;
+const SMALL_TIME: Duration = Duration::from_millis(400);
+
+fn prover_share(limits: Limits) -> Option<Limits> {
+    let time = limits.usual_time.or(limits.time);
+    let is_small = limits.depth.is_some()
+        || limits.nodes.is_some_and(|nodes| nodes < SMALL_NODES)
+        || time.is_some_and(|time| time < SMALL_TIME);
+    let nodes = limits.nodes.map_or(MOST_NODES, |nodes| MOST_NODES.min(nodes / u64::from(PARTS)));
+    (!is_small).then(|| Limits { time: time.map(|time| time / PARTS), ..Limits::nodes(nodes) })
+}
+
+impl Player {
+    /// Searches a game that is not over. The prover's work counts against the request's limits.
+    pub fn search(&mut self, board: &Board, request: &Request) -> Analysis {
+        let is_full = matches!(self.settings.level, Level::Full | Level::Max);
+        let Some(share) = prover_share(request.limits).filter(|_| is_full) else {
+            return self.engine.search(board, request);
+        };
+        let started = Instant::now();
+        let (solution, mut rest) = (short_win(board, share), request.clone());
+        rest.limits.nodes = rest.limits.nodes.map(|nodes| nodes.saturating_sub(solution.nodes));
+        rest.limits.time = rest.limits.time.map(|time| time.saturating_sub(started.elapsed()));
+        let mut analysis = self.engine.search(board, &rest);
+        (analysis.nodes, analysis.time) = (analysis.nodes + solution.nodes, started.elapsed());
+        let score = Score::win_in_plies(solution.line.len());
+        let first = solution.line.first().filter(|first| request.only.is_empty() || request.only.contains(first));
+        if let Some(&first) = first.filter(|_| score > analysis.best().score) {
+            let count = analysis.candidates.len();
+            analysis.candidates.retain(|candidate| candidate.turn != first.into());
+            analysis.candidates.insert(0, Candidate { turn: first.into(), score, line: solution.line });
+            analysis.candidates.truncate(count);
+        }
+        analysis
+    }
+}
