@@ -76,20 +76,20 @@ enum Output {
     Gzip(GzEncoder<BufWriter<File>>),
 }
 
-/// A file's next content. It takes the file's place on [`Draft::commit`], and vanishes if it is dropped.
+/// A file's next content. It takes the file's place on [`AtomicFile::commit`], and vanishes if it is dropped.
 ///
 /// The draft has one fixed name beside the file and is itself the lock. So a second writer waits for the
 /// first, and a draft that a killed writer left is taken over, not added to.
-pub struct Draft {
+pub struct AtomicFile {
     target: PathBuf,
     /// `None` once committed, and for a device or pipe, which is written directly.
     path: Option<PathBuf>,
     output: Output,
 }
 
-impl Draft {
+impl AtomicFile {
     /// Waits for other writers of `path`. What is read from it afterwards stays current until the draft ends.
-    pub fn begin(path: &Path, may_replace: bool) -> Result<Draft, Error> {
+    pub fn begin(path: &Path, may_replace: bool) -> Result<AtomicFile, Error> {
         let output = |file: File| match BufWriter::new(file) {
             file if is_gzip(path) => Output::Gzip(GzEncoder::new(file, flate2::Compression::default())),
             file => Output::Plain(file),
@@ -98,7 +98,7 @@ impl Draft {
             return Err(ErrorCode::Io.because("this is a folder; name a file in it"));
         }
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return Ok(Draft {
+            return Ok(AtomicFile {
                 target: path.to_owned(),
                 path: None,
                 output: output(OpenOptions::new().write(true).open(path)?),
@@ -109,7 +109,7 @@ impl Draft {
         let file = lock(&draft_path)?;
         open_drafts().push(draft_path.clone());
         let permit = file.try_clone()?;
-        let draft = Draft { target, path: Some(draft_path), output: output(file) };
+        let draft = AtomicFile { target, path: Some(draft_path), output: output(file) };
         permit.set_len(0)?;
         match fs::metadata(&draft.target) {
             Ok(_) if !may_replace => return Err(exists_error()),
@@ -178,7 +178,7 @@ fn inherit(file: &File, old: &fs::Metadata) -> io::Result<()> {
     file.set_permissions(old.permissions())
 }
 
-impl Write for Draft {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.output {
             Output::Plain(file) => file.write(bytes),
@@ -191,7 +191,7 @@ impl Write for Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for AtomicFile {
     fn drop(&mut self) {
         if let Some(path) = &self.path {
             let mut drafts = open_drafts();
@@ -203,6 +203,6 @@ impl Drop for Draft {
 
 /// Writes a whole file at once.
 pub fn save(path: &Path, bytes: &[u8], may_replace: bool) -> Result<(), Error> {
-    let write = |mut draft: Draft| draft.write_all(bytes).map_err(Error::from).and_then(|()| draft.commit());
-    Draft::begin(path, may_replace).and_then(write).map_err(|error| error.in_file(path))
+    let write = |mut draft: AtomicFile| draft.write_all(bytes).map_err(Error::from).and_then(|()| draft.commit());
+    AtomicFile::begin(path, may_replace).and_then(write).map_err(|error| error.in_file(path))
 }

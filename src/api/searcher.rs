@@ -112,9 +112,9 @@ impl Searcher {
     #[doc(hidden)]
     pub fn reply_by(&self, game: &Game, level: Level, chance: &mut Chance) -> Result<Reply, Error> {
         game.require_open()?;
-        let Act { words, decision } = self.player(level).act(game, chance);
+        let Act { actions, decision } = self.player(level).act(game, chance);
         let search = decision.map(|Decision { chosen, analysis }| Search::of(&chosen, &analysis, self.top));
-        Ok(Reply { actions: words, search })
+        Ok(Reply { actions, search })
     }
 
     /// How reports name the network that is used under `rule`.

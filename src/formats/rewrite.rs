@@ -8,7 +8,7 @@ use super::between::is_comment;
 use super::{Format, Hints, JsonLayout, Kind, Reader, write_record};
 use crate::error::{Error, ErrorCode, Remedy};
 use crate::game::Record;
-use crate::store::Draft;
+use crate::store::AtomicFile;
 
 impl Format {
     /// Whether it holds all of a game.
@@ -43,7 +43,7 @@ impl Reader<'_> {
 /// [`Rewrite::commit`], and memory holds one game at a time.
 pub struct Rewrite {
     path: PathBuf,
-    draft: Draft,
+    draft: AtomicFile,
     reader: Reader<'static>,
     format: Format,
     /// Whether `format` is another than the file's.
@@ -57,7 +57,7 @@ impl Rewrite {
     /// Waits for other writers of `path`. With no `format`, the file keeps its own.
     pub fn begin(path: &Path, hints: Hints, format: Option<Format>) -> Result<Rewrite, Error> {
         // The draft is the lock, so it is begun before the file is opened.
-        let draft = Draft::begin(path, true)?;
+        let draft = AtomicFile::begin(path, true)?;
         let reader = Reader::new(File::open(path)?, hints)?;
         let own = reader.kind().rewritten_as()?;
         let format = format.unwrap_or(own);

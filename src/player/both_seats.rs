@@ -18,7 +18,7 @@ impl Player {
             return PRO_REACHES.into_iter().try_for_each(|reach| play_at_random(game, reach, chance));
         }
         while game.next().is_some() {
-            let actions = self.act(game, chance).words;
+            let actions = self.act(game, chance).actions;
             if actions.is_empty() {
                 return Err(no_room());
             }

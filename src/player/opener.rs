@@ -22,20 +22,20 @@ const SHORTLISTS: [usize; 2] = [16, 4];
 #[derive(Clone, Debug)]
 pub struct Act {
     /// One move or decision, or all the stones that the opening rule asks the player for.
-    pub words: Vec<Action>,
+    pub actions: Vec<Action>,
     /// The search behind a move or a choice of colour, where one search settles it.
     pub decision: Option<Decision>,
 }
 
 impl Act {
     fn of(actions: impl IntoIterator<Item = impl Into<Action>>) -> Act {
-        Act { words: actions.into_iter().map(Into::into).collect(), decision: None }
+        Act { actions: actions.into_iter().map(Into::into).collect(), decision: None }
     }
 }
 
 impl From<Decision> for Act {
     fn from(decision: Decision) -> Act {
-        Act { words: vec![decision.chosen.turn.into()], decision: Some(decision) }
+        Act { actions: vec![decision.chosen.turn.into()], decision: Some(decision) }
     }
 }
 
@@ -45,7 +45,7 @@ impl From<Decision> for Act {
 /// If the game is over, or its opening rule is waiting for a decision and not for a stone.
 pub fn choose_move(game: &Game, level: Level, seed: u64) -> Result<Move, Error> {
     game.require_open()?;
-    match Player::for_one_move(Settings::new(level)).act(game, &mut chance(seed, 1)).words.first() {
+    match Player::for_one_move(Settings::new(level)).act(game, &mut chance(seed, 1)).actions.first() {
         Some(&Action::Move(turn)) => Ok(turn),
         _ => Err(ErrorCode::OpeningRule.because("the opening rule is waiting for a decision; make that first")),
     }
@@ -95,7 +95,7 @@ impl Player {
         let extends = units.abs() <= BALANCED && state.choices().contains(&Choice::Extend);
         let choice =
             if extends { Choice::Extend } else { better_color(if mover == Color::Black { units } else { -units }) };
-        Act { words: vec![choice.into()], decision: Some(Decision { chosen, analysis }) }
+        Act { actions: vec![choice.into()], decision: Some(Decision { chosen, analysis }) }
     }
 
     fn place(&mut self, stage: &Stage, chance: &mut Chance) -> Vec<Point> {

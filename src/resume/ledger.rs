@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::journal::{Extent, Journal};
 use crate::error::{Error, ErrorCode, Remedy};
-use crate::store::Draft;
+use crate::store::AtomicFile;
 
 /// What to do about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct Ledger<Facts> {
     file: File,
     journal: Journal,
     /// Never committed. Holding it makes a step that would rewrite the file wait.
-    _lock: Draft,
+    _lock: AtomicFile,
     length: u64,
     facts: PhantomData<Facts>,
 }
@@ -35,7 +35,7 @@ pub struct Ledger<Facts> {
 impl<Facts: Serialize + DeserializeOwned> Ledger<Facts> {
     /// Opens or makes the file, and changes nothing in it. Call [`Ledger::cut`] before appending.
     pub fn lock(path: &Path) -> Result<Ledger<Facts>, Error> {
-        let (journal, lock) = (Journal::open(path)?, Draft::begin(path, true)?);
+        let (journal, lock) = (Journal::open(path)?, AtomicFile::begin(path, true)?);
         let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
         Ok(Ledger { file, journal, _lock: lock, length: 0, facts: PhantomData })
     }

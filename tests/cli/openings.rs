@@ -213,7 +213,7 @@ fn the_engine_plays_every_opening_to_its_end_at_any_level() {
         let (mut game, mut chance) = (begun(rule), chance(1, 0));
         let mut player = Player::new(Settings { limits: Limits::nodes(100), ..Settings::new(level) });
         while game.moves().len() < 6 {
-            let actions = player.act(&game, &mut chance).words;
+            let actions = player.act(&game, &mut chance).actions;
             assert!(!actions.is_empty(), "{rule}");
             actions.into_iter().for_each(|action| game.apply(action, false).unwrap());
         }
@@ -222,7 +222,7 @@ fn the_engine_plays_every_opening_to_its_end_at_any_level() {
 
 #[test]
 fn the_engine_takes_the_better_colour_offers_its_best_and_selects_the_worst() {
-    let act = |rule: &str, words: &str| engine(3000).act(&played(rule, words).unwrap(), &mut chance(1, 0)).words[0];
+    let act = |rule: &str, words: &str| engine(3000).act(&played(rule, words).unwrap(), &mut chance(1, 0)).actions[0];
     assert_eq!(act("swap1", "a1"), Choice::of(Color::White).into());
     assert_eq!(act("soosyrv-8", "h8 h9 i9 white a1 declare:2"), Choice::Black.into());
     // Black wins from here, but White has the last swap.
@@ -239,8 +239,8 @@ fn the_engine_takes_the_better_colour_offers_its_best_and_selects_the_worst() {
 fn the_engine_extends_a_level_swap2_opening() {
     let extends = |seed: u64| {
         let (mut game, mut player) = (begun(OpeningRule::Swap2), engine(1000));
-        player.act(&game, &mut chance(seed, 0)).words.into_iter().for_each(|stone| game.apply(stone, false).unwrap());
-        player.act(&game, &mut chance(seed, 1)).words == [Choice::Extend.into()]
+        player.act(&game, &mut chance(seed, 0)).actions.into_iter().for_each(|stone| game.apply(stone, false).unwrap());
+        player.act(&game, &mut chance(seed, 1)).actions == [Choice::Extend.into()]
     };
     assert!((0..30).any(extends));
 }

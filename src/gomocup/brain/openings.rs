@@ -58,7 +58,7 @@ impl Brain {
             let (player, chance) = self.ready();
             let limits = &mut player.settings.limits;
             limits.time = limits.time.map(|time| (time / 2).min(longest));
-            let words = player.act(&game, chance).words;
+            let words = player.act(&game, chance).actions;
             if words.is_empty() {
                 return Err("no stones fit this opening".to_owned());
             }

@@ -39,9 +39,9 @@ impl Side {
         }
     }
 
-    /// As [`say_all`], if each of the actions is this side's.
+    /// As [`apply_all`], if each of the actions is this side's.
     pub fn play(self, game: &mut Game, actions: &[Action], allow_foul: bool) -> Result<String, Error> {
-        let play = |&action: &Action| self.require(game, action).and_then(|()| say_all(game, &[action], allow_foul));
+        let play = |&action: &Action| self.require(game, action).and_then(|()| apply_all(game, &[action], allow_foul));
         Ok(actions.iter().map(play).collect::<Result<Vec<String>, Error>>()?.join(" "))
     }
 
@@ -98,7 +98,7 @@ struct Varied {
 }
 
 /// Plays `actions` in `game`, and tells who did what.
-pub fn say_all(game: &mut Game, actions: &[Action], allow_foul: bool) -> Result<String, Error> {
+pub fn apply_all(game: &mut Game, actions: &[Action], allow_foul: bool) -> Result<String, Error> {
     let mut sentences = Vec::new();
     for &action in actions {
         let seat =

@@ -7,7 +7,7 @@ mod records;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use gomoku::store::{self, Draft};
+use gomoku::store::{self, AtomicFile};
 use gomoku::{Error, ErrorCode, Remedy};
 use guard::holds_data;
 pub use guard::{is_among, is_sole_input, is_standard_output};
@@ -30,7 +30,7 @@ pub fn unwritable(path: &Path, choices: &str) -> Error {
 
 pub struct Output<'a> {
     console: &'a Console,
-    draft: Option<(PathBuf, Draft)>,
+    draft: Option<(PathBuf, AtomicFile)>,
 }
 
 impl<'a> Output<'a> {
@@ -51,7 +51,7 @@ impl<'a> Output<'a> {
     /// on [`Output::commit`], and no `path` means standard output.
     pub fn data(console: &'a Console, path: Option<&Path>, force: bool) -> Result<Output<'a>, Error> {
         let draft = |path: &Path| {
-            Draft::begin(path, force).map(|draft| (path.to_owned(), draft)).map_err(|error| error.in_file(path))
+            AtomicFile::begin(path, force).map(|draft| (path.to_owned(), draft)).map_err(|error| error.in_file(path))
         };
         Ok(Output { console, draft: path.map(draft).transpose()? })
     }

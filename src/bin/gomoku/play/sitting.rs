@@ -5,7 +5,7 @@ use gomoku::{Error, ErrorCode, Game};
 
 use super::keeper::Keeper;
 use super::options::Options;
-use crate::commands::play_move::say_all;
+use crate::commands::play_move::apply_all;
 
 #[derive(Clone, Debug)]
 pub struct Sitting {
@@ -64,7 +64,7 @@ impl Sitting {
 
     /// Tells who did what.
     pub fn say(&mut self, words: &[Action]) -> Result<String, Error> {
-        self.change(|game| say_all(game, words, false))
+        self.change(|game| apply_all(game, words, false))
     }
 
     /// A person's move, which is never played for the computer.
