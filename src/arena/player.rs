@@ -74,7 +74,7 @@ impl<'a> MatchPlayer<'a> {
             Kind::Level(player) => {
                 player.settings.limits = Clock { turn: None, left }.restrict(self.contestant.settings.limits);
                 let act = player.act(game, chance);
-                Answer { actions: act.words, score: act.decision.map(|decision| decision.chosen.score.units()) }
+                Answer { actions: act.actions, score: act.decision.map(|decision| decision.chosen.score.units()) }
             }
             Kind::Program(client) => client.act(game, left)?,
         };

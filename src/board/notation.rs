@@ -25,7 +25,8 @@ pub fn narrow(text: &str) -> Cow<'_, str> {
         .map(|letter| match letter {
             '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(letter) - 0xfee0) as u8),
             '、' => ',',
-            '\u{feff}' | '\u{200b}' => ' ',
+            // Invisible marks that come along with text copied from a page or a chat.
+            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => ' ',
             _ if letter.is_whitespace() && !letter.is_ascii() => ' ',
             _ => letter,
         })

@@ -1,6 +1,6 @@
 //! The text outside games. A heading or a note is kept; what looks like a piece of a record is an error.
 
-use super::movetext::{Token, count_moves, starts_with_move, tokens};
+use super::movetext::{Token, after_game_number, count_moves, starts_with_move, tokens};
 use super::text::{excerpt, unreadable};
 use super::{Text, c5, diagram, psq, sgf};
 use crate::error::Error;
@@ -14,9 +14,19 @@ pub fn beginning(line: &str) -> &str {
     &line[..line.floor_char_boundary(SEARCHED)]
 }
 
-/// Whether the writer has marked the line as no part of a game.
+/// Whether the writer has marked the line as no part of a game. In `#2 h8 i9` the sign only numbers one.
 pub fn is_comment(line: &str) -> bool {
-    ["#", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark))
+    let line = line.trim_start();
+    let is_game = |rest: &str| {
+        let tokens = tokens(beginning(rest));
+        sgf::starts_here(rest) || (starts_with_move(&tokens) && count_moves(&tokens) > 1)
+    };
+    ["#", "//", "```"].iter().any(|mark| line.starts_with(mark)) && !after_game_number(line).is_some_and(is_game)
+}
+
+/// Whether `offset` lies in a note that starts `text` and runs to the end of its line.
+fn is_in_note(text: &str, offset: usize) -> bool {
+    text[..offset].trim_start().starts_with(['#', '/']) && is_comment(text)
 }
 
 /// An SGF property such as `B[hh]`, or a bracket that closes nothing.
@@ -95,12 +105,19 @@ impl Text<'_> {
 
     /// The same for SGF, whose trees may start anywhere in a line.
     pub fn seek_tree(&mut self) -> Result<bool, Error> {
-        let (mut outcome, mut searched) = (Ok(()), 0);
+        let (mut outcome, mut searched, mut is_note) = (Ok(()), 0, false);
         loop {
-            let found = self.rest()[searched..].find(['(', '\n']).map(|offset| searched + offset);
+            let ends: &[char] = if is_note { &['\n'] } else { &['(', '\n'] };
+            let found = self.rest()[searched..].find(ends).map(|offset| searched + offset);
             let (length, is_tree) = match found {
                 Some(end) if self.rest().as_bytes()[end] == b'\n' => (end + 1, false),
-                Some(start) if self.opens_tree(start) => (start, true),
+                Some(start) if self.opens_tree(start) => {
+                    is_note = is_in_note(self.rest(), start);
+                    if is_note {
+                        continue;
+                    }
+                    (start, true)
+                }
                 Some(other) => {
                     searched = other + 1;
                     continue;
@@ -117,7 +134,7 @@ impl Text<'_> {
             let piece = &self.rest()[..length];
             outcome = outcome.and(remains_of(piece).map_or(Ok(()), |format| Err(stray(self.line, piece, format))));
             self.set_aside(length);
-            searched = 0;
+            (searched, is_note) = (0, false);
             if is_tree || length == 0 {
                 return outcome.map(|()| is_tree);
             }

@@ -107,10 +107,20 @@ fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
         record.push(point(inside).ok_or_else(damaged)?);
     }
     let first = record.color_after(0);
-    let winners = [("先手胜", Some(first)), ("后手胜", Some(!first)), ("和棋", None), ("平局", None)];
+    let winners = [
+        ("先手胜", Some(first)),
+        ("后手胜", Some(!first)),
+        ("黑胜", Some(Color::Black)),
+        ("白胜", Some(Color::White)),
+        ("和棋", None),
+        ("平局", None),
+    ];
     record.result = winners
         .into_iter()
         .find(|(word, _)| field(2).contains(word))
         .map(|(_, winner)| Outcome { winner, reason: Reason::Unknown });
+    if record.result.is_none() {
+        record.inform("result_text", field(2));
+    }
     Ok(record)
 }

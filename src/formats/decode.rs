@@ -75,19 +75,22 @@ pub fn settle(
     if let Some(encoding) = Encoding::for_bom(sample).map(|(marked, _)| marked).or(named) {
         return (encoding, false);
     }
-    let fits = |encoding: &&'static Encoding| {
-        let mut text = String::with_capacity(3 * sample.len() + 16);
-        !encoding.new_decoder().decode_to_string(sample, &mut text, false).2
-    };
-    // A declaration is only a witness: files that say GBK are often UTF-8 or Big5, and some GBK is valid UTF-8.
-    let declared = declared.filter(|&declared| declared != UTF_8).filter(fits);
-    if fits(&UTF_8) {
-        return (UTF_8, declared.is_some() && !sample.is_ascii());
-    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, false);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    (declared.unwrap_or(guess), declared != Some(guess))
+    let detected = detector.guess(None, Utf8Detection::Allow);
+    // A declaration is only a witness: files that say GBK are often UTF-8 or Big5, and some GBK is valid UTF-8.
+    match declared.filter(|&declared| declared != detected && is_valid(sample, declared)) {
+        Some(_) if detected == UTF_8 => (detected, true),
+        Some(declared) => (declared, true),
+        None => (detected, detected != UTF_8 && declared != Some(detected)),
+    }
+}
+
+/// The sample may end inside a character.
+fn is_valid(sample: &[u8], encoding: &'static Encoding) -> bool {
+    let mut text = String::with_capacity(3 * sample.len() + 16);
+    let (_, _, is_malformed) = encoding.new_decoder().decode_to_string(sample, &mut text, false);
+    !is_malformed
 }
 
 /// Reads as UTF-8, and never waits for more than the source has ready. ASCII is the same in every encoding that may be

@@ -49,13 +49,15 @@ pub enum Token {
     Word(String),
 }
 
-const CLAIMS: [(&str, Claim); 21] = [
+const CLAIMS: [(&str, Claim); 23] = [
     ("1-0", Claim::Score(Seat::First)),
     ("1:0", Claim::Score(Seat::First)),
     ("0-1", Claim::Score(Seat::Second)),
     ("0:1", Claim::Score(Seat::Second)),
     ("1/2-1/2", Claim::Draw),
+    ("1/2", Claim::Draw),
     ("½-½", Claim::Draw),
+    ("½", Claim::Draw),
     ("0.5-0.5", Claim::Draw),
     ("draw", Claim::Draw),
     ("和棋", Claim::Draw),
@@ -100,7 +102,15 @@ fn scan(mut rest: &str) -> Vec<Token> {
 }
 
 fn is_space(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '_' | '|' | '"' | '\'' | '`' | '→' | '。' | '\u{1a}')
+    letter.is_whitespace()
+        || matches!(letter, '_' | '|' | '"' | '\'' | '“' | '”' | '‘' | '’' | '`' | '→' | '。' | '\u{1a}')
+}
+
+/// What follows the `#12` or `#12:` that starts the line.
+pub fn after_game_number(line: &str) -> Option<&str> {
+    let number = line.strip_prefix('#').filter(|number| digits(number) > 0)?;
+    let rest = number[digits(number)..].strip_prefix([' ', '\t', ':', '.', ')'])?;
+    Some(rest.trim_start())
 }
 
 /// The line without what may stand around a whole game: a label, a link's address, or the brackets of a list.
@@ -109,7 +119,7 @@ fn body(line: &str) -> &str {
         let name = label.trim_end_matches(|letter: char| letter.is_ascii_digit() || matches!(letter, ' ' | '#'));
         ["moves", "game", "result"].iter().any(|known| name.eq_ignore_ascii_case(known))
     };
-    let line = line.trim();
+    let line = after_game_number(line.trim()).unwrap_or(line.trim());
     let line = line.split_once(':').filter(|(label, _)| is_label(label)).map_or(line, |(_, rest)| rest.trim_start());
     let line =
         line.split_once("#/").filter(|(site, _)| site.contains('.') && !site.contains(' ')).map_or(line, |link| link.1);
@@ -132,8 +142,12 @@ fn remark<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
     };
     match text.find(closes) {
         Some(end) => {
-            tokens.push(Token::Remark(text[1..end].trim().to_owned()));
-            &text[end + 1..]
+            let (inside, rest) = (text[1..end].trim(), &text[end + 1..]);
+            // A score in brackets is the result only where the moves end; above them it may be the match's.
+            let score = claim_named(inside).filter(|claim| matches!(claim, Claim::Score(_) | Claim::Draw));
+            let result = score.filter(|_| rest.is_empty() && matches!(tokens.last(), Some(Token::Move(_))));
+            tokens.push(result.map_or_else(|| Token::Remark(inside.to_owned()), Token::Claim));
+            rest
         }
         None => {
             // What follows is still read, in case it is moves.
@@ -141,6 +155,12 @@ fn remark<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
             Some(&text[1..]).filter(|rest| !rest.contains(['(', '{', '['])).unwrap_or_default()
         }
     }
+}
+
+/// A word processor turns the hyphen of a score into a dash.
+fn claim_named(word: &str) -> Option<Claim> {
+    let word = if word.is_ascii() { word } else { &word.replace(['–', '—', '−'], "-") };
+    CLAIMS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, claim)| claim)
 }
 
 fn digits(text: &str) -> usize {
@@ -184,7 +204,7 @@ fn read_word(word: &str, tokens: &mut Vec<Token>) -> bool {
         return true;
     }
     let bare = word.trim_end_matches('.');
-    let claim = CLAIMS.iter().find(|(name, _)| name.eq_ignore_ascii_case(bare)).map(|&(_, claim)| claim);
+    let claim = claim_named(bare);
     let says_win = ["wins", "won"].iter().any(|name| name.eq_ignore_ascii_case(bare));
     let (number, after_number) = word.split_at(digits(word));
     let after_stop = after_number.trim_start_matches(['.', ')', ':', '…']);
@@ -293,7 +313,26 @@ pub fn is_move_text(tokens: &[Token]) -> bool {
     let is_labelled =
         matches!(tokens, [.., Token::Word(label), Token::Move(_), Token::Move(_)] if label.ends_with(':'));
     let is_pair = longest_run == 2 && (words <= 2 || is_labelled);
-    starts_with_move(tokens) || longest_run > 2 || is_pair || is_other_notation(tokens)
+    starts_with_move(tokens) || longest_run > 2 || is_pair || is_other_notation(tokens) || is_numeric_notation(tokens)
+}
+
+/// Whether the line is only points as numbers or in brackets: `8 8 9 9 8 9`, `8-8 9-9 8-9`, `(8,8) (9,9)` or `[h8][i9]`.
+pub fn is_numeric_notation(tokens: &[Token]) -> bool {
+    let is_coordinate = |text: &str| text.trim().parse::<u8>().is_ok_and(|number| number <= 22);
+    let coordinates = |token: &Token| match token {
+        Token::Comma => Some(0),
+        Token::Number(0..=22) => Some(1),
+        Token::Word(word) => {
+            word.split_once(['-', '/']).filter(|&(x, y)| is_coordinate(x) && is_coordinate(y)).map(|_| 2)
+        }
+        Token::Remark(text) if !text.contains(' ') || text.contains(',') => {
+            let points = parse_moves(&text.replace(['(', ')', '[', ']'], " ")).ok()?;
+            // Brackets leave less doubt, so two points are enough.
+            Some(3 * points.len())
+        }
+        _ => None,
+    };
+    tokens.iter().map(coordinates).sum::<Option<usize>>().is_some_and(|count| count >= 6)
 }
 
 /// Whether the line spells points in a way that is not read: `8 8`, `h 8`, `hh ii`, `B h8` or `Black: h8`.

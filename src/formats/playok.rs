@@ -2,6 +2,7 @@
 
 use super::between::{is_comment, syntax_of};
 use super::movetext::{Claim, Token, is_move_text, stranger, tokens};
+use super::sgf::rule_named;
 use super::text::{Role, excerpt, unreadable};
 use super::transcript::{Transcript, black_seat, is_turn, open_with, outcome};
 use super::{Hints, Text};
@@ -12,6 +13,11 @@ use crate::rules::Rule;
 
 const SWAP2_GAME: &str = "61";
 const MOST_TAGS: usize = 100;
+/// The site writes neither, but people who copy its format do.
+const RULE_TAGS: [&str; 3] = ["Rule", "Rules", "Variant"];
+const SIZE_TAGS: [&str; 2] = ["Size", "BoardSize"];
+/// The other tags that are read into the game. The rest become its `info`.
+const READ: [&str; 6] = ["Black", "White", "BlackElo", "WhiteElo", "Result", "GameType"];
 const INFO: [(&str, &str); 6] = [
     ("Event", "event"),
     ("Site", "place"),
@@ -25,7 +31,8 @@ pub fn tag(line: &str) -> Option<(&str, &str)> {
     let (name, value) =
         line.trim().trim_start_matches('\u{feff}').strip_prefix('[')?.strip_suffix(']')?.split_once(' ')?;
     let value = value.trim().strip_prefix(['"', '“'])?.strip_suffix(['"', '”'])?;
-    name.bytes().all(|byte| byte.is_ascii_alphanumeric()).then_some((name, value))
+    let runs_on = value.contains("\"]") && value.contains('[') && !value.contains("\\\"]");
+    (name.bytes().all(|byte| byte.is_ascii_alphanumeric()) && !runs_on).then_some((name, value))
 }
 
 /// One game, while its lines are gathered.
@@ -120,13 +127,20 @@ fn parse(mut draft: Draft, line: usize, hints: &Hints) -> Result<Record, Error> 
     let value = |name: &str| draft.value(name).unwrap_or_default();
     let mut game_type = value("GameType").split(',').map(str::trim);
     let is_swap2 = game_type.next() == Some(SWAP2_GAME);
-    let size = game_type.next().map(str::parse::<Size>).transpose().map_err(|error| unreadable(line, error))?;
+    let size = game_type.next().or(SIZE_TAGS.into_iter().find_map(|name| draft.value(name)));
+    let wording = RULE_TAGS.into_iter().find_map(|name| draft.value(name)).unwrap_or_default();
+    let size = size.map(str::parse::<Size>).transpose().map_err(|error| unreadable(line, error))?;
     let renju = if is_swap2 { None } else { take_renju_decisions(&mut transcript.tokens) };
-    let mut record = hints.record(size, is_swap2.then_some(Rule::Standard).or(renju.as_ref().map(|_| Rule::Renju)));
+    let implied = is_swap2.then_some(Rule::Standard).or(renju.as_ref().map(|_| Rule::Renju));
+    let mut record = hints.record(size, rule_named(wording).or(implied));
     if record.rule_origin == Origin::Assumed {
         record.rule = Rule::Standard;
     }
-    INFO.into_iter().for_each(|(name, key)| record.inform(key, value(name)));
+    for (name, text) in draft.tags.iter().filter(|(name, _)| !READ.contains(&&**name) && !SIZE_TAGS.contains(&&**name))
+    {
+        let key = INFO.iter().find(|(known, _)| known == name).map_or(name.to_lowercase(), |&(_, key)| key.to_owned());
+        record.inform(&key, text);
+    }
     record.opening = (is_swap2 || transcript.has_choice()).then(|| Opening::new(OpeningRule::Swap2));
     transcript.follow(&mut record)?;
     if let Some(stated) = renju.filter(|_| record.opening.is_none())
@@ -135,6 +149,9 @@ fn parse(mut draft: Draft, line: usize, hints: &Hints) -> Result<Record, Error> 
     {
         // The swap still says who has which colour.
         record.follow_opening(OpeningRule::Swap, &stated);
+    }
+    if let Some(rule) = OpeningRule::named_in(wording).filter(|_| record.opening.is_none()) {
+        open_with(&mut record, rule, &Stated::default());
     }
     record.result = transcript.claim.and_then(|claim| outcome(claim, &record));
     let seats = ["Black", "White"].map(|name| value(name).replace("\\\"", "\""));

@@ -34,7 +34,10 @@ pub fn stone(line: &str) -> Option<(i32, i32, Option<i64>)> {
 /// The judge's last line, such as `1,Renju`: the tournament's name.
 fn tournament(line: &str) -> Option<&str> {
     let (digit, name) = line.split_once(',')?;
-    (matches!(digit.trim(), "0" | "1" | "2") && name.trim().starts_with(char::is_alphabetic)).then_some(name.trim())
+    // A slip in a stone, as in `1,l0,40`, also starts with a letter.
+    let letters = name.chars().take_while(|&letter| letter != ',').filter(|letter| letter.is_alphabetic()).count();
+    let is_name = name.trim().starts_with(char::is_alphabetic) && letters > 1;
+    (matches!(digit.trim(), "0" | "1" | "2") && is_name).then_some(name.trim())
 }
 
 fn rule_of(tournament: &str) -> Option<Rule> {
@@ -116,8 +119,20 @@ impl Games {
             let message = format!("the columns are {}, and not x,y; give a table with a moves column", excerpt(&title));
             return Err(unreadable(number - 1, message));
         }
+        if let Some(number) = only_gap(&lines).filter(|_| !is_header(first)) {
+            text.warnings.push(format!(
+                "line {number}: the game is taken to go on after the gap; split the file if it does not"
+            ));
+        }
         parse(&lines, hints).map(Some)
     }
+}
+
+/// The first stone that a gap parts from the one before, unless the file is double-spaced.
+fn only_gap(lines: &[Line]) -> Option<usize> {
+    let is_parted = |pair: &&[Line]| pair[1].0 > pair[0].0 + 1 && stone(&pair[1].1).is_some();
+    let first = lines.windows(2).find(is_parted)?;
+    (!lines.windows(2).all(|pair| is_parted(&pair))).then_some(first[1].0)
 }
 
 /// The lines between the stones and the end code: two names, or else notes.

@@ -111,6 +111,11 @@ impl<'a> Reader<'a> {
         matches!(&self.parser, Parser::Lines(_, memory) if memory.json.spans_lines)
     }
 
+    /// Whether the lines end as Windows ends them.
+    pub(super) fn has_crlf(&self) -> bool {
+        matches!(&self.parser, Parser::Lines(text, _) if text.has_crlf == Some(true))
+    }
+
     fn text(&mut self) -> Option<&mut Text<'a>> {
         match &mut self.parser {
             Parser::Lines(text, _) => Some(text),

@@ -1,4 +1,5 @@
-//! The update of a game file in place: game by game, under its lock, and with the text between the games kept.
+//! The update of a game file in place: game by game, under its lock, and with its line ends and the text between the
+//! games kept.
 
 use std::fs::File;
 use std::io::Write;
@@ -121,6 +122,7 @@ impl Rewrite {
 
     fn put(&mut self, text: &str) -> Result<(), Error> {
         self.is_at_line_start = text.ends_with('\n') || (text.is_empty() && self.is_at_line_start);
+        let text = if self.reader.has_crlf() { &text.replace('\n', "\r\n") } else { text };
         self.draft.write_all(text.as_bytes()).map_err(|error| Error::from(error).in_file(&self.path))
     }
 }

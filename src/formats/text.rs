@@ -55,6 +55,8 @@ pub struct Text<'a> {
     is_after_return: bool,
     is_damaged: bool,
     is_finished: bool,
+    /// Whether the first line ended in `\r\n`, once one has ended.
+    pub has_crlf: Option<bool>,
     /// Whether the writer may be waiting for an answer before it writes more.
     pub is_live: bool,
     /// The line on which `rest` starts, from 1.
@@ -77,6 +79,7 @@ impl<'a> Text<'a> {
             is_after_return: false,
             is_damaged: false,
             is_finished: false,
+            has_crlf: None,
             is_live: false,
             line: 1,
             failure: None,
@@ -118,6 +121,10 @@ impl<'a> Text<'a> {
         self.decoder.consume(count);
         let was_replaced = self.decoder.encoding().0 != UTF_8 && piece.contains(char::REPLACEMENT_CHARACTER);
         self.is_damaged |= is_malformed || was_replaced;
+        if self.has_crlf.is_none() {
+            let follows_return = |end: usize| piece[..end].ends_with('\r') || (end == 0 && self.is_after_return);
+            self.has_crlf = piece.find('\n').map(follows_return);
+        }
         let fresh = piece.strip_prefix('\n').filter(|_| self.is_after_return).unwrap_or(&piece);
         self.is_after_return = piece.ends_with('\r');
         if fresh.contains('\r') {

@@ -1,6 +1,6 @@
 //! One game's move text, checked as a whole: its numbers run without a gap, and its result stands at one end.
 
-use super::movetext::{Claim, Token, not_a_move, stranger};
+use super::movetext::{Claim, Token, is_numeric_notation, not_a_move, stranger};
 use super::text::unreadable;
 use crate::board::{Color, Move};
 use crate::error::Error;
@@ -23,7 +23,9 @@ pub fn is_turn(token: &Token) -> bool {
 
 impl Transcript {
     pub fn add(&mut self, line: usize, tokens: Vec<Token>) {
-        if let Some(word) = stranger(&tokens) {
+        if is_numeric_notation(&tokens) {
+            self.refuse(unreadable(line, "points in this notation are not read; write them as h8 i9, or as 8,8 9,9"));
+        } else if let Some(word) = stranger(&tokens) {
             self.refuse(not_a_move(line, word));
         }
         self.tokens.extend(tokens.into_iter().map(|token| (line, token)));
@@ -79,6 +81,7 @@ impl Transcript {
                     (last, turns) = (number, 0);
                     continue;
                 }
+                Token::Mark(_) if last > 0 && turns == 0 => format!("a move is missing after number {last}"),
                 _ if last > 0 && turns > stride.unwrap_or(2) => format!("too many moves follow number {last}"),
                 _ => continue,
             };

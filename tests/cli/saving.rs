@@ -123,7 +123,7 @@ fn a_json_file_keeps_its_shape() {
         format!("[\n  {line},\n  {line}\n]\n"),
         desk.text("pretty.json").repeat(2),
     ];
-    for text in shapes {
+    for text in shapes.iter().flat_map(|text| [text.clone(), text.replace('\n', "\r\n")]) {
         desk.put("g.json", &text);
         desk.run("move g.json a1").done();
         assert_eq!(desk.text("g.json").matches("a1").count(), 2);

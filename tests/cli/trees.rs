@@ -27,9 +27,9 @@ fn written(record: &Record, format: Format) -> String {
 /// Text made of what SGF, JSON or a terminal would act on.
 fn text(chance: &mut Chance) -> String {
     #[rustfmt::skip]
-    const PIECES: [&str; 20] = [
+    const PIECES: [&str; 21] = [
         "a", " ", "]", "[", "\\", "\n", "\r", "\n(;GM[4]", ":", "(", ")", ";", "\u{1b}", "\u{8}", "\0", "連", "\"",
-        "}", "\u{85}", "B[hh]",
+        "}", "\u{85}", "B[hh]", ";B[hh",
     ];
     (0..chance.random_range(1..6)).map(|_| *PIECES.choose(chance).unwrap()).collect()
 }

@@ -80,6 +80,24 @@ pub fn from_object(mut object: Object, hints: &Hints) -> Result<Record, Error> {
     Ok(record)
 }
 
+/// Warnings about unknown keys that were probably meant as ours, such as `Rule` or `board_size`.
+pub fn misspelled_keys(record: &Record) -> impl Iterator<Item = String> {
+    let keys = record.unknown.iter().flat_map(|(&section, keys)| keys.0.iter().map(move |(key, _)| (section, key)));
+    keys.filter(|(_, key)| !key.starts_with("x-")).filter_map(|(section, key)| {
+        let meant = match (section, key.to_lowercase().replace(['_', '-', ' '], "").as_str()) {
+            ("", "rule" | "rules" | "ruleset") if record.rule_origin == Origin::Assumed => "rule",
+            ("", "size" | "boardsize") if record.size_origin == Origin::Assumed => "size",
+            ("", "setup") => "setup",
+            ("", "result") => "result",
+            ("setup" | "players", "black") => "black",
+            ("setup" | "players", "white") => "white",
+            ("setup", "tomove") => "to_move",
+            _ => return None,
+        };
+        Some(format!("the key {} is kept but not read; write `{meant}` if that is meant", excerpt(key)))
+    })
+}
+
 pub fn check_format(object: &mut Object) -> Result<(), Error> {
     match take::<String>(object, "format", "\"gomoku/1\"")?.as_deref() {
         None | Some(FORMAT) => Ok(()),
@@ -132,10 +150,18 @@ pub fn read_facts(mut object: Object, record: &mut Record) -> Result<Option<Vec<
 }
 
 fn result(section: &mut Object, record: &mut Record) -> Result<(), Error> {
-    let winner = take(section, "winner", "\"black\", \"white\" or null")?;
+    const WINNERS: &str = "\"black\", \"white\" or null";
+    if section.is_empty() {
+        return Ok(());
+    }
+    let (names_winner, winner) = (section.get("winner").is_some(), take(section, "winner", WINNERS)?);
     let reasons =
         "five, full-board, passes, foul, resign, time, illegal-move, agreement, move-limit, adjudicated or unknown";
-    record.result = Some(Outcome { winner, reason: take(section, "reason", reasons)?.unwrap_or(Reason::Unknown) });
+    let reason = take(section, "reason", reasons)?.unwrap_or(Reason::Unknown);
+    if !names_winner && !matches!(reason, Reason::FullBoard | Reason::Passes | Reason::Agreement | Reason::MoveLimit) {
+        return Err(bad(format!("`winner` is missing; it must be {WINNERS}")));
+    }
+    record.result = Some(Outcome { winner, reason });
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! Finds each game's text in JSON Lines, a run of objects or an array, and the way on after a damaged one.
 
 use super::from_object;
+use super::read::misspelled_keys;
 use crate::error::{Error, ErrorCode};
 use crate::formats::between::is_comment;
 use crate::formats::text::{MOST_GAME_BYTES, excerpt, too_large, unreadable};
@@ -82,7 +83,8 @@ impl Stream {
                 text.advance(length);
                 self.spans_lines = text.line > line && !self.is_in_array;
                 let object = object.map_err(|error| syntax_error(line, &error));
-                object.and_then(|object| from_object(object, hints).map_err(|error| error.at_line(line)))
+                let record = object.and_then(|object| from_object(object, hints).map_err(|error| error.at_line(line)));
+                record.inspect(|record| text.warnings.extend(misspelled_keys(record)))
             }
             Err(error) => {
                 self.resume_at = Some(indent);

@@ -3,7 +3,7 @@
 use crate::board::Move;
 use crate::error::Error;
 use crate::formats::between::{is_comment, syntax_of};
-use crate::formats::movetext::{Claim, Token, count_moves, is_move_text, tokens};
+use crate::formats::movetext::{Claim, Token, count_moves, is_move_text, is_numeric_notation, tokens};
 use crate::formats::text::{Role, unreadable};
 use crate::formats::transcript::{Transcript, is_turn, outcome};
 use crate::game::{Opening, OpeningRule, Record};
@@ -40,6 +40,7 @@ impl Layout {
             _ => moves > 2,
         };
         match numbers(tokens).count() {
+            _ if is_numeric_notation(tokens) => Layout::Line,
             1 if leads && counts_games => Layout::Indexed,
             // In `h 8 g 7` the numbers are rows, and the next line is the next game.
             1.. if !leads && moves == 0 => Layout::Line,
@@ -111,6 +112,7 @@ impl Draft {
                 Role::Last
             }
             _ if is_one_line || syntax_of(line).is_some() => Role::Beyond,
+            _ if is_numeric_notation(&tokens) => Role::Beyond,
             _ if tokens.iter().all(|token| matches!(token, Token::Comma | Token::Remark(_))) => {
                 self.is_after_gap = true;
                 Role::Aside

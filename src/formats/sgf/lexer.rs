@@ -15,12 +15,13 @@ pub struct RawProperty<'a> {
 }
 
 impl<'a> RawProperty<'a> {
-    /// The name without the lower-case letters that old versions of SGF allowed in it.
+    /// The name without the lower-case letters that old versions of SGF allowed in it. One that is typed all in lower
+    /// case, as in `sz[19]`, is taken for its capitals.
     pub fn id(&self) -> Cow<'a, str> {
         let has = |is: fn(&u8) -> bool| self.name.as_bytes().iter().any(is);
         match has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase) {
             true => self.name.chars().filter(|letter| !letter.is_lowercase()).collect(),
-            false if matches!(self.name, "b" | "w") => self.name.to_uppercase().into(),
+            false if has(u8::is_ascii_lowercase) && self.name.len() <= 2 => self.name.to_uppercase().into(),
             false => self.name.into(),
         }
     }
@@ -58,12 +59,20 @@ pub fn unescaped(value: &str) -> String {
     text
 }
 
+/// Whether a value ends in `;B[hh`, as one does that has lost its `]` and so runs on to the end of the next move.
+#[inline]
+fn ends_in_open_move(value: &str) -> bool {
+    matches!(value.as_bytes(), [before @ .., b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z']
+        if before.trim_ascii_end().ends_with(b";"))
+}
+
 /// Appends `[text]`, escaped so that the text stays text.
 pub fn push_text(sgf: &mut String, text: &str) {
     sgf.push('[');
-    for letter in text.chars() {
+    let move_bracket = ends_in_open_move(text).then(|| text.len() - 3);
+    for (offset, letter) in text.char_indices() {
         // A bracket that starts a line could pass for the start of the next game.
-        if matches!(letter, ']' | '\\') || (letter == '(' && sgf.ends_with('\n')) {
+        if matches!(letter, ']' | '\\') || (letter == '(' && sgf.ends_with('\n')) || move_bracket == Some(offset) {
             sgf.push('\\');
         }
         sgf.push(letter);
@@ -121,6 +130,11 @@ impl<'a> Iterator for Lexer<'a> {
             let shown = excerpt(self.rest);
             return Some(Err(format!("{shown} is not an SGF property; a ] inside a text must be written \\]")));
         };
+        if let Token::Property(raw) = token
+            && raw.values().any(ends_in_open_move)
+        {
+            return Some(Err(format!("{} runs on into a move; close its text with ]", excerpt(self.rest))));
+        }
         self.rest = rest;
         Some(Ok(token))
     }

@@ -18,4 +18,5 @@ pub use annotations::{read_properties, write_properties};
 pub use nodes::read_variation;
 pub use read::next;
 pub use scan::{nests_too_deep, starts_here};
+pub use terms::rule as rule_named;
 pub use write::{to_sgf, variation_text};

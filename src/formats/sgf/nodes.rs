@@ -9,7 +9,7 @@ use super::lexer::{Lexer, RawProperty, Token};
 use super::points::turn;
 use super::read::Header;
 use super::scan::check_whole;
-use crate::board::{Color, Move};
+use crate::board::{Color, Move, Size};
 use crate::error::{Error, ErrorCode};
 use crate::game::{Action, Bearing, Choice, NodeId, Problem, Record, Tree};
 
@@ -88,7 +88,9 @@ impl<'r> Builder<'r> {
             }
             let (id, size) = (raw.id(), self.record.size);
             let ply = self.record.moves().len().saturating_sub(usize::from(early.is_some_and(|early| index < early)));
-            if matches!(&*id, "FF" | "GM" | "CA" | "SZ") {
+            if id == "SZ" && self.is_on_main_line && raw.text().parse().is_ok_and(|stated: Size| stated != size) {
+                return Err(ErrorCode::Unreadable.because("the game states two board sizes; remove the wrong SZ"));
+            } else if matches!(&*id, "FF" | "GM" | "CA" | "SZ") {
                 continue;
             }
             if self.is_on_main_line && ply > 0 && STONES.contains(&&*id) {

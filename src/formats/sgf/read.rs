@@ -81,7 +81,14 @@ impl Header {
                 bearing: annotations::bearing_at_root(&id),
             }),
             "PB" | "PW" => {
-                record.players[color] = Some(text()).filter(|name| !name.is_empty()).or(record.players[color].take())
+                // A team's names may stand in several values or properties.
+                let mut names: Vec<String> = record.players[color].take().into_iter().collect();
+                for name in [text()].into_iter().chain(raw.values().skip(1).map(unescaped)) {
+                    if !name.is_empty() && names.last() != Some(&name) {
+                        names.push(name);
+                    }
+                }
+                record.players[color] = (!names.is_empty()).then(|| names.join(", "));
             }
             "PL" if ply == 0 && record.moves().is_empty() => {
                 let is_white = raw.text().trim().starts_with(['W', 'w', '2']);

@@ -1,5 +1,6 @@
 //! Tables, read by their header: a game a row under `moves`, or a dataset's position a row under `board` and `move`.
 
+mod listed;
 mod positions;
 mod row;
 mod run;

@@ -1,31 +1,35 @@
-//! One row of a table, and the game that it holds.
+//! One row of a table: its cells by column, and whether it is a header, a heading or data.
 
 use csv::StringRecord;
 
-use crate::board::{Color, Size, narrow};
+use crate::board::{Size, narrow};
 use crate::error::Error;
 use crate::formats::between::{remains_of, stray, syntax_of};
-use crate::formats::movetext::{Claim, Token, count_moves, is_move_text, tokens};
+use crate::formats::movetext::{count_moves, is_move_text, tokens};
 use crate::formats::text::{excerpt, unreadable};
-use crate::formats::transcript::{open_with, outcome};
-use crate::formats::{Hints, movelist};
-use crate::game::{OpeningRule, Record, Stated};
-use crate::rules::{Outcome, Reason, Rule};
-
-/// The columns that are read into the game. The others become its `info`.
-const READ: [&str; 9] = ["moves", "black", "white", "size", "rule", "winner", "result", "end_reason", "plies"];
+use crate::formats::{Hints, sgf};
+use crate::game::Record;
+use crate::rules::{Outcome, Reason};
 
 /// A header's cell, under the name that our own tables give that column.
 pub fn column_name(cell: &str) -> String {
     let name = narrow(cell).trim().trim_matches('"').trim().to_lowercase().replace([' ', '-'], "_");
     match name.as_str() {
-        "move_list" | "movelist" | "move_sequence" => "moves",
+        "move_list" | "movelist" | "moves_list" | "move_sequence" | "move_history" => "moves",
+        _ if name.starts_with("moves_(") && name.ends_with(')') => "moves",
+        "rules" | "ruleset" | "rule_set" => "rule",
         "black_player" | "black_name" => "black",
         "white_player" | "white_name" => "white",
-        "board_size" => "size",
+        "board_size" | "boardsize" => "size",
         _ => return name,
     }
     .to_owned()
+}
+
+/// Whether a cell of `rule` names only the game or its opening, which may be played with or without overlines.
+pub fn leaves_rule_open(cell: &str) -> bool {
+    let name = cell.to_lowercase().replace([' ', '-'], "");
+    matches!(name.trim_start_matches("gomoku"), "" | "swap" | "swap1" | "swap2" | "pro" | "longpro")
 }
 
 pub fn is_header(names: &[String]) -> bool {
@@ -83,6 +87,9 @@ impl Row<'_> {
         match syntax_of(start).or_else(|| remains_of(cell)).or(is_moves.then_some("a row")) {
             _ if is_moves && cell == self.get("moves") => Ok(false),
             Some(format) => Err(stray(self.line, start, format)),
+            // A heading stands in the first column. In that of the moves it is a damaged game.
+            None if cell == self.get("moves") && cell != &self.cells[0] => Ok(false),
+            None if self.cells.len() == 1 && cell.parse::<u64>().is_ok() => Err(stray(self.line, start, "a row")),
             None => Ok(!cell.contains('\n')),
         }
     }
@@ -120,64 +127,26 @@ impl Row<'_> {
         Ok(())
     }
 
-    fn opening_rule(&self) -> Option<OpeningRule> {
-        OpeningRule::named_in(self.stated("rule")?)
-    }
-
     /// An empty record with the row's size and rule.
     pub fn blank(&self, hints: &Hints, size: Option<Size>) -> Result<Record, Error> {
         let side = self.number("size").map(|side| side.to_string());
         let stated = side.as_deref().or(self.stated("size")).map(str::parse::<Size>);
-        let rule = self
-            .stated("rule")
-            .map(|name| self.opening_rule().map_or_else(|| narrow(name).parse(), |_| Ok(Rule::Renju)));
+        let rule = self.stated("rule").map(narrow).filter(|name| !leaves_rule_open(name));
+        let rule = rule.map(|name| sgf::rule_named(&name).map_or_else(|| name.parse(), Ok));
         let stated = stated.transpose().map_err(|error| self.fault(error))?;
         Ok(hints.record(stated.or(size), rule.transpose().map_err(|error| self.fault(error))?))
     }
 
+    pub fn reason(&self) -> Option<Reason> {
+        match self.get("end_reason").to_lowercase().replace([' ', '_'], "-").as_str() {
+            "resignation" | "resigned" => Some(Reason::Resign),
+            "timeout" => Some(Reason::Time),
+            name => serde_json::from_value(name.into()).ok(),
+        }
+    }
+
     /// The outcome with the row's `end_reason`, if it has one.
     pub fn with_reason(&self, outcome: Outcome) -> Outcome {
-        let stated = serde_json::from_value::<Reason>(self.get("end_reason").into()).ok();
-        Outcome { reason: stated.unwrap_or(outcome.reason), ..outcome }
-    }
-
-    fn claim(&self, cell: &str) -> Option<Claim> {
-        let is_named = |color: &Color| cell == self.get(color.name()) || cell.eq_ignore_ascii_case(&color.name()[..1]);
-        match tokens(cell)[..] {
-            [Token::Claim(claim)] => Some(claim),
-            [Token::Color(winner)] => Some(Claim::Win(winner, Reason::Unknown)),
-            _ => Color::BOTH.into_iter().find(is_named).map(|winner| Claim::Win(winner, Reason::Unknown)),
-        }
-    }
-
-    pub fn game(&self, hints: &Hints, warnings: &mut Vec<String>) -> Result<Record, Error> {
-        let mut record = movelist::one_line(self.line, self.get("moves"), self.blank(hints, None)?)?;
-        let moves = record.moves().len();
-        if let Some(plies) = self.number("plies").filter(|&plies| plies != moves as i64) {
-            return Err(self.fault(format_args!("the row has {moves} moves, but says {plies} plies; mend it")));
-        } else if moves == 0 && !self.has("plies") {
-            return Err(self.fault("the row has no moves; fill them in, or remove the row"));
-        }
-        for color in Color::BOTH {
-            record.players[color] = Some(self.get(color.name()).to_owned()).filter(|name| !name.is_empty());
-        }
-        let column = if self.has("winner") { "winner" } else { "result" };
-        match self.stated(column).map_or(Some(Claim::Unknown), |cell| self.claim(cell)) {
-            Some(Claim::Unknown) => {}
-            Some(claim) => record.result = outcome(claim, &record).map(|found| self.with_reason(found)),
-            None => {
-                warnings.push(format!(
-                    "the {column} column is kept as text where it is not black, white, draw or a score such as 1-0"
-                ));
-                record.inform(&format!("{column}_text"), self.get(column));
-            }
-        }
-        if let Some(rule) = self.opening_rule().filter(|_| record.opening.is_none()) {
-            open_with(&mut record, rule, &Stated::default());
-        }
-        let others =
-            self.names.iter().zip(self.cells).filter(|(name, _)| !name.is_empty() && !READ.contains(&name.as_str()));
-        others.for_each(|(name, cell)| record.inform(name, cell));
-        Ok(record)
+        Outcome { reason: self.reason().unwrap_or(outcome.reason), ..outcome }
     }
 }

@@ -48,6 +48,9 @@ fn decorations_leave_a_list_of_moves_as_it_is() {
         "a1\no15 // far\n(a remark)\nb2",
         "Game 7: a1 o15 b2",
         "17. a1 o15 b2",
+        "#17: a1 o15 b2",
+        "“a1 o15 b2”",
+        "\u{200e}a1 o15 b2\u{202c}",
     ];
     assert_games(&spellings.map(|input| (input, "a1 o15 b2")));
 }
@@ -94,6 +97,12 @@ fn a_damaged_or_doubtful_list_is_refused_by_line() {
         ("h8 i9 (unclosed h9", "!1"),
         ("black h8\nwhite i9", "!1|!2"),
         ("G1,h8 i9 h9", "!1"),
+        ("1. h8 i9\n2. ??", "!2"),
+        (
+            "h8 i9\n(8,8) (9,9)\n[(7, 7), (7, 8)]\n[h8][i9]\n8-8 9-9 8-9\n7 7 8 8 7 8\nh8 g7",
+            "h8 i9|!2|!3|!4|!5|!6|h8 g7",
+        ),
+        ("1. h8 i9\n(8,9) (7,7)", "h8 i9|!2"),
         ("['h8', 'i9']\n['h8', 'ii9', 'h9']", "h8 i9|!2"),
         ("To buy\nA4\ninks", "!2"),
         ("paper\nA3\nA4\nA5\ninks", "!2"),
@@ -107,6 +116,9 @@ fn a_result_may_stand_at_either_end() {
         ("white h8 i9 h9", Some(Color::White)),
         ("draw h8 i9 h9", None),
         ("h8 i9 h9 h10 g9 i7 black", Some(Color::Black)),
+        ("h8 i9 h9 1–0", Some(Color::Black)),
+        ("h8 i9 h9 (0-1)", Some(Color::White)),
+        ("h8 i9 h9 ½", None),
         ("h8 i9 h9\n0-1", Some(Color::White)),
         ("h8 i9 h9 resigns", Some(Color::Black)),
         ("h8 i9 h9 Black resigns", Some(Color::White)),
@@ -133,6 +145,9 @@ fn a_table_is_read_by_its_header() {
         ("n,x,y\n1,8,8\n2,9,9", "!2"),
         ("seat,room\nA1,B2\nA2,B3", "!2"),
         ("No,Black,White\n1,h8,i9\n2,h9,", "h8 i9 h9"),
+        ("id,Moves (pos)\n1,h8 i9\n,banana\n3\nRound 2", "h8 i9|!3|!4"),
+        ("game,ply,moves\n1,1,h8\n1,2,i9", "!2|!3"),
+        ("moves,winner,result\nh8 i9 0-1,black,\nh8 g7,white,1-0", "!2|!3"),
         ("row,col\n8,8\n9,9", "!1"),
     ]);
     let record = first("Black;White;Rule;Size;Winner;Event;Moves\nAnn;\"Bob; Jr\";Renju;13.0;\"Bob; Jr\";Cup;a1 m13");
@@ -141,6 +156,35 @@ fn a_table_is_read_by_its_header() {
         (Rule::Renju, Size::new(13).unwrap(), Some("Bob; Jr"))
     );
     assert_eq!((record.result.unwrap().winner, record.info["event"].as_str()), (Some(Color::White), "Cup"));
+}
+
+#[test]
+fn no_cell_tag_or_name_is_lost() {
+    let info = |record: &Record| serde_json::json!(record.info);
+    let row = first("moves,winner,result,note,note,,Rules,board,end_reason\nh8 i9,,W+R,a,b,c,Swap2,19x19,cramp");
+    assert_eq!((row.result.unwrap().reason, row.size.side()), (Reason::Resign, 19));
+    let kept = serde_json::json!({
+        "note": "a", "column_5": "b", "column_6": "c", "rule": "Swap2", "board": "19x19", "end_reason": "cramp"
+    });
+    assert_eq!(info(&row), kept);
+    let twins = first("black,white,winner,moves\nfull,full,full,h8 i9");
+    assert_eq!((twins.result, info(&twins)), (None, serde_json::json!({"winner_text": "full"})));
+    let tagged = first("[Black \"a\"]\n[Rule \"Renju\"]\n[Size \"19\"]\n[Annotator \"x\"]\n\n1. h8 i9 *");
+    assert_eq!((tagged.rule, tagged.size.side(), &*tagged.info["annotator"]), (Rule::Renju, 19, "x"));
+    let teams = first("(;PB[a]PB[a]PB[b]PW[c][d];B[hh])").players;
+    assert_eq!((teams.black.unwrap(), teams.white.unwrap()), ("a, b".to_owned(), "c, d".to_owned()));
+}
+
+#[test]
+fn json_that_misspells_a_key_is_not_misread_in_silence() {
+    let desk = Desk::new();
+    let ran = desk.pipe(r#"{"moves":[],"Rule":"renju","board_size":19,"setup":{"Black":["a1"]}}"#, "show");
+    assert!(["`rule`", "`size`", "`black`"].iter().all(|meant| ran.err.contains(meant)), "{ran:?}");
+    assert_eq!(first(r#"{"moves":[],"result":{}}"#).result, None);
+    assert_games(&[
+        (r#"{"moves":[],"result":{"Winner":"black"}}"#, "!1"),
+        (r#"{"moves":[],"result":{"reason":"time"}}"#, "!1"),
+    ]);
 }
 
 #[test]
@@ -191,7 +235,11 @@ fn the_remains_of_a_game_are_one_error() {
         ("(;B[hh]);W[aa]\n;B[bb])\n(;B[cc])", "h8|!1|c13"),
         ("Piskvorky 15x15\n8,8,0\n-1\n9,9,0\n7,7,0\n-1\nPiskvorky 15x15\n1,1,0\n-1", "h8|!4|a15"),
         ("Piskvorky 15x15\n8,8,0\n9;9;0\n-1", "!3"),
+        ("Piskvorky 15x15\n8,8,0\n1,l0,40", "!3"),
         ("{[C5][a][b][][][];B(H,8);(H,9)}", "!1"),
+        ("(;PB[Ann;B[hh];W[ii])\n(;B[hh]C[a note\n;W[ii])\n(;B[aa]C[try ;W[ii\\]])", "!1|!2|a15"),
+        ("(;SZ[15]SZ[19];B[hh])\n(;sz[19];b[aa])", "!1|a19"),
+        ("(;B[hh])\n# (;B[aa])\n// see (;B[bb];W[\n#2 (;B[cc])", "h8|c13"),
     ]);
 }
 
