@@ -82,9 +82,9 @@ fn a_command_does_not_read_its_own_standard_output() {
     desk.put("a.json", GAME);
     let appended = |line: &str| {
         let file = File::options().append(true).create(true).open(desk.path("z.jsonl")).unwrap();
-        desk.command(line).stdout(file).output().unwrap().status.code()
+        desk.command(line).stdin(File::open(desk.path("z.jsonl")).unwrap()).stdout(file).output().unwrap().status.code()
     };
-    assert_eq!((appended("convert ."), appended("convert z.jsonl")), (Some(0), Some(2)));
+    assert_eq!(["convert .", "convert z.jsonl", "convert"].map(appended), [Some(0), Some(2), Some(2)]);
     assert_eq!(desk.text("z.jsonl").lines().count(), 1);
 }
 

@@ -62,6 +62,11 @@ fn is_sheet_of_games(path: &Path) -> bool {
         && reader().is_some_and(|reader| reader.kind() == Kind::Table && reader.take(20).any(is_listed))
 }
 
+/// Whether a search of a folder takes the file. One that standard output goes to would never end.
+fn is_record(path: &Path) -> bool {
+    path.is_file() && (has_record_extension(path) || is_sheet_of_games(path)) && !is_standard_output(path)
+}
+
 /// A folder stands for the records below it, in order of name.
 fn sources(path: PathBuf) -> Box<dyn Iterator<Item = Source>> {
     if is_dash(&path) || !path.is_dir() {
@@ -71,9 +76,7 @@ fn sources(path: PathBuf) -> Box<dyn Iterator<Item = Source>> {
     let is_visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let source = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
-        Ok(entry) => (entry.path().is_file()
-            && (has_record_extension(entry.path()) || is_sheet_of_games(entry.path())))
-        .then(|| (entry.into_path(), None)),
+        Ok(entry) => is_record(entry.path()).then(|| (entry.into_path(), None)),
         Err(error) => Some((error.path()?.to_owned(), Some(error.into_io_error()?.into()))),
     };
     let mut found =

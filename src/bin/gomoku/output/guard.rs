@@ -23,7 +23,11 @@ fn is_behind(stream: io::Result<Handle>, path: &Path) -> bool {
 
 /// Whether standard output is redirected to `path`, so that reading it would read our own output, maybe for ever.
 pub fn is_standard_output(path: &Path) -> bool {
-    is_behind(Handle::stdout(), path)
+    let is_file = |stream: &Handle| stream.as_file().metadata().is_ok_and(|found| found.is_file());
+    match is_dash(path) {
+        true => Handle::stdin().is_ok_and(|input| is_file(&input) && Handle::stdout().is_ok_and(|out| out == input)),
+        false => is_behind(Handle::stdout(), path),
+    }
 }
 
 /// Whether `path` is all of `inputs`, by name or as standard input.
