@@ -97,7 +97,6 @@ impl Evaluator {
     }
 
     /// The score for the side to move.
-    #[inline]
     pub fn value(&mut self, position: &Position) -> i32 {
         match self.level {
             Some(level) => dispatch!(level, simd => self.value_with(Vectors(simd), position)),

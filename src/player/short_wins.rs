@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use super::{Level, Player};
 use crate::engine::{Analysis, Candidate, Limits, Request, Score};
 use crate::rules::Board;
-use crate::solver::short_win;
+use crate::solver::{Query, solve_with};
 
 /// The prover gets one part in this many of the budget.
 const PARTS: u32 = 16;
 const MOST_NODES: u64 = 200_000;
+/// Small enough to fit in what a tournament allows beside the engine's table.
+const PROVER_BYTES: usize = 8 << 20;
 /// A search smaller than either of these gains more from keeping its whole budget.
 const SMALL_NODES: u64 = 100_000;
 const SMALL_TIME: Duration = Duration::from_millis(400);
@@ -31,7 +33,9 @@ impl Player {
             return self.engine.search(board, request);
         };
         let started = Instant::now();
-        let (solution, mut rest) = (short_win(board, share), request.clone());
+        let query = Query { stop: request.stop.clone(), memory: PROVER_BYTES, ..Query::new(share) };
+        let (solution, _) = solve_with(board, &query, &self.settings.weights, &mut |_| {});
+        let mut rest = request.clone();
         rest.limits.nodes = rest.limits.nodes.map(|nodes| nodes.saturating_sub(solution.nodes));
         rest.limits.time = rest.limits.time.map(|time| time.saturating_sub(started.elapsed()));
         let mut analysis = self.engine.search(board, &rest);
