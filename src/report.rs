@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use crate::board::Point;
 use crate::error::{Error, ErrorCode};
-use crate::game::Record;
+use crate::game::{Object, Record};
 
 const FORMAT: &str = "gomoku-report/1";
 
@@ -16,7 +16,11 @@ pub struct OwnKeys(Vec<(String, String)>);
 
 impl OwnKeys {
     pub fn of(record: &Record) -> OwnKeys {
-        let top_level = record.unknown.get("").into_iter().flat_map(|object| &object.0);
+        OwnKeys::among(record.unknown.get(""))
+    }
+
+    pub fn among(top_level: Option<&Object>) -> OwnKeys {
+        let top_level = top_level.into_iter().flat_map(|object| &object.0);
         OwnKeys(top_level.filter(|(key, _)| key.starts_with("x-")).cloned().collect())
     }
 }

@@ -116,6 +116,11 @@ pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(),
     let refusal = |what: &str| Err(ErrorCode::Unreadable.because(format!("this is {what}")));
     match head {
         [b'P', b'K', 3, 4, ..] => refusal("a zip archive or a workbook; unpack it, or export the sheet as CSV"),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => refusal("a file of Excel or Word; save it as CSV or as plain text"),
+        _ if head.starts_with(b"{\\rtf") || head.starts_with(b"%PDF-") => {
+            refusal("a formatted document; save it as plain text")
+        }
+        _ if head.get(257..262) == Some(b"ustar") && head.contains(&0) => refusal("a tar archive; unpack it"),
         [0x04, 0x22, 0x4d, 0x18, ..] => {
             refusal("LZ4 data, such as Rapfi's table of positions (.db), which holds no games")
         }

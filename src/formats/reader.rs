@@ -9,7 +9,7 @@ use super::detect::{Kind, declared_encoding, detect, refuse_foreign};
 use super::{Decoder, Doubt, Text, binary, c5, diagram, json, movelist, playok, psq, renjunet, sgf, table};
 use crate::board::Size;
 use crate::error::{Error, ErrorCode, Remedy};
-use crate::game::{Origin, Record};
+use crate::game::{Object, Origin, Record};
 use crate::rules::Rule;
 
 /// What the user says about records that may not say it themselves.
@@ -109,6 +109,11 @@ impl<'a> Reader<'a> {
     /// Whether the game just yielded was JSON laid out on several lines.
     pub(super) fn spans_lines(&self) -> bool {
         matches!(&self.parser, Parser::Lines(_, memory) if memory.json.spans_lines)
+    }
+
+    /// The top-level keys of the game just refused, as far as they could be read.
+    pub fn refused_keys(&self) -> Option<&Object> {
+        if let Parser::Lines(_, memory) = &self.parser { Some(&memory.json.refused) } else { None }
     }
 
     /// Whether the lines end as Windows ends them.

@@ -158,7 +158,10 @@ impl Action {
         let (mut actions, mut points, mut words) = (Vec::new(), String::new(), text.split_whitespace());
         while let Some(word) = words.next() {
             let name = word.split([':', ',']).next().unwrap_or(word).to_ascii_lowercase();
-            if !matches!(name.as_str(), "black" | "white" | "extend" | "declare" | "offer" | "resign") {
+            if matches!(name.as_str(), "swap" | "stay") {
+                let advice = "name the colour that the chooser takes or keeps: black or white";
+                return Err(ErrorCode::BadPoint.because(format!("{name:?} is not understood; {advice}")));
+            } else if !matches!(name.as_str(), "black" | "white" | "extend" | "declare" | "offer" | "resign") {
                 points.extend([" ", word]);
                 continue;
             }

@@ -86,7 +86,7 @@ fn what_a_rule_does_not_allow_is_refused() {
         played(rule, words.rsplit_once(' ').map_or("", |(before, _)| before)).unwrap();
         assert_eq!(played(rule, words).unwrap_err().code(), ErrorCode::OpeningRule, "{rule}: {words}");
     }
-    for words in ["declare", "declare:x", "offer:", "offer:g8,pass", "black:1"] {
+    for words in ["swap", "declare", "declare:x", "offer:", "offer:g8,pass", "black:1"] {
         assert_eq!(Action::parse_all(words).unwrap_err().code(), ErrorCode::BadPoint, "{words}");
     }
     assert_eq!(Action::parse_all("Declare: ２ OFFER: g8, 9,9 h1"), Action::parse_all("declare:2 offer:g8,i9 h1"));

@@ -145,3 +145,14 @@ fn a_failure_gives_its_facts_and_names_the_flag_that_helps() {
     assert_eq!(desk.report("\n\n{\"moves\":[1]}", "show")["error"]["line"], 3);
     assert_eq!(desk.report("h8 i9 h8", "show")["error"]["ply"], 3);
 }
+
+#[test]
+fn the_answer_that_refuses_a_game_repeats_its_own_keys_and_no_others() {
+    let desk = Desk::new();
+    let games = "{\"moves\":[\"zz\"],\"x-id\":1}\n{\"moves\":\n{\"moves\":[\"a1\",\"a1\"],\"x-id\":3}\n";
+    desk.put("g.json", games);
+    for line in ["show --json", "move h8 --json", "move g.json h8 --json"] {
+        let ids: Vec<Option<u64>> = desk.pipe(games, line).reports().iter().map(|it| it["x-id"].as_u64()).collect();
+        assert_eq!(ids, [Some(1), None, Some(3)], "{line}");
+    }
+}

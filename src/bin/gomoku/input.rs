@@ -52,6 +52,11 @@ pub struct Entry {
     pub record: Result<Record, Error>,
 }
 
+/// The `x-` keys of what `reader` has just yielded. A script needs them most in the answer that refuses its game.
+pub fn own_keys(reader: &Reader<'_>, record: &Result<Record, Error>) -> OwnKeys {
+    record.as_ref().map_or_else(|_| OwnKeys::among(reader.refused_keys()), OwnKeys::of)
+}
+
 type Source = (PathBuf, Option<Error>);
 
 /// Whether `path` is a spreadsheet's list of games. Reports, standings and datasets lie beside records as CSV too.
@@ -154,7 +159,8 @@ impl<'a> Input<'a> {
         if let (Some(reader), Ok(record)) = (&mut self.reader, &record) {
             self.remarks.on(reader, record, &self.place);
         }
-        let keys = record.as_ref().map(OwnKeys::of).unwrap_or_default();
+        let keys = self.reader.as_ref().filter(|_| kind.is_some()).map(|reader| own_keys(reader, &record));
+        let keys = keys.unwrap_or_default();
         Some(Entry { place: Place { game: self.place.game.max(1), keys, ..self.place.clone() }, kind, record })
     }
 }

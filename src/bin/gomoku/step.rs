@@ -13,7 +13,7 @@ use tempfile::SpooledTempFile;
 
 use crate::console::{Console, Place, game_report_line};
 use crate::flags::{Browsing, Reading, Writing, usage};
-use crate::input::{Entry, Input, is_dash};
+use crate::input::{Entry, Input, is_dash, own_keys};
 use crate::output::{Records, file_of, is_sole_input};
 use crate::remarks::Remarks;
 
@@ -150,7 +150,7 @@ fn rewrite<Details: Serialize>(
     };
     let (mut remarks, mut answers) = (Remarks::new(console, reading), HeldAnswers::new(console));
     while let Some(record) = rewrite.read() {
-        place.keys = record.as_ref().map(OwnKeys::of).unwrap_or_default();
+        place.keys = own_keys(rewrite.reader(), &record);
         if let Ok(record) = &record {
             if let Err(error) = rewrite.reader().require_certain_text() {
                 return console.fail(&error, Some(&place));

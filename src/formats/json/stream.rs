@@ -23,6 +23,8 @@ pub fn starts_here(text: &str) -> bool {
 pub struct Stream {
     /// Whether the last game stood by itself on several lines.
     pub spans_lines: bool,
+    /// The last object, if it was JSON but no game.
+    pub refused: Object,
     is_in_array: bool,
     has_begun: bool,
     /// Set by a damaged game: the indentation of the line that starts the next one.
@@ -51,6 +53,7 @@ fn starts_next_game(text: &mut Text<'_>, offset: usize, indent: usize, may_be_va
 
 impl Stream {
     pub fn next(&mut self, text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>> {
+        self.refused.0.clear();
         if let Some(indent) = self.resume_at.take() {
             text.skip_line();
             text.seek_line(|line| indentation(line) <= indent && line.trim_start().starts_with(['{', ']']));
@@ -79,11 +82,15 @@ impl Stream {
         let line = text.line;
         Some(match extent(text, indent) {
             Ok(length) => {
-                let object = serde_json::from_str::<Object>(&text.rest()[..length]);
+                let object =
+                    || serde_json::from_str(&text.rest()[..length]).map_err(|error| syntax_error(line, &error));
+                let record =
+                    object().and_then(|object| from_object(object, hints).map_err(|error| error.at_line(line)));
+                if record.is_err() {
+                    self.refused = object().unwrap_or_default();
+                }
                 text.advance(length);
                 self.spans_lines = text.line > line && !self.is_in_array;
-                let object = object.map_err(|error| syntax_error(line, &error));
-                let record = object.and_then(|object| from_object(object, hints).map_err(|error| error.at_line(line)));
                 record.inspect(|record| text.warnings.extend(misspelled_keys(record)))
             }
             Err(error) => {

@@ -220,6 +220,8 @@ fn a_format_that_is_not_read_passes_for_no_other() {
         ("(;GM[2]SZ[8];B[ed])\n(;GM[5];B[hh])", "!1|h8"),
         ("(;GM[1]SZ[19]KM[6.5]RU[Japanese];B[pd])\n(;RE[W+2.5];B[dd])", "!1|!2"),
         ("(;GM[1]SZ[15]KM[6.5]RU[Japanese];B[hh])(;GM[4]SZ[19]KM[6.5]RU[Japanese];B[aa])", "h8|a19"),
+        ("{\\rtf1\\ansi\nh8 i9 h9\n}", "!"),
+        (&format!("{:\0<257}ustar{}(;B[hh])", "game.sgf", " ".repeat(4000)), "!"),
         ("15\n15\n2\n7 7\n7 8", "!"),
         ("<?xml version=\"1.0\"?>\n<games><game><moves>h8 h9</moves></game></games>", "!2"),
         ("[Event \"Open\"]\n[ECO \"C20\"]\n\n1. e4 e5 1-0", "!1"),
