@@ -73,7 +73,7 @@ impl<'a> Report<'a> {
     }
 
     fn round_robin(&self, entrants: &[Entrant]) -> Vec<String> {
-        let headings = ["", "Player", "Elo", "95%", "Games", "Score", "Forfeits"].map(str::to_owned);
+        let headings = ["", "Player", "Elo", "+/-", "Games", "Score", "Forfeits"].map(str::to_owned);
         let headings = headings.into_iter().chain((1..=entrants.len()).map(|rank| rank.to_string())).collect();
         let row = |(rank, entrant): (usize, &Entrant)| {
             let Entrant { player, elo, margin, games, score, forfeits, .. } = entrant;
