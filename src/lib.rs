@@ -105,3 +105,8 @@ pub use selfplay::{Recipe, Start};
 
 /// The version of this crate, which reports and manifests name.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Runs the examples of the manual's page on the library.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
