@@ -83,10 +83,9 @@ impl ReadOptions {
     /// # Errors
     /// If it cannot be opened, or is in no format that is read.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Games<'static>, Error> {
-        let (path, mut options) = (path.as_ref(), self.clone());
-        options.hints.file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let games = File::open(path).map_err(Error::from).and_then(|file| options.read(file));
-        Ok(Games { path: Some(path.to_owned()), ..games.map_err(|error| error.in_file(path))? })
+        let path = path.as_ref();
+        let reader = File::open(path).map_err(Error::from).and_then(|file| self.records(file, path, false));
+        Ok(self.games(reader.map_err(|error| error.in_file(path))?, Some(path.to_owned())))
     }
 
     /// The games in any source of bytes.
@@ -94,8 +93,19 @@ impl ReadOptions {
     /// # Errors
     /// If it cannot be read, or is in no format that is read.
     pub fn read<'a>(&self, source: impl Read + Send + 'a) -> Result<Games<'a>, Error> {
-        let reader = Reader::new(source, self.hints.clone())?;
-        Ok(Games { reader, path: None, is_lenient: self.is_lenient, warnings: Vec::new() })
+        Ok(self.games(self.records(source, Path::new(""), false)?, None))
+    }
+
+    /// The records before the referee has seen them, for a program that reports on illegal ones too. The writer of a
+    /// live source may be waiting for an answer.
+    #[doc(hidden)]
+    pub fn records<'a>(&self, source: impl Read + Send + 'a, path: &Path, is_live: bool) -> Result<Reader<'a>, Error> {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Reader::new(source, Hints { file_name, is_live, ..self.hints.clone() })
+    }
+
+    fn games<'a>(&self, reader: Reader<'a>, path: Option<PathBuf>) -> Games<'a> {
+        Games { reader, path, is_lenient: self.is_lenient, warnings: Vec::new() }
     }
 }
 

@@ -14,7 +14,6 @@ const FORMAT: &str = "gomoku-manifest/1";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
-    format: String,
     pub version: String,
     pub weights: String,
     pub run_id: String,
@@ -30,16 +29,22 @@ pub struct Manifest {
     pub summary: Summary,
 }
 
+/// A manifest as its file has it. A report has a `format` of its own.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: String,
+    #[serde(flatten)]
+    manifest: Manifest,
+}
+
 fn path_for(output: &Path) -> PathBuf {
     store::beside(output, ".manifest.json")
 }
 
 impl Manifest {
     pub fn new(weights: String, run_id: String, seed: u64, options: Value) -> Manifest {
-        let (format, version) = (FORMAT.to_owned(), crate::VERSION.to_owned());
         Manifest {
-            format,
-            version,
+            version: crate::VERSION.to_owned(),
             weights,
             run_id,
             seed,
@@ -57,17 +62,22 @@ impl Manifest {
             return Ok(None);
         }
         let text = std::fs::read_to_string(&path).map_err(|error| Error::from(error).at(path.display()))?;
-        let manifest = serde_json::from_str::<Manifest>(text.trim_start_matches('\u{feff}'))
+        let manifest = serde_json::from_str::<Stored>(text.trim_start_matches('\u{feff}'))
             .ok()
             .filter(|found| found.format == FORMAT);
         let problem = "this is no gomoku-manifest/1, so the run cannot be resumed";
         manifest
-            .map(Some)
+            .map(|stored| Some(stored.manifest))
             .ok_or_else(|| ErrorCode::Unreadable.because(problem).suggest(Remedy::Restart).at(path.display()))
     }
 
     pub fn save(&self, output: &Path) -> Result<(), Error> {
-        store::save(&path_for(output), (serde_json::to_string_pretty(self).unwrap_or_default() + "\n").as_bytes(), true)
+        let stored = Stored { format: FORMAT.to_owned(), manifest: self.clone() };
+        store::save(
+            &path_for(output),
+            (serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n").as_bytes(),
+            true,
+        )
     }
 
     /// The first release's manifests know nothing of this option, and its search played other games.

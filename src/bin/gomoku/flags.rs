@@ -13,7 +13,7 @@ use gomoku::game::OpeningRule;
 use gomoku::parallel::{MOST_THREADS, all_cores};
 use gomoku::player::Level;
 use gomoku::render::{Glyphs, View};
-use gomoku::{Error, ErrorCode, Rule, Size};
+use gomoku::{Error, ErrorCode, ReadOptions, Rule, Size};
 
 pub fn usage(message: impl Into<String>) -> Error {
     ErrorCode::Usage.because(message)
@@ -96,6 +96,16 @@ pub struct Browsing {
     /// Read only the N-th game of each file
     #[arg(long, value_name = "N", value_parser = count_up_to(usize::MAX), help_heading = "Reading records")]
     pub game: Option<usize>,
+}
+
+impl Browsing {
+    pub fn options(&self) -> Result<ReadOptions, Error> {
+        let Reading { rule, size, encoding } = self.reading;
+        let options = rule.into_iter().fold(ReadOptions::new(), ReadOptions::rule);
+        let options = size.into_iter().fold(options, ReadOptions::size);
+        let options = self.override_rule.into_iter().fold(options, ReadOptions::override_rule);
+        encoding.into_iter().try_fold(options, |options, encoding| options.encoding(encoding.name()))
+    }
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]

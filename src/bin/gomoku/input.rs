@@ -143,14 +143,8 @@ impl<'a> Input<'a> {
 
     fn begin(&mut self, (path, problem): Source) -> Result<(), Error> {
         self.place = Place { file: path.to_string_lossy().into_owned(), ..Place::default() };
-        let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let hints = Hints {
-            file_name,
-            is_live: is_live(&path),
-            override_rule: self.browsing.override_rule,
-            ..self.browsing.reading.hints()
-        };
-        self.reader = Some(Reader::new(self.console.conversing(problem.map_or_else(|| open(&path), Err)?), hints)?);
+        let source = self.console.conversing(problem.map_or_else(|| open(&path), Err)?);
+        self.reader = Some(self.browsing.options()?.records(source, &path, is_live(&path))?);
         self.is_reading = true;
         Ok(())
     }

@@ -3,22 +3,19 @@
 use gomoku::selfplay::{Manifest, Summary, Weakness};
 use indicatif::HumanCount;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 /// The manifest, and what only this invocation knows.
 #[derive(Serialize)]
-pub struct Report {
+pub struct Report<'a> {
     #[serde(flatten)]
-    manifest: Value,
+    manifest: &'a Manifest,
     games_kept: u64,
     warnings: Vec<Weakness>,
 }
 
-impl Report {
-    pub fn of(manifest: &Manifest) -> Report {
-        let mut fields = json!(manifest);
-        fields.as_object_mut().map(|fields| fields.remove("format"));
-        Report { manifest: fields, games_kept: manifest.games_kept, warnings: manifest.summary.weaknesses() }
+impl Report<'_> {
+    pub fn of(manifest: &Manifest) -> Report<'_> {
+        Report { manifest, games_kept: manifest.games_kept, warnings: manifest.summary.weaknesses() }
     }
 }
 
