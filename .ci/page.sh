@@ -2,7 +2,24 @@
 # Uses the pages of `check` in headless Chromium: the game given, with a hostile player's name, then an overview and puzzles.
 set -euo pipefail
 
-# Runs the script on standard input in the page, where it fills `findings` with what must be true.
+browse() {
+    local as_root=()
+    [ "$(id -u)" != 0 ] || as_root=(--no-sandbox)
+    chromium --headless "${as_root[@]}" --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+        --disable-component-update --disable-sync --user-data-dir="$PWD/profile" --virtual-time-budget=5000 "$@" 2>chromium.log
+}
+
+# Chromium's window cannot be as narrow as a phone, but a frame can.
+cat >frames.html <<'HTML'
+<body>
+<script>
+addEventListener("message", ({ data }) => (document.body.dataset[data.width] = data.failed));
+</script>
+<iframe src="tried.html" width="360" height="700"></iframe>
+<iframe src="tried.html" width="1200" height="800"></iframe>
+HTML
+
+# Runs the script on standard input in the page, at both widths. It fills `findings` with what must be true.
 try() {
     {
         cat "$1"
@@ -13,24 +30,22 @@ addEventListener("load", async () => {
   const press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
   const stones = () => all("#board .stone").length;
   const follow = (link) => new Promise((done) => (addEventListener("hashchange", done, { once: true }), link.click()));
-  const findings = {};
+  const fits = () => [document.documentElement, ...all(".scrolls")].every((box) => box.scrollWidth <= box.clientWidth);
+  const findings = { opensWithinWindow: fits() };
 HTML
         cat
         cat <<'HTML'
   findings.safe = !window.isAttacked && !all("img").length;
-  findings.fitsWindow = document.documentElement.scrollWidth <= innerWidth;
-  document.body.dataset.failed = Object.keys(findings).filter((key) => !findings[key]).join(" ") || "nothing";
+  findings.fitsWindow = fits();
+  const failed = Object.keys(findings).filter((key) => !findings[key]).join(" ") || "nothing";
+  parent.postMessage({ width: innerWidth < 500 ? "phone" : "desktop", failed }, "*");
 });
 </script>
 HTML
     } >tried.html
-    local as_root=()
-    [ "$(id -u)" != 0 ] || as_root=(--no-sandbox)
-    chromium --headless "${as_root[@]}" --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-        --disable-component-update --disable-sync --user-data-dir="$PWD/profile" --window-size=500,900 \
-        --virtual-time-budget=5000 --dump-dom "file://$PWD/tried.html" 2>chromium.log >page.dom
-    echo "$1: $(grep -o '<body data-failed="[^"]*"' page.dom || echo 'the script did not finish')"
-    grep -q '<body data-failed="nothing"' page.dom
+    browse --dump-dom "file://$PWD/frames.html" >page.dom
+    echo "$1 fails: $(grep -o ' data-[a-z]*="[^"]*"' page.dom | tr -d '\n')"
+    grep -q 'data-phone="nothing"' page.dom && grep -q 'data-desktop="nothing"' page.dom
 }
 
 name='</script><!--<img src=x onerror="window.isAttacked=true">'
@@ -62,6 +77,7 @@ try club.html <<'JS'
   findings.gamesHaveNames = Boolean(link("> – Bob"));
   await follow(all("#overview a").find((one) => one.textContent === "Bob"));
   findings.profile = all("h1")[0].textContent === "Bob" && all("#overview")[0].textContent.includes("Allowed VCF2");
+  findings.profileFits = fits();
   await follow(link("g7 in game 2"));
   findings.repeatLeadsToMove = all("#overview")[0].hidden && stones() === 6;
   await follow(all("#home")[0]);
@@ -83,4 +99,14 @@ try puzzles.html <<'JS'
   findings.typed = reply.textContent.startsWith("Right: k8");
   dispatchEvent(new Event("beforeprint"));
   findings.worksheet = svg.querySelectorAll(".stone").length === 5 && all("#answers li").length === all("article").length;
+  const isShown = (selector) => all(selector).some((element) => element.checkVisibility());
+  findings.keyIsHidden = !isShown("#answers");
+  [...document.styleSheets[0].cssRules].find((rule) => rule.media?.mediaText === "print").media.mediaText = "all";
+  findings.printsKeyAndNoButtons = isShown("#answers") && isShown(".blank") && !isShown("button");
 JS
+
+# The answers are on a page of their own.
+browse --print-to-pdf=worksheet.pdf "file://$PWD/puzzles.html" >/dev/null
+pages=$(grep -ac '/Type /Page$' worksheet.pdf)
+echo "worksheet.pdf has $pages pages"
+[ "$pages" = 2 ]

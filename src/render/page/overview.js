@@ -5,16 +5,19 @@ const nameIn = (entry, color) => entry.game?.players[color]?.trim() || `(${NAMES
 const RESULTS = ["Games", "Won", "Drawn", "Lost", "Accuracy"];
 const resultsOf = (standing) => [standing.games, standing.wins, standing.draws, standing.losses, accuracyOf(standing)];
 const OPENINGS_SHOWN = 12;
+// For a phone's width.
+const SHORT_HEADINGS = { Games: "All", Won: "W", Drawn: "D", Lost: "L", Accuracy: "Acc.", Inaccuracies: "?!", Mistakes: "?", Blunders: "??" };
 
 // A cell is text, or a function that fills it.
 function addTable(parent, headings, rows) {
   const table = add(add(parent, "div", { class: "card scrolls" }), "table");
   const head = add(table, "tr");
-  headings.forEach((heading) => add(head, "th", {}, heading));
+  headings.forEach((heading) => add(add(head, "th", { "data-short": SHORT_HEADINGS[heading] ?? heading }), "span", {}, heading));
   for (const row of rows) {
     const line = add(table, "tr");
     row.forEach((cell) => (typeof cell === "function" ? cell(add(line, "td")) : add(line, "td", {}, cell)));
   }
+  return table;
 }
 
 const link = (text, target) => (cell) => add(cell, "a", { href: `#${target}` }, text);
@@ -27,7 +30,8 @@ function addProfile(parent, profile) {
   if (profile.tactics) {
     const tactics = overview.tactics.map(([tag, words]) => [words[0].toUpperCase() + words.slice(1), profile.tactics[tag]]).filter((row) => row[1]);
     const errors = [["Inaccuracies", profile.inaccuracies], ["Mistakes", profile.mistakes], ["Blunders", profile.blunders], ["Opening decisions", profile.opening_errors]];
-    addTable(grid, ["Errors", "Times"], [...errors, ...tactics.sort((one, other) => other[1] - one[1])]);
+    addTable(grid, ["Errors", "Times"], errors);
+    if (tactics.length) addTable(grid, ["Tactics", "Times"], tactics.sort((one, other) => other[1] - one[1]));
   }
   const openings = profile.openings.slice(0, OPENINGS_SHOWN).map((one) => [`${one.opening}, ${NAMES[one.color]}`, ...resultsOf(one)]);
   addTable(grid, [profile.openings.length > OPENINGS_SHOWN ? "Most played openings" : "Opening", ...RESULTS], openings);
@@ -45,8 +49,9 @@ function addProfile(parent, profile) {
 
 function storyOf({ review }) {
   if (review.verdict !== "ok") return review.verdict;
-  const causes = { move: `move ${review.turning_point}`, opening: "the opening", gradual: "no single move", "off-board": "off the board" };
-  return causes[review.story?.cause] ?? "";
+  if (!review.story) return "";
+  const causes = { move: `at move ${review.turning_point}`, opening: "in the opening", gradual: "by degrees", "off-board": "off the board" };
+  return causes[review.story.cause] + (review.story.sure ? "" : ", perhaps");
 }
 
 // `chosen` is an index among the players, if one is chosen.
@@ -66,7 +71,7 @@ function drawOverview(chosen) {
     return result ? ({ black: "1–0", white: "0–1" }[result.winner] ?? "½–½") : "";
   };
   const row = (entry) => [link(`${entry.number}. ${nameOf(entry)}`, `game=${entry.number}`), score(entry), ...COLORS.map((color) => accuracyOf(entry.review.players?.[color])), storyOf(entry)];
-  addTable(section, ["Game", "Result", "Black", "White", "Lost by"], own.map(row));
+  addTable(section, ["Game", "Result", "Black", "White", "Decided"], own.map(row)).classList.add("games");
 }
 
 // The address says what is shown, so that the browser's Back button and links work.

@@ -45,7 +45,9 @@ function drawNote() {
   const [note, grade] = [emptied("note"), grades[ply - 1]];
   if (grade && !(grade.label === "opening" && decisionsAt(ply).length)) {
     const chances = `${NAMES[grade.color]}'s chances ${percent(grade.win_before)} → ${percent(grade.win_after)}`;
-    add(note, "p", { class: grade.label }, `${ply}. ${grade.move}: ${grade.label}. ${chances}.`);
+    // Beside an ignored four, "good" would only puzzle.
+    const label = grade.comment && !SIGNS[grade.label] ? "" : `: ${grade.label}`;
+    add(note, "p", { class: grade.label }, `${ply}. ${grade.move}${label}. ${chances}.`);
   }
   for (const { deed, label, win_before, win_after, comment } of decisionsAt(ply)) {
     const verdict = win_before === null ? "" : `: ${label}, ${percent(win_before)} → ${percent(win_after)}`;
@@ -81,7 +83,7 @@ function drawPlayers() {
     const [card, found] = [add(players, "div", { class: "card" }), review?.players?.[color]];
     add(card, "strong", {}, game.players[color] ?? NAMES[color]);
     if (!found) continue;
-    add(card, "div", {}, found.accuracy === null ? "No move to rate" : `Accuracy ${found.accuracy}%`);
+    add(card, "div", {}, found.accuracy === null ? "No move to rate" : `Accuracy ${found.accuracy.toFixed(1)}%`);
     const opening = found.opening_errors ? `, opening errors ${found.opening_errors}` : "";
     add(card, "small", {}, `Inaccuracies ${found.inaccuracies}, mistakes ${found.mistakes}, blunders ${found.blunders}${opening}`);
   }
