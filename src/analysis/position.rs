@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorCode};
 use crate::eval::Weights;
 use crate::game::Game;
 use crate::rules::Board;
-use crate::solver::{Solution, Status, prove, solve};
+use crate::solver::{Solution, Status, Threat, WinKind, prove, solve, threat};
 
 /// Each question to the prover gets one part in this many of the search's budget.
 const PROVING_PARTS: u32 = 25;
@@ -135,13 +135,9 @@ impl<'a> Analyst<'a> {
 
     /// The opponent's win after a pass, and the moves that hold against it.
     fn threat(&self) -> (Vec<Point>, Vec<Point>) {
-        let passed = Board::set_up(self.board.grid().clone(), self.board.rule(), !self.board.to_move());
-        let Some(line) = self.win_for_mover(&passed) else { return (Vec::new(), Vec::new()) };
-        let holds = |&point: &Point| {
-            let mut after = self.board.clone();
-            after.play(point.into()).is_ok() && (after.outcome().is_some() || self.win_for_mover(&after).is_none())
-        };
-        (line, self.board.legal_points().filter(holds).collect())
+        threat(self.board, WinKind::Vct, self.proving, &self.question.weights)
+            .map(|Threat { line, holds, .. }| (line, holds))
+            .unwrap_or_default()
     }
 
     fn is_appraised(&self, candidate: &Candidate) -> bool {

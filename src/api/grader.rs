@@ -29,7 +29,7 @@ pub struct Grader {
 }
 
 impl Grader {
-    /// The budget is that of the first look at each position, and with no limit it is that of `gomoku check`. Where the
+    /// The budget is that for a position, and with no limit it is that of `gomoku check`. Where the
     /// chances change, a multiple of it is spent. Its [`Stop`] is heeded between one position and the next.
     pub fn new(budget: Budget) -> Grader {
         let Budget { limits, threads, weights, stop } = budget;

@@ -1,6 +1,6 @@
 //! A record with its grades written in, as notes, marks and variations.
 
-use super::{Decision, Grade, Label, Review, percent};
+use super::{Decision, Grade, Label, Review};
 use crate::board::{Color, Move, Point};
 use crate::game::{NodeId, Quality, Record, Tree};
 use crate::render::printable;
@@ -16,10 +16,6 @@ pub enum Lines {
 fn add_note(tree: &mut Tree, node: NodeId, text: String) {
     let note = &mut tree.annotations_mut(node).grading.note;
     *note = Some(note.take().into_iter().chain([text]).collect::<Vec<String>>().join(" "));
-}
-
-fn verdict(label: Label, before: f64, after: f64) -> String {
-    format!("{} ({} to {})", label.name(), percent(before), percent(after))
 }
 
 fn quality(label: Label) -> Option<Quality> {
@@ -41,7 +37,8 @@ fn branch(tree: &mut Tree, after_ply: usize, line: &[Point], title: &str) {
 
 fn note_move(tree: &mut Tree, grade: &Grade) {
     let (Some(node), Some(comment)) = (tree.node_at(grade.ply), &grade.comment) else { return };
-    add_note(tree, node, format!("{}. {comment}", verdict(grade.label, grade.win_before, grade.win_after)));
+    // The note agrees with the move's mark, which viewers call doubtful.
+    add_note(tree, node, format!("{}. {comment}", grade.verdict().replace(Label::Inaccuracy.name(), "doubtful")));
     if let Some(quality) = quality(grade.label) {
         tree.annotations_mut(node).grade(quality);
     }
@@ -54,8 +51,7 @@ fn note_move(tree: &mut Tree, grade: &Grade) {
 /// The note goes on the last stone, which every viewer stops at. A decision is no move, so it gets no move's mark.
 fn note_decision(tree: &mut Tree, decision: &Decision) {
     let (Some(node), Some(comment)) = (tree.node_at(decision.ply), &decision.comment) else { return };
-    let Some((before, after)) = decision.win_before.zip(decision.win_after) else { return };
-    let (player, verdict) = (printable(&decision.player()), verdict(decision.label, before, after));
+    let (player, Some(verdict)) = (printable(&decision.player()), decision.verdict()) else { return };
     add_note(tree, node, format!("{player} {}: {verdict}. {comment}", decision.deed()));
 }
 

@@ -30,7 +30,7 @@ pub struct Checked {
     #[serde(flatten)]
     pub review: Option<Review>,
     #[serde(flatten)]
-    keys: OwnKeys,
+    pub keys: OwnKeys,
     /// The sides that are of interest: both, unless one player was asked about.
     #[serde(skip)]
     pub sides: ByColor<bool>,
@@ -60,7 +60,7 @@ impl Checked {
                 .chain(known.into_iter().flat_map(|record| remarks(record, lenient)))
                 .collect(),
             review: None,
-            keys: known.map(OwnKeys::of).unwrap_or_default(),
+            keys: OwnKeys::default(),
             sides: ByColor::from_fn(|_| true),
             game: record.ok().zip(ruling).map(|(record, ruling)| Arc::new(Game::from_ruling(record, ruling))),
         }

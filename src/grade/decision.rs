@@ -8,22 +8,22 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::explain::{percent, spelled};
+use super::explain::{change, percent, spelled};
 use super::findings::{after, search};
 use super::hindsight::Hindsight;
-use super::settings::Effort;
+use super::settings::{BUDGET, Effort};
+use super::story::LEVEL;
 use super::{Label, Settings};
 use crate::board::{Color, Point};
 use crate::game::{Action, ActionKind, Choice, OpeningTurn, Record};
 use crate::parallel::map_in_order;
 use crate::rules::Board;
 
-const LEVEL: f64 = 0.5;
 /// The stones on the board when fifth moves are offered.
 const BEFORE_OFFERS: usize = 4;
 /// For a position that the game did not go on from, and for each fifth move.
-const POSITION_EFFORT: Effort = 6;
-const FIFTH_EFFORT: Effort = 2;
+const POSITION_EFFORT: Effort = 6 * BUDGET;
+const FIFTH_EFFORT: Effort = 2 * BUDGET;
 
 /// What is said of one decision of an opening rule.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -57,6 +57,12 @@ impl Decision {
     /// The chance that the decision gave away, if it is graded.
     pub fn loss(&self) -> Option<f64> {
         Some(self.win_before? - self.win_after?)
+    }
+
+    /// The label and the chances, if it is graded.
+    #[doc(hidden)]
+    pub fn verdict(&self) -> Option<String> {
+        Some(format!("{}, {}", self.label.name(), change(self.win_before?, self.win_after?)))
     }
 
     /// The player's name, or else their seat.
@@ -229,7 +235,7 @@ fn choosing(choice: Choice, blacks: f64) -> Weighed {
     let (before, after) = (for_color(favoured, blacks), choice.color().map_or(LEVEL, |color| for_color(color, blacks)));
     let comment = match choice.color() {
         Some(_) if after == before => format!("Takes the better colour, with {}.", percent(after)),
-        Some(_) => format!("Takes the worse colour, with {}.", percent(after)),
+        Some(color) => format!("{color} has {}.", percent(after)),
         None => "Hands the choice back, which is worth a level game at best.".to_owned(),
     };
     let best = if after == before { choice } else { Choice::of(favoured) };
@@ -238,7 +244,7 @@ fn choosing(choice: Choice, blacks: f64) -> Weighed {
         before,
         after,
         comment,
-        advice: format!("{favoured} had {}.", percent(before)),
+        advice: format!("{favoured} was the better colour, with {}.", percent(before)),
     }
 }
 

@@ -2,15 +2,13 @@
 
 use super::findings::after;
 use super::hindsight::Hindsight;
-use super::story::{FAIR, LOSING};
-use super::{Cause, Grade, Label, Review, Story, Tag};
+use super::story::{FAIR, HOPELESS, LOSING, Plot};
+use super::{Cause, Grade, Label, Review, Tag};
 use crate::board::{Color, Direction, Point};
 use crate::rules::{Board, Reason};
 
 /// More moves than this of a line that proves nothing would only distract.
 const MOVES_QUOTED: usize = 6;
-/// With less chance than this the game is as good as lost.
-const HOPELESS: f64 = 0.1;
 
 pub fn spelled(line: &[Point]) -> String {
     line.iter().map(Point::to_string).collect::<Vec<String>>().join(" ")
@@ -20,6 +18,15 @@ pub fn spelled(line: &[Point]) -> String {
 pub fn percent(chance: f64) -> String {
     let rounded = (100.0 * chance).round();
     format!("{}%", if chance > 0.0 && chance < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded })
+}
+
+pub(super) fn change(before: f64, after: f64) -> String {
+    format!("{} to {}", percent(before), percent(after))
+}
+
+/// The start of a line that proves nothing.
+fn quoted(line: &[Point]) -> String {
+    spelled(&line[..line.len().min(MOVES_QUOTED)])
 }
 
 fn tactic(grade: &Grade, tag: Tag) -> String {
@@ -36,15 +43,14 @@ fn tactic(grade: &Grade, tag: Tag) -> String {
 }
 
 fn advice(grade: &Grade) -> String {
-    let line = &grade.best_line[..grade.best_line.len().min(MOVES_QUOTED)];
     let verb = match (grade.win_before, grade.win_after) {
-        (1.0.., _) => "would have won",
+        (1.0.., _) => "would have won by force",
         (0.65.., ..0.65) => "would have kept the lead",
-        (FAIR..0.65, ..LOSING) => "would have held",
+        (FAIR..0.65, ..LOSING) => "would have kept a fair game",
         (FAIR.., _) => "was better",
         _ => "was a better defence",
     };
-    let sequel = if line.len() > 1 { format!(": {}", spelled(line)) } else { String::new() };
+    let sequel = if grade.best_line.len() > 1 { format!(": {}", quoted(&grade.best_line)) } else { String::new() };
     format!("{} {verb}{sequel}.", grade.best)
 }
 
@@ -69,30 +75,46 @@ fn void_line(board: &Board, point: Point) -> Option<String> {
     Some(format!("{line} in a row does not win under the {rule} rule: {reason}."))
 }
 
-/// What there is to say about the move played on `board`, if anything.
-pub(super) fn comment(board: &Board, grade: &Grade, is_turning_point: bool) -> Option<String> {
+/// Why a move that overlooked a tactic is no error.
+fn excuse(grade: &Grade) -> Option<&'static str> {
+    match (grade.win_before, grade.win_after) {
+        (..=0.0, _) => Some("The game was lost already."),
+        (..HOPELESS, _) => Some("The game was as good as lost already."),
+        (_, 1.0..) => Some("The win is still forced."),
+        _ => None,
+    }
+}
+
+/// What there is to say about a move, if anything.
+pub(super) fn comment(game: &Hindsight, grade: &Grade, is_turning_point: bool) -> Option<String> {
     let mut parts: Vec<String> = Vec::new();
     if is_turning_point {
-        parts.push(match grade.win_after < HOPELESS {
+        parts.push(match is_lost_for_good(game, grade.color, grade.ply) {
             true => "This move lost the game.".to_owned(),
             false => format!("The game turned here, and {} never recovered.", grade.color),
         });
     }
-    parts.extend(grade.turn.point().and_then(|point| void_line(board, point)));
+    parts.extend(grade.turn.point().and_then(|point| void_line(&game.positions[grade.ply - 1].board, point)));
     let is_plain_to_see = |tag: &Tag| matches!(tag, Tag::MissedFive | Tag::IgnoredFour | Tag::Foul);
     let told: Vec<Tag> =
         grade.tags.iter().copied().filter(|tag| grade.label.is_error() || is_plain_to_see(tag)).collect();
     parts.extend(told.iter().map(|&tag| tactic(grade, tag)));
-    if grade.label.is_error() && !told.iter().any(|tag| tag.is_miss()) && grade.best != grade.turn {
-        parts.push(advice(grade));
-    } else if !told.is_empty()
-        && !grade.label.is_error()
-        && grade.label != Label::Opening
-        && grade.win_before < HOPELESS
-    {
-        parts.push("The game was as good as lost already.".to_owned());
+    if grade.label.is_error() {
+        let reply = &game.values[grade.ply].best.line;
+        if grade.win_after == 0.0 && grade.refutation.is_empty() && !reply.is_empty() {
+            parts.push(format!("The search then sees {} win by force, from {}.", !grade.color, quoted(reply)));
+        }
+        if !told.iter().any(|tag| tag.is_miss()) && grade.best != grade.turn {
+            parts.push(advice(grade));
+        }
+    } else if !told.is_empty() && grade.label != Label::Opening {
+        parts.extend(excuse(grade).map(str::to_owned));
     }
     (!parts.is_empty()).then(|| parts.join(" "))
+}
+
+fn is_lost_for_good(game: &Hindsight, loser: Color, index: usize) -> bool {
+    game.highest_from(loser, index) < HOPELESS
 }
 
 /// The loser's chances from the position after which they were never level again.
@@ -115,42 +137,48 @@ fn opening_left(game: &Hindsight, review: &Review, loser: Color) -> String {
     format!("the first {} moves left {left} to {loser}{}", game.opening, worst.unwrap_or_default())
 }
 
-pub(super) fn story_comment(game: &Hindsight, story: &Story, review: &Review) -> String {
+pub(super) fn story_comment(game: &Hindsight, plot: &Plot, review: &Review) -> String {
+    let story = &plot.story;
     let (loser, chance) = (story.loser, |index: usize| game.chance_for(story.loser, index));
     let numbered = |ply: usize| format!("move {ply} ({})", review.grades[ply - 1].turn);
+    let with_cost =
+        |ply: usize| format!("{}, which took {loser} from {}", numbered(ply), change(chance(ply - 1), chance(ply)));
+    let verb = |index: usize| if is_lost_for_good(game, loser, index) { "was lost" } else { "turned" };
     let mut parts: Vec<String> = Vec::new();
     match (story.cause, review.turning_point) {
         (_, Some(ply)) => {
             if (game.opening..ply).all(|index| chance(index) < LOSING) {
                 parts.push(format!("The trouble began early: {}.", opening_left(game, review, loser)));
             }
-            let verb = if chance(ply) < HOPELESS { "was lost" } else { "turned" };
-            let (before, after) = (percent(chance(ply - 1)), percent(chance(ply)));
-            parts.push(format!("The game {verb} at {}, which took {loser} from {before} to {after}.", numbered(ply)));
+            parts.push(format!("The game {} at {}.", verb(ply), with_cost(ply)));
         }
         (Cause::OffBoard, _) => {
-            let left = percent(chance(game.plies()));
-            parts.push(format!("The game was not lost on the board: the last position still gave {loser} {left}."));
+            let left = match chance(game.plies()) {
+                1.0.. => format!("was a forced win for {loser}"),
+                left => format!("still gave {loser} {}", percent(left)),
+            };
+            parts.push(format!("The game was not lost on the board: the last position {left}."));
         }
         (Cause::Opening, _) => {
             let when = if game.opening == 0 { "from the start" } else { "in the opening" };
-            parts.push(format!("The game was lost {when}: {}.", opening_left(game, review, loser)));
+            parts.push(format!(
+                "The game was {} {when}: {}.",
+                if story.sure { "lost" } else { "probably lost" },
+                opening_left(game, review, loser)
+            ));
         }
         _ => parts.push(format!("No single move lost the game: {loser}'s chances slid {}.", decline(game, loser))),
     }
     let later_seal = story.sealed_at.filter(|&ply| Some(ply) != review.turning_point);
     parts.extend(later_seal.map(|ply| format!("After {} the loss was forced.", numbered(ply))));
-    if !story.sure {
-        parts.push(
-            match review.turning_point {
-                Some(ply) if chance(ply - 1) < FAIR => {
-                    "The turning point is not sure: the game may have been lost before it."
-                }
-                Some(_) => "The turning point is not sure: the game may still have been held after it.",
-                None => "This is not sure: a deeper look may find a move that lost it.",
-            }
-            .to_owned(),
-        );
-    }
+    let doubt = match (plot.turning_point, plot.runner_up) {
+        (Some(_), Some(other)) => format!("The turning point is not sure: it may be {}.", with_cost(other)),
+        (Some(ply), None) if chance(ply - 1) < FAIR => {
+            "The turning point is not sure: the game may have been lost before it.".to_owned()
+        }
+        (Some(_), None) => "The turning point is not sure: the game may still have been held after it.".to_owned(),
+        (None, _) => "This is not sure: a deeper look may find a move that lost it.".to_owned(),
+    };
+    parts.extend((!story.sure).then_some(doubt));
     parts.join(" ")
 }

@@ -4,7 +4,7 @@
 //! The work goes into its rival: the best of the other moves.
 
 use super::Settings;
-use super::settings::Effort;
+use super::settings::{BUDGET, Effort};
 use crate::board::{Move, Point};
 use crate::engine::{Analysis, Candidate, Engine, Request, Score};
 use crate::pattern::{Cell, Position};
@@ -88,8 +88,8 @@ impl Findings {
     /// Brings the work up to `wanted`, unless a proof settles the position first.
     pub fn pursue(&mut self, wanted: Efforts, settings: &Settings) {
         if self.done.search == 0 {
-            let solution = solve(&self.board, Some(WinKind::Vcf), settings.prover_limits(1), &settings.weights);
-            self.take_win(solution, 1, settings);
+            let solution = solve(&self.board, Some(WinKind::Vcf), settings.prover_limits(BUDGET), &settings.weights);
+            self.take_win(solution, BUDGET, settings);
         }
         if wanted.win > self.done.win && !self.is_proven() {
             let solution = solve(&self.board, None, settings.prover_limits(wanted.win), &settings.weights);
@@ -175,7 +175,7 @@ impl Findings {
         self.done.refutation = settled(&solution, effort);
         if solution.status == Status::Win {
             self.refuted.push(point);
-            self.find_rival(1, settings);
+            self.find_rival(BUDGET, settings);
         }
     }
 }

@@ -83,6 +83,11 @@ impl Hindsight {
         (if color == self.mover(index) { score } else { -score }).win_prob()
     }
 
+    /// The most chance that `color` has in this position or a later one.
+    pub fn highest_from(&self, color: Color, index: usize) -> f64 {
+        (index..=self.plies()).map(|later| self.chance_for(color, later)).fold(0.0, f64::max)
+    }
+
     /// The chance that the move played in a position gave away.
     pub fn loss(&self, index: usize) -> f64 {
         self.chance(index) - self.values[index].played.score.win_prob()

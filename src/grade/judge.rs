@@ -3,6 +3,7 @@
 
 use super::findings::{after, is_loss, is_win};
 use super::hindsight::{Hindsight, Value};
+use super::settings::BUDGET;
 use super::{Grade, Label, Settings, Tag};
 use crate::board::{Move, Point};
 use crate::pattern::{Cell, Position};
@@ -47,7 +48,7 @@ fn missed_win(game: &Hindsight, index: usize, win_after: f64, settings: &Setting
     let next = &game.positions[index + 1];
     let is_gone = || {
         let answered = after(&next.board, game.values[index + 1].best.turn);
-        let again = || solve(&answered, Some(win.kind), settings.prover_limits(2), &settings.weights).status;
+        let again = || solve(&answered, Some(win.kind), settings.prover_limits(2 * BUDGET), &settings.weights).status;
         answered.outcome().is_some() || again() == Status::None
     };
     let is_proven = is_five || next.win.is_some() || next.board.outcome().is_some() || is_gone();

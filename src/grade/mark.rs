@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::explain::change;
 use crate::board::{Color, Move, Point};
 
 /// A move's grade in a word. The order is from harmless to worst.
@@ -164,5 +165,12 @@ impl Grade {
     /// The chance that the move gave away.
     pub fn loss(&self) -> f64 {
         self.win_before - self.win_after
+    }
+
+    /// The chances, after the label of an error. Beside an ignored four, "good" would only puzzle.
+    #[doc(hidden)]
+    pub fn verdict(&self) -> String {
+        let change = change(self.win_before, self.win_after);
+        if self.label.is_error() { format!("{}, {change}", self.label.name()) } else { change }
     }
 }

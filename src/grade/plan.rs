@@ -4,19 +4,25 @@
 use super::Settings;
 use super::findings::{Efforts, is_loss, is_win};
 use super::hindsight::Hindsight;
-use super::settings::Effort;
+use super::settings::{BUDGET, Effort};
 use super::story::suspects;
 
 /// A game's deeper searches stop when all its work reaches this much for the game, and this much for each move.
-const ALLOWANCE_PER_GAME: f64 = 70.0;
-const ALLOWANCE_PER_MOVE: f64 = 1.8;
+const ALLOWANCE_PER_GAME: Effort = 90 * BUDGET;
+const ALLOWANCE_PER_MOVE: Effort = 3 * BUDGET / 2;
 
-/// A proof that is looked for in passing, and one on which a grade rests.
-const QUICK_PROOF: Effort = 1;
-const FULL_PROOF: Effort = 12;
-/// A second look at a move that seems to lose something, and a third at one that may have lost the game.
-const SECOND_LOOK: Effort = 4;
-const THIRD_LOOK: Effort = 16;
+/// A proof that is looked for in passing, one on which advice rests, and one on which a tag rests.
+const QUICK_PROOF: Effort = BUDGET;
+const CAREFUL_PROOF: Effort = 3 * BUDGET;
+const FULL_PROOF: Effort = 12 * BUDGET;
+/// A first look at every position, a second at a move that seems to lose something, and a third at one that may have
+/// lost the game.
+const FIRST_LOOK: Effort = BUDGET / 2;
+const SECOND_LOOK: Effort = 3 * BUDGET;
+const THIRD_LOOK: Effort = 16 * BUDGET;
+
+/// How many of the moves that may have lost the game get the third look. Others may then take their places.
+const MOST_SUSPECTS: usize = 2;
 
 /// A win is looked for in passing with this much chance, and in full with that much if a grade rests on it.
 const HOPEFUL: f64 = 0.5;
@@ -25,7 +31,7 @@ const NEARLY_WON: f64 = 0.85;
 const NOTABLE_LOSS: f64 = 0.05;
 
 pub(super) fn allowance(game: &Hindsight) -> f64 {
-    ALLOWANCE_PER_GAME + ALLOWANCE_PER_MOVE * game.plies() as f64
+    f64::from(ALLOWANCE_PER_GAME) + f64::from(ALLOWANCE_PER_MOVE) * game.plies() as f64
 }
 
 /// The positions to work on next, costliest first. Empty when the study is over.
@@ -41,13 +47,13 @@ pub(super) fn next_round(game: &Hindsight, settings: &Settings) -> Vec<(usize, E
     let each = |efforts: &dyn Fn(usize) -> Efforts| {
         lacking((game.opening..=game.plies()).map(|index| (index, efforts(index))).collect())
     };
-    let decisive = || suspects(game, settings.thresholds).into_iter();
-    each(&|_| Efforts { search: 1, ..Efforts::default() })
+    let decisive = || suspects(game).into_iter().take(MOST_SUSPECTS).map(|suspect| suspect.index);
+    each(&|_| Efforts { search: FIRST_LOOK, ..Efforts::default() })
         .or_else(|| each(&|index| quick_proofs(game, index)))
         .or_else(|| lacking(deeper(game, decisive(), SECOND_LOOK)))
         .or_else(|| each(&|index| full_proofs(game, index, settings)))
-        .or_else(|| lacking(deeper(game, decisive(), THIRD_LOOK)))
         .or_else(|| lacking(deeper(game, std::iter::once(game.opening), SECOND_LOOK)))
+        .or_else(|| lacking(deeper(game, decisive(), THIRD_LOOK)))
         .or_else(|| lacking(deeper(game, notable_moves(game).into_iter(), SECOND_LOOK)))
         .unwrap_or_default()
 }
@@ -67,7 +73,7 @@ fn quick_proofs(game: &Hindsight, index: usize) -> Efforts {
         search: 0,
         win: when(game.chance(index) >= HOPEFUL, QUICK_PROOF),
         loss: when(follows_win, QUICK_PROOF),
-        refutation: when(is_advice(game, index), QUICK_PROOF),
+        refutation: when(is_advice(game, index), QUICK_PROOF / 2),
     }
 }
 
@@ -77,13 +83,13 @@ fn full_proofs(game: &Hindsight, index: usize, settings: &Settings) -> Efforts {
     let follows_error = index > game.opening && is_error(index - 1);
     let is_known_won = before.is_some_and(|before| before.is_lost);
     let value = &game.values[index];
-    let is_defence = is_loss(value.played.score) || (is_error(index) && game.chance(index) < HOPEFUL);
+    let refutation = if is_loss(value.played.score) { FULL_PROOF } else { when(is_error(index), CAREFUL_PROOF) };
     Efforts {
         search: 0,
         win: when(is_known_won || ((follows_error || is_error(index)) && game.chance(index) >= NEARLY_WON), FULL_PROOF),
         // A slower win must not pass for a missed one.
         loss: when(before.is_some_and(|before| before.win.is_some()) && !is_loss(value.best.score), FULL_PROOF),
-        refutation: when(is_advice(game, index) && is_defence && !is_win(value.best.score), FULL_PROOF),
+        refutation: when(is_advice(game, index) && !is_win(value.best.score), refutation),
     }
 }
 

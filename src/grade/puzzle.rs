@@ -3,15 +3,15 @@
 use serde::Serialize;
 
 use super::findings::after;
-use super::settings::Effort;
+use super::settings::{BUDGET, Effort};
 use super::{Checked, Grade, Settings, Tag, spelled};
 use crate::board::{ByColor, Color, Move, Point};
 use crate::game::{Record, Setup, Tree};
 use crate::rules::Board;
-use crate::solver::{Status, prove, solve};
+use crate::solver::{Status, Threat, WinKind, prove, solve, threat};
 
 /// The prover's effort on each first move.
-const EFFORT: Effort = 8;
+const EFFORT: Effort = 8 * BUDGET;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,12 +75,10 @@ fn wins_as_it_stands(board: &Board, line: &[Point]) -> bool {
 impl Puzzle {
     /// Finds the threat, and what holds against it.
     fn defended(mut self, grade: &Grade, settings: &Settings) -> Option<Puzzle> {
-        let threat = win_on(&after(&self.board, Move::Pass), settings)?;
-        let stands = |&point: &Point| win_on(&after(&self.board, point.into()), settings).is_none();
-        let best_first = |point: &Point| grade.best != Move::Place(*point);
-        let mut holds: Vec<Point> =
-            self.board.legal_points().filter(|&point| grade.turn != point.into()).filter(stands).collect();
-        holds.sort_by_key(best_first);
+        let Threat { line: threat, mut holds, .. } =
+            threat(&self.board, WinKind::Vct, settings.prover_limits(EFFORT), &settings.weights)?;
+        holds.retain(|&point| grade.turn != point.into());
+        holds.sort_by_key(|&point| grade.best != point.into());
         for point in self.board.legal_points().filter(|point| !holds.contains(point)) {
             let next = after(&self.board, point.into());
             let line = match () {

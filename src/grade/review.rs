@@ -28,9 +28,9 @@ pub struct Budget {
     pub version: &'static str,
     /// The name of the network.
     pub weights: String,
-    /// The nodes of the first look at each position, if they are limited.
+    /// The nodes for a position, if they are limited.
     pub nodes: Option<u64>,
-    /// The time of that look, if it is limited.
+    /// The time for a position, if it is limited.
     pub time_ms: Option<u128>,
     /// What each kind of error loses.
     pub thresholds: Thresholds,
@@ -100,10 +100,10 @@ pub(super) fn grade_first(
         hindsight.study(settings, |share| progress((share * plies as f64) as usize, plies)).continue_value()?;
     }
     let mut grades: Vec<Grade> = (0..plies).map(|index| judge(&hindsight, index, settings)).collect();
-    let (story, turning_point) =
-        tell(&hindsight, settings.thresholds).map_or((None, None), |(story, ply)| (Some(story), ply));
-    for (grade, position) in grades.iter_mut().zip(&hindsight.positions) {
-        grade.comment = comment(&position.board, grade, turning_point == Some(grade.ply));
+    let plot = tell(&hindsight, settings.thresholds);
+    let turning_point = plot.as_ref().and_then(|plot| plot.turning_point);
+    for grade in &mut grades {
+        grade.comment = comment(&hindsight, grade, turning_point == Some(grade.ply));
     }
     let decisions = decisions(record, &hindsight, settings);
     // A fifth move that was selected is compared with the other offers, and with no other move.
@@ -118,7 +118,7 @@ pub(super) fn grade_first(
     let players = ByColor::from_fn(|color| Performance::of(color, record.players[color].clone(), &grades, &decisions));
     let mut review =
         Review { engine: Budget::of(game, settings), players, turning_point, story: None, decisions, grades };
-    review.story = story.map(|story| Story { comment: story_comment(&hindsight, &story, &review), ..story });
+    review.story = plot.map(|plot| Story { comment: story_comment(&hindsight, &plot, &review), ..plot.story });
     progress(plies, plies).is_continue().then_some(review)
 }
 

@@ -7,18 +7,21 @@ use super::findings::{is_loss, is_win};
 use super::hindsight::Hindsight;
 use crate::board::Color;
 
+pub(super) const LEVEL: f64 = 0.5;
 /// With less chance than this a side is losing.
 pub(super) const LOSING: f64 = 1.0 / 3.0;
 /// With this much a side has a fair game.
 pub(super) const FAIR: f64 = 0.4;
 /// A side that never has this much after the opening lost the game there, whatever errors follow.
-const LOST_OPENING: f64 = 0.15;
+const LOST_OPENING: f64 = 0.2;
+/// With less chance than this the game is as good as lost.
+pub(super) const HOPELESS: f64 = 0.1;
 /// A side has recovered from a move if it later has a fair game, and this much more chance than the move left.
 const RECOVERY: f64 = 0.1;
-/// An error that costs less than this share of a later one is not the turning point.
-const LEAST_SHARE: f64 = 1.0 / 3.0;
-/// A turning point is sure if it leads from a fair game to less than this.
-pub(super) const CLEARLY_LOSING: f64 = 0.25;
+/// A move with a smaller [`Suspect::share`] did not lose the game.
+const LEAST_SHARE: f64 = 0.1;
+/// A turning point is sure if its share is this much larger than any other move's.
+const SURE_MARGIN: f64 = 0.35;
 
 /// Why a game was lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,7 +32,7 @@ pub enum Cause {
     Move,
     /// The loser was losing when the opening ended, and ever after.
     Opening,
-    /// By small losses, of which none is an error.
+    /// By small losses, with no one error that took the loser from a fair game towards a lost one.
     Gradual,
     /// By resignation, on time or the like, in a position that was not lost.
     OffBoard,
@@ -61,52 +64,60 @@ fn loser(game: &Hindsight) -> Option<Color> {
     }
 }
 
-/// The positions in which the loser made an error and never recovered, in order.
-fn lasting_errors(game: &Hindsight, loser: Color, thresholds: Thresholds) -> Vec<usize> {
-    let (mut found, mut best_later) = (Vec::new(), 0.0_f64);
-    for index in (game.opening..game.plies()).rev() {
-        let left = game.chance_for(loser, index + 1);
-        best_later = best_later.max(left);
-        let never_recovered = left < 0.5 && best_later <= (left + RECOVERY).max(FAIR);
-        if game.mover(index) == loser && never_recovered && thresholds.label(game.loss(index)).is_error() {
-            found.push(index);
-        }
-    }
-    found.reverse();
-    found
+/// A move of the loser's from which they never recovered.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Suspect {
+    /// The position in which it was played.
+    pub index: usize,
+    /// How much of the way from a level game to a hopeless one it went. What is lost above that stretch loses no game,
+    /// and below it the chances tell only how far the search sees.
+    share: f64,
 }
 
-/// The positions in which the game may have been lost: the turning point's, and then that of the costliest lasting
-/// error. The turning point is the first lasting error that leaves the loser losing. In a slow decline the costliest
-/// one changes with the budget, far more often than that one does.
-pub(super) fn suspects(game: &Hindsight, thresholds: Thresholds) -> Vec<usize> {
+/// The moves that may have lost the game, the largest share first.
+pub(super) fn suspects(game: &Hindsight) -> Vec<Suspect> {
     let Some(loser) = loser(game).filter(|&loser| game.chance_for(loser, game.plies()) < LOSING) else {
         return Vec::new();
     };
-    let errors = lasting_errors(game, loser, thresholds);
-    let costliest = errors.iter().copied().rev().max_by(|&one, &other| game.loss(one).total_cmp(&game.loss(other)));
-    let least = LEAST_SHARE * costliest.map_or(0.0, |index| game.loss(index));
-    let first =
-        errors.iter().copied().find(|&index| game.chance_for(loser, index + 1) < LOSING && game.loss(index) >= least);
-    first.into_iter().chain(costliest).collect()
+    let height = |index: usize| game.chance_for(loser, index).clamp(HOPELESS, LEVEL) / (LEVEL - HOPELESS);
+    let is_lasting =
+        |index: usize| game.highest_from(loser, index + 1) <= (game.chance_for(loser, index + 1) + RECOVERY).max(FAIR);
+    let mut found: Vec<Suspect> = (game.opening..game.plies())
+        .map(|index| Suspect { index, share: height(index) - height(index + 1) })
+        .filter(|suspect| suspect.share >= LEAST_SHARE && is_lasting(suspect.index))
+        .collect();
+    found.sort_by(|one, other| other.share.total_cmp(&one.share));
+    found
 }
 
-/// The story of a lost game, as yet without its comment, and the ply of its turning point.
-pub(super) fn tell(game: &Hindsight, thresholds: Thresholds) -> Option<(Story, Option<usize>)> {
+/// A story as yet without its comment.
+#[derive(Clone, Debug)]
+pub(super) struct Plot {
+    pub story: Story,
+    /// The ply of the error that lost the game, and of the likeliest other one.
+    pub turning_point: Option<usize>,
+    pub runner_up: Option<usize>,
+}
+
+/// How the game was lost, if it was.
+pub(super) fn tell(game: &Hindsight, thresholds: Thresholds) -> Option<Plot> {
     let loser = loser(game).filter(|_| game.plies() > 0)?;
     let chance = |index: usize| game.chance_for(loser, index);
-    let (highest, at_end) = ((game.opening..=game.plies()).map(chance).fold(0.0, f64::max), chance(game.plies()));
+    let (highest, at_end) = (game.highest_from(loser, game.opening), chance(game.plies()));
     let sealed_at = (game.opening..game.plies())
         .rfind(|&index| chance(index) > 0.0)
         .filter(|_| at_end == 0.0)
         .map(|index| index + 1);
-    let story = |cause: Cause, sure: bool| Story { loser, cause, sure, sealed_at, comment: String::new() };
-    Some(match suspects(game, thresholds).first() {
-        _ if at_end >= LOSING => (story(Cause::OffBoard, at_end >= 0.5), None),
-        Some(&index) if highest >= LOST_OPENING => {
-            (story(Cause::Move, chance(index) >= FAIR && chance(index + 1) < CLEARLY_LOSING), Some(index + 1))
+    let mut errors = suspects(game);
+    errors.retain(|suspect| highest >= LOST_OPENING && thresholds.label(game.loss(suspect.index)).is_error());
+    let (cause, sure) = match errors[..] {
+        _ if at_end >= LOSING => (Cause::OffBoard, at_end >= LEVEL),
+        [first, ref others @ ..] => {
+            (Cause::Move, first.share - others.first().map_or(0.0, |second| second.share) >= SURE_MARGIN)
         }
-        _ if highest < LOSING => (story(Cause::Opening, highest < CLEARLY_LOSING), None),
-        _ => (story(Cause::Gradual, false), None),
-    })
+        [] if highest < LOSING => (Cause::Opening, highest < LOST_OPENING),
+        [] => (Cause::Gradual, false),
+    };
+    let [turning_point, runner_up] = [0, 1].map(|rank| errors.get(rank).map(|suspect| suspect.index + 1));
+    Some(Plot { story: Story { loser, cause, sure, sealed_at, comment: String::new() }, turning_point, runner_up })
 }

@@ -49,6 +49,8 @@ fn a_block_is_forced_and_a_slower_win_is_no_error() {
     assert_eq!(last_grade("h8g8i8a1j8a3k8l8", "")["label"], "forced");
     let slower = last_grade("h8a1i8a3j8a5k8a7o15", "");
     assert_eq!((&slower["label"], &slower["tags"]), (&json!("good"), &json!([])));
+    let hopeless = Desk::new().pipe("h8a1i8a3j8g8h9a5i10a7k8o1", "check --nodes 300").done();
+    assert!(hopeless.contains("Ignores a four") && !hopeless.contains("good,"), "{hopeless}");
 }
 
 #[test]

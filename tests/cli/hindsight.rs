@@ -35,6 +35,20 @@ fn decision<'a>(report: &'a Value, action: &str) -> &'a Value {
     list(&report["decisions"]).iter().rfind(|decision| decision["action"] == action).unwrap()
 }
 
+/// What is said of the turning point must be true of the loser's chances from there on.
+fn assert_words_fit(report: &Value, ply: usize) {
+    let (rest, story) = (&list(&report["grades"])[ply - 1..], &report["story"]);
+    let losers_chance = |grade: &Value| match grade["color"] == story["loser"] {
+        true => number(&grade["win_after"]),
+        false => 1.0 - number(&grade["win_after"]),
+    };
+    let highest = rest.iter().map(losers_chance).fold(0.0, f64::max);
+    let says = |told: &Value, words: &str| told["comment"].as_str().unwrap().contains(words);
+    assert!(highest < 0.5 && number(&rest[0]["win_before"]) > 0.1, "{report}");
+    assert_eq!([says(story, "was lost at"), says(&rest[0], "lost the game")], [highest < 0.1; 2], "{report}");
+    assert_eq!(story["sure"], !says(story, "not sure"), "{story}");
+}
+
 #[test]
 fn the_grades_of_weak_games_agree_with_each_other_and_with_the_prover() {
     let desk = Desk::new();
@@ -67,6 +81,7 @@ fn the_grades_of_weak_games_agree_with_each_other_and_with_the_prover() {
             if let Some(ply) = report["turning_point"].as_u64() {
                 let grade = &grades[ply as usize - 1];
                 assert!(is_error(grade) && grade["color"] == report["story"]["loser"], "{grade}");
+                assert_words_fit(&report, ply as usize);
                 turning_points += 1;
             }
         }

@@ -1,9 +1,11 @@
-use gomoku::game::OpeningRule;
+use clap::ValueEnum;
+use gomoku::game::{Action, Choice, OpeningRule};
 use gomoku::render::Glyphs;
 use gomoku::{Color, Game, Level, Move, Reason, Rule, Size};
 use tempfile::TempDir;
 
 use super::app::{App, Input, Screen};
+use super::job::Job;
 use super::keeper::Keeper;
 use super::options::{Computer, Options, Row};
 use super::sitting::Sitting;
@@ -111,11 +113,14 @@ fn a_hint_points_at_the_win_and_the_game_can_be_graded() {
         screen(app).lines().flat_map(|line| line.chars().take(36)).filter(|letter| "XO".contains(*letter)).count()
     };
     press(&mut app, "ddddddddd");
-    assert!(screen(&app).contains("6. White c9??") && stones(&app) == 6, "{}", screen(&app));
+    assert!(screen(&app).contains("8. White o15??") && stones(&app) == 8, "{}", screen(&app));
+    assert!(screen(&app).contains("[ ] is e1"), "{}", screen(&app));
+    let narrowest = plain(&view::draw(&app, Window { columns: 65, rows: 17 }).join("\n"));
+    assert!(narrowest.contains("go back"), "{narrowest}");
     press(&mut app, "w");
-    assert!(screen(&app).contains("what it allows, move 1") && stones(&app) == 7, "{}", screen(&app));
+    assert!(screen(&app).contains("what it allows, move 1") && stones(&app) == 9, "{}", screen(&app));
     press(&mut app, "ss");
-    assert!(screen(&app).contains("better line, move 1") && stones(&app) == 6, "{}", screen(&app));
+    assert!(screen(&app).contains("better line, move 1") && stones(&app) == 8, "{}", screen(&app));
     press(&mut app, "~n");
     assert_eq!((moves(&app), &app.screen), (String::new(), &Screen::Board));
 }
@@ -199,6 +204,41 @@ fn ten_offers_take_the_place_of_taraguchis_fourth_swap() {
     assert!(screen(&app).contains("offer moves"), "{}", screen(&app));
     press(&mut app, "ob1 b2 b3 b4 b5 b6 b7 b8 b9 b10 ");
     assert_eq!(game(&app).offers().len(), 10);
+}
+
+/// The keys with which a person does what `action` says.
+fn keys_for(action: Action, app: &App) -> String {
+    match action {
+        Action::Choice(Choice::Declare(count)) => format!("{count} "),
+        Action::Choice(Choice::Offer(offers)) => {
+            let points: String = offers.iter().map(|point| format!("{point} ")).collect();
+            if app.is_choosing() { format!("o{points}") } else { points }
+        }
+        Action::Choice(choice) => choice.to_string()[..1].to_owned(),
+        _ => format!("{action} "),
+    }
+}
+
+#[test]
+fn every_opening_rule_is_played_out_by_keys_from_either_seat() {
+    for &opening in OpeningRule::value_variants() {
+        for computer in [Computer::Black, Computer::White] {
+            let (home, rule) = (TempDir::new().unwrap(), opening.only_rule().unwrap_or(Rule::Standard));
+            let mut app = open(&home, Some(Options { rule, opening: Some(opening), ..against(computer) }), None);
+            while game(&app).moves().len() < 8 {
+                let before = game(&app).undoable();
+                if app.job().is_some() {
+                    work(&mut app);
+                } else {
+                    let keys = keys_for(Job::words(game(&app), Level::Pattern, 2, None)[0], &app);
+                    press(&mut app, &keys);
+                }
+                assert!(game(&app).undoable() > before && !app.notice.is_refusal, "{opening}\n{}", screen(&app));
+                assert!(screen(&app).lines().all(|line| line.len() <= 80), "{}", screen(&app));
+            }
+            assert_eq!(game(&app).next(), None, "{opening}");
+        }
+    }
 }
 
 #[test]

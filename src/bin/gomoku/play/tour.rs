@@ -5,7 +5,7 @@ use gomoku::grade::{Decision, Grade, Review};
 use gomoku::render::{Glyphs, printable};
 use gomoku::{Game, Move, Point};
 
-use crate::commands::check::text::{details, verdict};
+use crate::commands::check::text::details;
 
 /// One error.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,14 +32,13 @@ pub struct Tour {
 impl Stop {
     fn of_move(grade: &Grade) -> Stop {
         let Grade { ply, color, turn, label, .. } = grade;
-        let heading =
-            format!("{ply}. {color} {turn}{} {}", label.sign(), verdict(*label, grade.win_before, grade.win_after));
+        let heading = format!("{ply}. {color} {turn}{} {}", label.sign(), grade.verdict());
         let comment = grade.comment.clone().unwrap_or_default();
         Stop { ply: *ply, heading, comment, better: grade.best_line.clone(), refutation: grade.refutation.clone() }
     }
 
     fn of_decision(decision: &Decision) -> Option<Stop> {
-        let verdict = verdict(decision.label, decision.win_before?, decision.win_after?);
+        let verdict = decision.verdict()?;
         let heading = printable(&format!("{} {}: {verdict}", decision.player(), decision.deed()));
         Some(Stop {
             ply: decision.ply,
@@ -98,6 +97,11 @@ impl Tour {
         format!("Error {} of {}{line}", self.page, self.stops.len())
     }
 
+    /// The better point, while it is bracketed.
+    pub fn bracketed(&self) -> Option<Point> {
+        self.stop()?.better.first().copied().filter(|_| self.depth == 0)
+    }
+
     /// The keys that do something now.
     pub fn keys(&self) -> Vec<(&'static str, &'static str)> {
         let has = |line: fn(&Stop) -> &Vec<Point>| self.stop().is_some_and(|stop| !line(stop).is_empty());
@@ -107,14 +111,14 @@ impl Tour {
         keys.into_iter().filter_map(|(key, effect)| Some((key, effect?))).collect()
     }
 
-    /// The position to draw, and the better point to bracket in it.
-    pub fn position(&self, game: &Game) -> Option<(Game, Option<Point>)> {
+    /// The position to draw.
+    pub fn position(&self, game: &Game) -> Option<Game> {
         let stop = self.stop()?;
         let (ply, line) = if self.depth > 0 { (stop.ply - 1, &stop.better) } else { (stop.ply, &stop.refutation) };
         // A resignation would stand in the way of the line that could have followed.
         let mut shown = Game::from_record(Record { result: None, ..game.cut(ply).record().clone() }).ok()?;
         // A line may end in the foul that loses, which is left unplayed.
         let _ = line.iter().take(self.depth.unsigned_abs()).try_for_each(|&point| shown.play(Move::Place(point)));
-        Some((shown, stop.better.first().copied().filter(|_| self.depth == 0)))
+        Some(shown)
     }
 }

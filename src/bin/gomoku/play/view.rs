@@ -174,10 +174,18 @@ fn report(tour: &Tour, window: Window) -> Vec<String> {
 }
 
 fn error_on_board(app: &App, tour: &Tour, game: &Game, window: Window) -> Option<Vec<String>> {
-    let (stop, (position, better)) = (tour.stop()?, tour.position(game)?);
+    let (stop, position, better) = (tour.stop()?, tour.position(game)?, tour.bracketed());
+    let legend = better.map(|point| format!("[ ] is {point}, the better move")).unwrap_or_default();
     Some(board_beside(app, &position, better, window, |width| {
         let heading = [wrapped(&tour.whereabouts(), width), styled(BOLD, &stop.heading, width)].concat();
-        [heading, wrapped(&stop.comment, width), vec![String::new()], key_lines(&tour.keys())].concat()
+        let keys = [wrapped(&legend, width), key_lines(&tour.keys())].concat();
+        // A long line gives way to the keys, which play it out anyway.
+        let mut comment = wrapped(&stop.comment, width);
+        let room = window.rows.saturating_sub(heading.len() + 1 + keys.len());
+        if comment.len() > room {
+            comment.splice(room.saturating_sub(1).., ["...".to_owned()]);
+        }
+        [heading, comment, vec![String::new()], keys].concat()
     }))
 }
 

@@ -39,7 +39,9 @@ pub struct Args {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Grading (the limits are for the first look at each position; the default is 25k nodes)")]
+#[command(
+    next_help_heading = "Grading (the limits are for a position, and errors get a multiple; the default is 25k nodes)"
+)]
 struct Grading {
     #[command(flatten)]
     budget: Budget,
@@ -76,7 +78,7 @@ impl Args {
             Publisher::begin(console, &self.publishing, Sources { files: &self.files, browsing: &self.browsing })?;
         let mut selection = Selection::new(self.publishing.player.as_deref());
         let games = input.filter_map(|Entry { place, record, .. }| {
-            selection.keep(Checked::new(place.file, place.game, record, self.lenient))
+            selection.keep(Checked { keys: place.keys, ..Checked::new(place.file, place.game, record, self.lenient) })
         });
         if self.no_grade {
             let bar = console.progress(None, "games");

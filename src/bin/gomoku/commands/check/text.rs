@@ -4,7 +4,7 @@
 use anstyle::AnsiColor;
 use gomoku::Color;
 use gomoku::game::{Origin, Verdict};
-use gomoku::grade::{Cause, Checked, Decision, Grade, Label, Review, Roster, percent};
+use gomoku::grade::{Cause, Checked, Decision, Grade, Label, Review, Roster};
 use gomoku::render::{Glyphs, printable};
 
 use super::chart::{chart, style_of};
@@ -44,16 +44,13 @@ fn one_line(checked: &Checked) -> String {
             (Some(ply), _) => format!("; turned at move {ply}"),
             (None, Some(Cause::Opening)) => "; lost in the opening".to_owned(),
             (None, Some(Cause::Gradual)) => "; lost by no single move".to_owned(),
+            (None, Some(Cause::OffBoard)) => "; not lost on the board".to_owned(),
             _ => String::new(),
         };
-        format!("; accuracy {black} and {white}{story}")
+        let doubt = if review.story.as_ref().is_some_and(|story| !story.sure) { " (not sure)" } else { "" };
+        format!("; accuracy {black} and {white}{story}{doubt}")
     };
     format!("{}{}\n", headline(checked), checked.review.as_ref().map(summary).unwrap_or_default())
-}
-
-/// A grade's label and chances.
-pub fn verdict(label: Label, before: f64, after: f64) -> String {
-    format!("{}, {} to {}", label.name(), percent(before), percent(after))
 }
 
 fn with_comment(heading: String, comment: Option<&String>) -> Vec<String> {
@@ -64,7 +61,7 @@ fn with_comment(heading: String, comment: Option<&String>) -> Vec<String> {
 fn move_lines(grade: &Grade) -> Vec<String> {
     let Grade { ply, color, turn, label, .. } = grade;
     let (style, proof) = (style_of(*label), if grade.proven { ", proven" } else { "" });
-    let verdict = verdict(*label, grade.win_before, grade.win_after);
+    let verdict = grade.verdict();
     with_comment(
         format!("{style}{ply:>4}. {color} {turn}{}{style:#} {verdict}{proof}", label.sign()),
         grade.comment.as_ref(),
@@ -72,11 +69,10 @@ fn move_lines(grade: &Grade) -> Vec<String> {
 }
 
 fn decision_lines(decision: &Decision) -> Vec<String> {
-    let Some((before, after)) = decision.win_before.zip(decision.win_after) else { return Vec::new() };
-    let (style, label) = (style_of(decision.label), decision.label);
+    let Some(verdict) = decision.verdict() else { return Vec::new() };
+    let style = style_of(decision.label);
     let deed = printable(&format!("{} {}", decision.player(), decision.deed()));
-    let heading =
-        format!("{style}{:>4}. {deed}{}{style:#} {}", decision.ply, label.sign(), verdict(label, before, after));
+    let heading = format!("{style}{:>4}. {deed}{style:#}: {verdict}", decision.ply);
     with_comment(heading, decision.comment.as_ref())
 }
 
