@@ -2,19 +2,19 @@
 
 mod earlier;
 mod ending;
+mod generator;
 mod manifest;
 mod recipe;
 mod run;
 mod share;
 mod start;
-mod table;
 mod tally;
 mod weakness;
 
 pub use earlier::stored_seed;
 pub use manifest::Manifest;
 pub use recipe::Recipe;
-pub use run::{Content, Order, Run};
+pub use run::{Content, Run, RunSettings};
 pub use share::Shard;
 pub use start::Start;
 pub use tally::Summary;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use super::Start;
-use super::table::Table;
+use super::generator::Generator;
 use crate::board::{Point, Size, Symmetry};
 use crate::dataset::{GameId, Row, Shares};
 use crate::error::{Error, ErrorCode};
@@ -130,8 +130,8 @@ impl Recipe {
         Games: IntoIterator<Item = u64>,
     {
         self.check()?;
-        let mut table = Table::new(self, &Arc::default());
-        let episodes = games.into_iter().filter_map(move |number| table.play(GameId(number)));
+        let mut generator = Generator::new(self, &Arc::default());
+        let episodes = games.into_iter().filter_map(move |number| generator.play(GameId(number)));
         Ok(episodes.flat_map(|episode| episode.rows(Symmetry::IDENTITY, Shares::default()).collect::<Vec<Row>>()))
     }
 

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde_json::json;
 
 use super::earlier::{Earlier, earlier_run};
+use super::generator::Generator;
 use super::manifest::Manifest;
-use super::table::Table;
 use super::tally::{Facts, Tally};
 use super::{Recipe, Shard};
 use crate::board::ByColor;
@@ -31,7 +31,7 @@ pub enum Content {
 
 /// What a run is to write.
 #[derive(Clone, Debug)]
-pub struct Order {
+pub struct RunSettings {
     pub recipe: Recipe,
     pub games: u64,
     pub shard: Shard,
@@ -45,14 +45,14 @@ pub struct Order {
 
 #[derive(Debug)]
 pub struct Run<'a> {
-    order: &'a Order,
+    settings: &'a RunSettings,
     manifest: Manifest,
     tally: Tally,
     /// The positions written so far, under `dedup`.
     seen: HashSet<PositionId>,
 }
 
-impl Order {
+impl RunSettings {
     pub fn numbers(&self) -> Range<u64> {
         self.only.map_or(self.shard.games(self.games), |GameId(number)| number..number.saturating_add(1))
     }
@@ -112,8 +112,8 @@ impl Order {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(order: &'a Order) -> Run<'a> {
-        Run { order, manifest: order.manifest(), tally: Tally::default(), seen: HashSet::new() }
+    pub fn new(settings: &'a RunSettings) -> Run<'a> {
+        Run { settings, manifest: settings.manifest(), tally: Tally::default(), seen: HashSet::new() }
     }
 
     /// Plays until the run is complete or `stop` is set. `progress` hears the games and rows written so far.
@@ -131,7 +131,7 @@ impl<'a> Run<'a> {
             Sink::Stream(mut stream) => {
                 let mut write =
                     |bytes: &[u8], _: Option<Facts>| Ok(stream.write_all(bytes).and_then(|()| stream.flush())?);
-                self.order.header().map_or(Ok(()), |header| write(&header, None))?;
+                self.settings.header().map_or(Ok(()), |header| write(&header, None))?;
                 self.play(threads, stop, progress, write)?;
             }
         }
@@ -159,7 +159,7 @@ impl<'a> Run<'a> {
         ledger.cut(kept)?;
         self.manifest.games_kept = self.tally.games();
         self.manifest.save(path)?;
-        if let Some(header) = self.order.header().filter(|_| ledger.length() == 0) {
+        if let Some(header) = self.settings.header().filter(|_| ledger.length() == 0) {
             ledger.append(&header, None)?;
         }
         self.play(threads, stop, progress, |bytes, facts| ledger.append(bytes, facts.as_ref()))?;
@@ -171,7 +171,7 @@ impl<'a> Run<'a> {
 
     fn count(&mut self, facts: &Facts) {
         self.tally.add(facts);
-        if self.order.dedup {
+        if self.settings.dedup {
             self.seen.extend(&facts.positions);
         }
     }
@@ -183,26 +183,26 @@ impl<'a> Run<'a> {
         mut progress: impl FnMut(u64, u64),
         mut write: impl FnMut(&[u8], Option<Facts>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (order, run_id, numbers) = (self.order, self.manifest.run_id.clone(), self.order.numbers());
+        let (settings, run_id, numbers) = (self.settings, self.manifest.run_id.clone(), self.settings.numbers());
         progress(self.tally.games(), self.tally.rows());
-        let work = |table: &mut Table, number: u64| {
-            let episode = table.play(GameId(number))?;
+        let work = |generator: &mut Generator, number: u64| {
+            let episode = generator.play(GameId(number))?;
             // Which rows are duplicates is known only in order.
-            let rendered = (!order.dedup).then(|| order.render(&episode, &run_id, |_| true));
+            let rendered = (!settings.dedup).then(|| settings.render(&episode, &run_id, |_| true));
             Some((episode, rendered))
         };
         let jobs = numbers.start + self.tally.games()..numbers.end;
         let flow = map_in_order(
             threads,
             jobs,
-            || Table::new(&order.recipe, stop),
+            || Generator::new(&settings.recipe, stop),
             work,
             |played| {
                 let Some((episode, rendered)) = played.filter(|_| !stop.load(Relaxed)) else {
                     return ControlFlow::Break(Ok(()));
                 };
                 let is_new = |number: usize| !self.seen.contains(&episode.steps[number].position);
-                let (bytes, facts) = rendered.unwrap_or_else(|| order.render(&episode, &run_id, is_new));
+                let (bytes, facts) = rendered.unwrap_or_else(|| settings.render(&episode, &run_id, is_new));
                 self.count(&facts);
                 progress(self.tally.games(), self.tally.rows());
                 write(&bytes, Some(facts)).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use gomoku::dataset::{GameId, Per};
 use gomoku::formats::Format;
-use gomoku::selfplay::{Content, Order, Run, Shard, stored_seed};
+use gomoku::selfplay::{Content, Run, RunSettings, Shard, stored_seed};
 use gomoku::{Error, store};
 use indicatif::HumanCount;
 
@@ -72,7 +72,7 @@ fn is_for_rows(path: &Path) -> bool {
 }
 
 impl Args {
-    fn order(&self, path: Option<&Path>, seed: u64) -> Result<Order, Error> {
+    fn settings(&self, path: Option<&Path>, seed: u64) -> Result<RunSettings, Error> {
         let recipe = self.playing.recipe(seed)?;
         let content = match (self.format, path.and_then(Format::of_path)) {
             (Some(Product::Json), _) | (None, Some(Format::Json)) => Content::Games(Format::Json),
@@ -94,7 +94,7 @@ impl Args {
             return Err(usage(format!("the run has {games} games; lower --game")));
         }
         let (shard, gzip) = (self.shard.unwrap_or(Shard::WHOLE), path.is_some_and(store::is_gzip));
-        Ok(Order {
+        Ok(RunSettings {
             recipe,
             games,
             shard,
@@ -110,7 +110,7 @@ impl Args {
         let (path, stop) = (file_of(self.output.as_ref()), interrupt::flag());
         let stored = path.filter(|path| self.resume && path.exists()).map(stored_seed).transpose()?.flatten();
         let seed = self.seed.or(stored).unwrap_or_else(|| rand::random::<u32>().into());
-        let (order, sink) = (self.order(path, seed)?, sink(path, self.resume, self.force)?);
+        let (settings, sink) = (self.settings(path, seed)?, sink(path, self.resume, self.force)?);
         if path.is_none() && console.json {
             let ways = "write them with -o, or ask for games with --format json";
             return Err(usage(format!("--json prints the summary in place of the rows; {ways}")));
@@ -119,13 +119,13 @@ impl Args {
             // Even a quiet run must be repeatable.
             console.insist(&format!("The seed is {seed}; --seed {seed} repeats this run."));
         }
-        let (numbers, started, mut rows_before) = (order.numbers(), Instant::now(), None);
+        let (numbers, started, mut rows_before) = (settings.numbers(), Instant::now(), None);
         let bar = if path.is_none() && console.is_terminal {
             indicatif::ProgressBar::hidden()
         } else {
             console.progress(Some(numbers.end - numbers.start), "games")
         };
-        let manifest = Run::new(&order).write(sink, self.cores.count(), &stop, |games, rows| {
+        let manifest = Run::new(&settings).write(sink, self.cores.count(), &stop, |games, rows| {
             bar.set_position(games);
             let earlier = *rows_before.get_or_insert_with(|| {
                 bar.reset_eta();

@@ -24,7 +24,7 @@ const SURVEY_TABLE_BYTES: usize = 64 << 10;
 
 /// One thread's players.
 #[derive(Debug)]
-pub struct Table {
+pub struct Generator {
     recipe: Recipe,
     stop: Arc<AtomicBool>,
     /// Lays the openings, and plays for each colour that is at full strength.
@@ -34,8 +34,8 @@ pub struct Table {
     surveyor: Option<Engine>,
 }
 
-impl Table {
-    pub fn new(recipe: &Recipe, stop: &Arc<AtomicBool>) -> Table {
+impl Generator {
+    pub fn new(recipe: &Recipe, stop: &Arc<AtomicBool>) -> Generator {
         let player = |level: Level| {
             let (limits, weights) = (Limits::nodes(recipe.nodes), recipe.weights.clone());
             let mut player = Player::new(Settings { limits, top: recipe.top, weights, ..Settings::new(level) });
@@ -43,7 +43,7 @@ impl Table {
             player
         };
         let weaker = |level: Level| (!matches!(level, Level::Full | Level::Max)).then(|| player(level));
-        Table {
+        Generator {
             recipe: recipe.clone(),
             stop: stop.clone(),
             strongest: player(Level::Full),
