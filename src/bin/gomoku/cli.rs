@@ -112,7 +112,7 @@ pub enum Command {
     /// Rate the moves of a position, run a suite of positions, or label dataset rows
     ///
     /// Gives the best moves or those asked about, each with its chance and its line; the opponent's threat; and
-    /// the moves that hold against it. A position gets 500k nodes and a dataset row 2000, unless a limit is given.
+    /// the moves that hold against it. A position gets 500k nodes and a dataset row 10k, unless a limit is given.
     #[command(
         alias = "analyse",
         after_help = "Examples:
