@@ -2,13 +2,15 @@
 
 use super::findings::after;
 use super::hindsight::Hindsight;
-use super::story::{FAIR, HOPELESS, LOSING, Plot};
+use super::story::{FAIR, HOPELESS, LEVEL, LOSING, Plot};
 use super::{Cause, Grade, Label, Review, Tag};
 use crate::board::{Color, Direction, Point};
 use crate::rules::{Board, Reason};
 
 /// More moves than this of a line that proves nothing would only distract.
 const MOVES_QUOTED: usize = 6;
+/// With this much chance a side is ahead.
+const LEAD: f64 = 0.6;
 
 pub fn spelled(line: &[Point]) -> String {
     line.iter().map(Point::to_string).collect::<Vec<String>>().join(" ")
@@ -45,8 +47,8 @@ fn tactic(grade: &Grade, tag: Tag) -> String {
 fn advice(grade: &Grade) -> String {
     let verb = match (grade.win_before, grade.win_after) {
         (1.0.., _) => "would have won by force",
-        (0.65.., ..0.65) => "would have kept the lead",
-        (FAIR..0.65, ..LOSING) => "would have kept a fair game",
+        (LEAD.., ..LEVEL) => "would have kept the lead",
+        (FAIR.., ..LOSING) => "would have kept a fair game",
         (FAIR.., _) => "was better",
         _ => "was a better defence",
     };
@@ -89,9 +91,12 @@ fn excuse(grade: &Grade) -> Option<&'static str> {
 pub(super) fn comment(game: &Hindsight, grade: &Grade, is_turning_point: bool) -> Option<String> {
     let mut parts: Vec<String> = Vec::new();
     if is_turning_point {
-        parts.push(match is_lost_for_good(game, grade.color, grade.ply) {
-            true => "This move lost the game.".to_owned(),
-            false => format!("The game turned here, and {} never recovered.", grade.color),
+        let mover = grade.color;
+        parts.push(match (grade.win_before < LOSING, is_lost_for_good(game, mover, grade.ply)) {
+            (false, true) => "This move lost the game.".to_owned(),
+            (false, false) => format!("The game turned here, and {mover} never recovered."),
+            (true, true) => format!("{mover} was in trouble already, and this move lost the game."),
+            (true, false) => format!("{mover} was in trouble already, and never recovered from this move."),
         });
     }
     parts.extend(grade.turn.point().and_then(|point| void_line(&game.positions[grade.ply - 1].board, point)));
@@ -143,7 +148,11 @@ pub(super) fn story_comment(game: &Hindsight, plot: &Plot, review: &Review) -> S
     let numbered = |ply: usize| format!("move {ply} ({})", review.grades[ply - 1].turn);
     let with_cost =
         |ply: usize| format!("{}, which took {loser} from {}", numbered(ply), change(chance(ply - 1), chance(ply)));
-    let verb = |index: usize| if is_lost_for_good(game, loser, index) { "was lost" } else { "turned" };
+    let verb = |ply: usize| match () {
+        () if is_lost_for_good(game, loser, ply) => "was lost",
+        () if chance(ply - 1) < LOSING => "slipped further",
+        () => "turned",
+    };
     let mut parts: Vec<String> = Vec::new();
     match (story.cause, review.turning_point) {
         (_, Some(ply)) => {
@@ -170,7 +179,10 @@ pub(super) fn story_comment(game: &Hindsight, plot: &Plot, review: &Review) -> S
         _ => parts.push(format!("No single move lost the game: {loser}'s chances slid {}.", decline(game, loser))),
     }
     let later_seal = story.sealed_at.filter(|&ply| Some(ply) != review.turning_point);
-    parts.extend(later_seal.map(|ply| format!("After {} the loss was forced.", numbered(ply))));
+    parts.extend(later_seal.map(|ply| match (game.opening..ply).any(|index| chance(index) == 0.0) {
+        true => format!("{} let a forced win slip, and had one again after {}.", !loser, numbered(ply)),
+        false => format!("After {} the loss was forced.", numbered(ply)),
+    }));
     let doubt = match (plot.turning_point, plot.runner_up) {
         (Some(_), Some(other)) => format!("The turning point is not sure: it may be {}.", with_cost(other)),
         (Some(ply), None) if chance(ply - 1) < FAIR => {

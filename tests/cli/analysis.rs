@@ -67,7 +67,9 @@ fn the_board_marks_the_candidates_in_every_medium() {
     let desk = Desk::new();
     let text = desk.pipe(OPEN_THREE, "analyze --nodes 300 --ascii --moves g8,o1").done();
     assert!(
-        text.contains(" A X X(X)") && text.contains("These hold: g8 k8") && text.contains("loses in 4 plies, proven"),
+        text.contains(" A X X(X)")
+            && text.contains("Only these can hold: g8 k8")
+            && text.contains("loses in 4 plies, proven"),
         "{text}"
     );
     desk.pipe(OPEN_THREE, "analyze --nodes 300 -o board.svg").done();
@@ -86,6 +88,12 @@ fn a_suite_fails_if_any_position_does() {
     let passed: Vec<Value> = ran.reports().iter().map(|report| report["passed"].clone()).collect();
     assert_eq!((ran.status, json!(passed)), (1, json!([true, true, false, false])));
     assert!(desk.pipe(suite[..2].concat(), "analyze --test --nodes 300").done().ends_with("2 of 2 passed\n"));
+}
+
+#[test]
+fn a_finished_game_is_refused_with_the_way_to_an_earlier_position() {
+    let ran = Desk::new().pipe("h8 a1 i8 a3 j8 a5 k8 a7 l8", "analyze");
+    assert!(ran.status == 1 && ran.err.contains("--at PLY") && !ran.err.contains("undo"), "{ran:?}");
 }
 
 const LABELS: [&str; 5] = ["best_move", "score", "win_prob", "nodes", "policy"];

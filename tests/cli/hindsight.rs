@@ -46,6 +46,7 @@ fn assert_words_fit(report: &Value, ply: usize) {
     let says = |told: &Value, words: &str| told["comment"].as_str().unwrap().contains(words);
     assert!(highest < 0.5 && number(&rest[0]["win_before"]) > 0.1, "{report}");
     assert_eq!([says(story, "was lost at"), says(&rest[0], "lost the game")], [highest < 0.1; 2], "{report}");
+    assert_eq!(says(&rest[0], "in trouble already"), number(&rest[0]["win_before"]) < 1.0 / 3.0, "{report}");
     assert_eq!(story["sure"], !says(story, "not sure"), "{story}");
 }
 
@@ -96,6 +97,12 @@ fn a_proof_reaches_the_move_that_allowed_it_and_what_follows_is_no_error() {
     let report = check("h8 h9 i8 i9 j8 a1 g8 f8 k8");
     assert_eq!((&report["story"]["sealed_at"], &report["story"]["loser"]), (&json!(6), &json!("white")));
     assert!(!list(&report["grades"])[6..].iter().any(is_error));
+}
+
+#[test]
+fn a_forced_win_that_slipped_is_part_of_the_story() {
+    let story = check("h8 h9 i8 i9 j8 g8 a15 j9 o13 o1 a13 k9 a11 l9")["story"]["comment"].to_string();
+    assert!(story.contains("White let a forced win slip, and had one again after move 11"), "{story}");
 }
 
 #[test]

@@ -27,8 +27,10 @@ pub fn marked(game: &Game, findings: &Findings, view: View) -> Scene {
         scene.explain(Mark::Threat, [first], text);
         match &findings.holds[..] {
             [] => scene.remark(format!("No move holds against it, so {} is lost", findings.to_move)),
-            [only] => scene.explain(Mark::Holds, [*only], format!("Only {only} holds")),
-            holds => scene.explain(Mark::Holds, holds.iter().copied(), format!("These hold: {}", spaced(holds))),
+            [only] => scene.explain(Mark::Holds, [*only], format!("Only {only} can hold")),
+            holds => {
+                scene.explain(Mark::Holds, holds.iter().copied(), format!("Only these can hold: {}", spaced(holds)))
+            }
         }
     }
     scene

@@ -147,6 +147,10 @@ impl Args {
         let mut pictures = Pictures::begin(console, path, self.force, medium, self.drawing.glyphs())?;
         let answer = |(): &mut (), Entry { place, record, .. }| {
             let answer = record.and_then(|record| position(record, self.at)).and_then(|game| {
+                if let Some(outcome) = game.outcome() {
+                    let refusal = format!("the game is over ({outcome}); name an earlier position with --at PLY");
+                    return Err(ErrorCode::GameOver.because(refusal));
+                }
                 let expectation = self.test.then(|| Expectation::of(&game)).transpose()?;
                 Ok(Answer { findings: analyze(&game, question)?, game, expectation })
             });
