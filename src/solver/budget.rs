@@ -40,6 +40,17 @@ impl Budget {
         self.started.elapsed()
     }
 
+    /// What is left of the stage's time, if it has an end.
+    pub fn time_left(&self) -> Option<Duration> {
+        let end =
+            Some(self.end_microsecond.load(Relaxed)).filter(|&end| end != NO_END && !self.is_lifted.load(Relaxed))?;
+        Some(Duration::from_micros(end).saturating_sub(self.elapsed()))
+    }
+
+    pub fn stop(&self) -> Option<Arc<AtomicBool>> {
+        self.stop.clone()
+    }
+
     pub fn charge(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
     }

@@ -4,11 +4,13 @@ use super::budget::Budget;
 use super::extract::play;
 use super::horizon::{Horizon, Plies};
 use super::node::{Edge, LARGEST, Node, NodeKind, ProofNumber, Selection, Stage, Value};
+use super::proposal;
 use super::simulation::Simulation;
 use super::table::{Method, Table, Win};
 use super::tuning::TUNING;
 use super::vcf::VcfSearch;
 use crate::board::Color;
+use crate::engine::Engine;
 use crate::eval::{Evaluator, Instructions, Weights};
 use crate::pattern::{Cell, Position};
 use crate::rules::Board;
@@ -23,6 +25,8 @@ pub struct Shared<'a> {
     pub weights: &'a Weights,
     pub table: Table,
     pub budget: Budget,
+    /// The size of the transposition table of each thread's engine.
+    pub engine_bytes: usize,
 }
 
 pub struct Searcher<'a> {
@@ -34,6 +38,8 @@ pub struct Searcher<'a> {
     pub nodes: u64,
     /// Made when first needed, since a VCF needs no network.
     evaluator: Option<Evaluator>,
+    /// Likewise, since only long proofs with quiet moves need it.
+    pub engine: Option<Engine>,
     nodes_charged: u64,
     job_end: u64,
 }
@@ -53,6 +59,7 @@ impl<'a> Searcher<'a> {
             simulation: Simulation::default(),
             nodes: 0,
             evaluator: None,
+            engine: None,
             nodes_charged: 0,
             job_end: 0,
         }
@@ -151,7 +158,7 @@ impl<'a> Searcher<'a> {
             table.remove_node(key);
             attack.into_iter().for_each(|cell| self.simulation.note_killer(&self.position, cell));
         } else if value.is_solved() {
-            table.with_node(key, |node| *node = Node { work: node.work, ..Node::disproven() });
+            table.with_node(key, |node| node.disprove());
         }
     }
 
@@ -162,14 +169,16 @@ impl<'a> Searcher<'a> {
         let child = self.search_child(horizon, edge, allowed);
         let work = self.nodes - nodes_before;
         let has_passed = child.proof_number > allowed && self.nodes < self.job_end;
-        self.shared.table.with_node(key, |node| {
+        let needs_proposal = self.shared.table.with_node(key, |node| {
+            let is_due = proposal::is_due(horizon, node.work, node.work.saturating_add(work as u32));
             node.work = node.work.saturating_add(work as u32);
-            let Some(stored) = node.edge_mut(edge.cell) else { return };
+            let is_favourite = node.is_favourite(&edge);
+            let Some(stored) = node.edge_mut(edge.cell) else { return false };
             stored.visitors = stored.visitors.saturating_sub(1);
             if stored.value().is_solved() {
-                return;
+                return false;
             }
-            if kind == NodeKind::Or || edge.cell.is_none() {
+            if (kind == NodeKind::Or && !is_favourite) || edge.cell.is_none() {
                 stored.work_penalty += TUNING.work_penalty * work as f32;
             }
             (stored.stage, stored.plies) = (Stage::Visited, child.plies);
@@ -180,7 +189,11 @@ impl<'a> Searcher<'a> {
                 let least = if has_passed { threshold * 1.001 } else { 0.0 };
                 ((child.proof_number + stored.work_penalty) * stored.weight).max(least).min(LARGEST)
             };
+            kind == NodeKind::Or && !child.is_proven() && (is_due || (is_favourite && child.is_solved()))
         });
+        if needs_proposal == Some(true) {
+            self.propose(key);
+        }
     }
 
     pub fn horizon_after(&self, horizon: Horizon, cell: Option<Cell>) -> Horizon {

@@ -14,7 +14,9 @@ use super::horizon::Horizon;
 use super::node::Value;
 
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(200);
-/// After this many jobs of a thread, which take some ten seconds, only the main search goes on.
+/// After this many jobs of a thread, a few seconds' worth, the main search gets most of the work.
+const EARLY_JOBS: u64 = 600;
+/// After this many, it gets all.
 const JOBS_WITH_SIDE_SEARCHES: u64 = 10_000;
 const MOST_DEEPENING: u8 = 16;
 
@@ -25,8 +27,10 @@ enum Search {
     Vct,
 }
 
-const ROTATION: [Search; 6] =
+const EARLY_ROTATION: [Search; 6] =
     [Search::Vct, Search::Deepening, Search::Vct, Search::Main, Search::Deepening, Search::Vct];
+const LATE_ROTATION: [Search; 6] =
+    [Search::Vct, Search::Main, Search::Main, Search::Main, Search::Deepening, Search::Main];
 
 struct Stage {
     horizon: Horizon,
@@ -39,7 +43,8 @@ struct Stage {
 impl Stage {
     fn search_of(&self, job: u64) -> Search {
         let horizon = self.horizon;
-        match ROTATION[job as usize % ROTATION.len()] {
+        let rotation = if job < EARLY_JOBS { EARLY_ROTATION } else { LATE_ROTATION };
+        match rotation[job as usize % rotation.len()] {
             _ if job >= JOBS_WITH_SIDE_SEARCHES || horizon.is_fours_only() || self.has_no_vct.load(Relaxed) => {
                 Search::Main
             }

@@ -11,6 +11,7 @@ mod horizon;
 mod node;
 mod progress;
 mod proof;
+mod proposal;
 mod prover;
 mod query;
 mod record;

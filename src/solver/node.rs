@@ -94,6 +94,8 @@ pub struct Node {
     pub unlisted: ProofNumber,
     /// The nodes searched from here, by which the garbage collector values it.
     pub work: u32,
+    /// The attack that the engine proposes. Beside it, every other has a handicap.
+    favourite: Option<Cell>,
 }
 
 /// What to do next at a node.
@@ -111,21 +113,56 @@ pub enum Selection {
 
 impl Node {
     pub fn new(edges: Vec<Edge>, unlisted: ProofNumber) -> Node {
-        Node { edges, unlisted, work: 0 }
+        Node { edges, unlisted, work: 0, favourite: None }
     }
 
     pub fn disproven() -> Node {
         Node::new(Vec::new(), DISPROVEN)
     }
 
+    /// Drops the edges, and keeps the work.
+    pub fn disprove(&mut self) {
+        *self = Node { work: self.work, ..Node::disproven() };
+    }
+
     pub fn proof_number(&self, kind: NodeKind) -> ProofNumber {
-        let numbers = self.edges.iter().map(|edge| edge.proof_number);
+        let numbers = self.edges.iter().map(|edge| self.seen(edge));
         match kind {
-            NodeKind::Or => numbers.fold(self.unlisted, f32::min),
+            NodeKind::Or => numbers.fold(handicapped(self.unlisted, self.handicap(None)), f32::min),
             NodeKind::And => match self.unlisted + numbers.sum::<ProofNumber>() {
                 DISPROVEN => DISPROVEN,
                 sum => sum.min(LARGEST),
             },
+        }
+    }
+
+    fn handicap(&self, cell: Option<Cell>) -> f32 {
+        if self.favourite.is_none() || self.favourite == cell { 1.0 } else { TUNING.handicap }
+    }
+
+    /// An edge's proof number as this node counts it.
+    pub fn seen(&self, edge: &Edge) -> ProofNumber {
+        handicapped(edge.proof_number, self.handicap(edge.cell))
+    }
+
+    pub fn favourite(&self) -> Option<Cell> {
+        self.favourite
+    }
+
+    pub fn is_favourite(&self, edge: &Edge) -> bool {
+        self.favourite.is_some() && self.favourite == edge.cell
+    }
+
+    /// Makes an attack the favourite, and forgives it the work that it has had.
+    pub fn favour(&mut self, attack: Option<Cell>) {
+        self.favourite = attack;
+        match self.edge_mut(attack) {
+            Some(edge) if !edge.value().is_solved() => {
+                edge.proof_number = (edge.proof_number / edge.weight - edge.work_penalty).max(1.0);
+                (edge.weight, edge.work_penalty) = (1.0, 0.0);
+            }
+            None if attack.is_some() => self.edges.push(Edge::new(attack, 1.0, 1.0)),
+            _ => {}
         }
     }
 
@@ -152,17 +189,20 @@ impl Node {
     }
 
     fn select_attack(&mut self, threshold: ProofNumber) -> Selection {
-        let (mut best, mut least, mut second) = (None, self.unlisted, DISPROVEN);
-        for edge in &mut self.edges {
-            let seen = edge.proof_number * edge.congestion();
+        let (mut best, mut least, mut second) = (None, handicapped(self.unlisted, self.handicap(None)), DISPROVEN);
+        for (index, edge) in self.edges.iter().enumerate() {
+            let seen = handicapped(self.seen(edge), edge.congestion());
             if seen < least || (seen == least && best.is_none() && seen != DISPROVEN) {
-                (best, least, second) = (Some(edge), seen, least);
+                (best, least, second) = (Some(index), seen, least);
             } else {
                 second = second.min(seen);
             }
         }
         // The 1 + ε trick: staying a little past the second best saves switching between equals.
-        best.map_or(Selection::Widen, |edge| descend(edge, threshold.min((1.0 + TUNING.epsilon) * second)))
+        let Some(best) = best else { return Selection::Widen };
+        let threshold = threshold.min((1.0 + TUNING.epsilon) * second);
+        let handicap = if threshold < LARGEST { self.handicap(self.edges[best].cell) } else { 1.0 };
+        descend(&mut self.edges[best], threshold / handicap)
     }
 
     /// `slack` is how much the sum may still grow.
@@ -177,6 +217,10 @@ impl Node {
         };
         descend(edge, edge.proof_number + slack)
     }
+}
+
+fn handicapped(proof_number: ProofNumber, factor: f32) -> ProofNumber {
+    if proof_number == DISPROVEN { DISPROVEN } else { (proof_number * factor).min(LARGEST) }
 }
 
 fn descend(edge: &mut Edge, threshold: ProofNumber) -> Selection {

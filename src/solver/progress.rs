@@ -36,7 +36,7 @@ impl Searcher<'_> {
             let next = |node: &mut Node| {
                 let by_number = node.edges.iter().filter(|edge| !edge.value().is_solved());
                 let edge = match kind {
-                    NodeKind::Or => by_number.min_by(|one, other| one.proof_number.total_cmp(&other.proof_number)),
+                    NodeKind::Or => by_number.min_by(|one, other| node.seen(one).total_cmp(&node.seen(other))),
                     NodeKind::And => by_number.max_by(|one, other| one.proof_number.total_cmp(&other.proof_number)),
                 }?;
                 let proven = node.edges.iter().filter(|edge| edge.proof_number == PROVEN).count();

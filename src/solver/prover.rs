@@ -20,6 +20,8 @@ const VCF_PARTS: u64 = 8;
 const SHORTENING_PARTS: u64 = 4;
 /// The same in nodes, for callers that ask many small questions.
 const BRIEF_SHORTENING_NODES: u64 = 4000;
+/// The engines that propose quiet moves get one part in this many of the memory.
+const ENGINE_MEMORY_PARTS: usize = 16;
 /// The most threats before the closing VCF of a short win. A composer's "win in three" has two.
 const SHORT_WIN_ATTACKS: u8 = 3;
 
@@ -116,8 +118,10 @@ pub fn threat(board: &Board, kind: WinKind, limits: Limits, weights: &Weights) -
 }
 
 fn share<'a>(board: &'a Board, attacker: Color, query: &Query, weights: &'a Weights) -> Shared<'a> {
-    let (table, budget) = (Table::new(query.memory), Budget::new(query.limits, query.stop.clone()));
-    Shared { board, attacker, weights, table, budget }
+    let for_engines = if query.kind == Some(WinKind::Any) { query.memory / ENGINE_MEMORY_PARTS } else { 0 };
+    let engine_bytes = (for_engines / query.threads).min(query.limits.table_bytes(1));
+    let (table, budget) = (Table::new(query.memory - for_engines), Budget::new(query.limits, query.stop.clone()));
+    Shared { board, attacker, weights, table, budget, engine_bytes }
 }
 
 fn answer(shared: &Shared<'_>, query: &Query, observer: &mut dyn FnMut(&Progress)) -> (Solution, Option<Proof>) {

@@ -54,6 +54,17 @@ pub struct Tuning {
     /// The same in a VCT, for a move that may threaten a VCF which the quick look missed.
     pub hidden_replies: f32,
     pub hidden_pass_weight: f32,
+
+    /// The engine is first asked for a favourite after this much work at a node, and gets one node for so many.
+    pub work_before_proposal: u32,
+    pub work_per_engine_node: u32,
+    pub most_engine_nodes: u32,
+    /// A favourite stays unless another attack scores this much more.
+    pub favourite_margin: i32,
+    /// It names none unless it scores the position this well.
+    pub least_proposed_score: i32,
+    /// The factor on the proof numbers of the other attacks. A power of two, so that thresholds divide exactly.
+    pub handicap: f32,
 }
 
 pub const TUNING: Tuning = Tuning {
@@ -82,8 +93,14 @@ pub const TUNING: Tuning = Tuning {
     defence: 1.0,
     deferred_defence: 0.3,
     quiet_reply: 0.5,
-    quiet_replies: 20.0,
+    quiet_replies: 100.0,
     quiet_pass_weight: 4.0,
     hidden_replies: 40.0,
     hidden_pass_weight: 4.0,
+    work_before_proposal: 50_000,
+    work_per_engine_node: 8,
+    least_proposed_score: 400,
+    most_engine_nodes: 20_000_000,
+    favourite_margin: 120,
+    handicap: 64.0,
 };
