@@ -21,6 +21,7 @@
 //! | Know what may be played | [`Game::legal_actions`], [`Game::with_opening`] | [`Action`] |
 //! | Read any record | [`ReadOptions`] | [`Games`] |
 //! | Rate moves, or get the computer's | [`Searcher`] | [`Search`], [`Reply`] |
+//! | Prove a win, or check a proof | [`Prover`], [`Game::verify_proof`] | [`Solution`], [`Proof`], [`Flaw`] |
 //! | Grade a game | [`Grader`] | [`Review`], with a [`Grade`] for each move |
 //! | Generate a dataset | [`Recipe`], [`Game::rows`] | [`Row`] |
 //! | Limit the work, or end it early | [`Budget`], [`Stop`] | |
@@ -84,7 +85,7 @@ pub mod verifier;
 
 #[doc(inline)]
 pub use analysis::{RatedMove, Search};
-pub use api::{Budget, Games, Grader, ReadOptions, Reply, Searcher, Stop};
+pub use api::{Budget, Games, Grader, Prover, ReadOptions, Reply, Searcher, Stop};
 #[doc(inline)]
 pub use board::{BadPoint, BadSize, ByColor, Color, Move, Point, Size};
 #[doc(inline)]
@@ -102,6 +103,10 @@ pub use player::{BadLevel, Level, choose_move};
 pub use rules::{BadRule, Outcome, Reason, Rule};
 #[doc(inline)]
 pub use selfplay::{Recipe, Start};
+#[doc(inline)]
+pub use solver::{PathStep, Progress, Proof, Solution, Status, WinKind};
+#[doc(inline)]
+pub use verifier::Flaw;
 
 /// The version of this crate, which reports and manifests name.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

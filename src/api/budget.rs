@@ -49,7 +49,7 @@ impl From<Arc<AtomicBool>> for Stop {
     }
 }
 
-/// What a [`Searcher`](crate::Searcher) or [`Grader`](crate::Grader) may use.
+/// What a [`Searcher`](crate::Searcher), [`Prover`](crate::Prover) or [`Grader`](crate::Grader) may use.
 ///
 /// Work ends at the first limit that it meets. With none, each has a usual number of nodes, which its `new` names.
 /// On one thread and with no limit of time, one version of this crate always gives the same answer.

@@ -3,10 +3,12 @@
 mod budget;
 mod grader;
 mod play;
+mod prover;
 mod reading;
 mod searcher;
 
 pub use budget::{Budget, Stop};
 pub use grader::Grader;
+pub use prover::Prover;
 pub use reading::{Games, ReadOptions};
 pub use searcher::{Reply, Searcher};

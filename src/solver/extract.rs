@@ -7,6 +7,7 @@ use super::horizon::{Horizon, Plies};
 use super::table::{ByKey, Method, Win};
 use super::vcf::legal_blocks;
 use super::zone::Zone;
+use crate::game::Tree;
 use crate::pattern::{Cell, CellSet, Position};
 
 /// What a proof does in one position.
@@ -24,17 +25,21 @@ pub enum Step {
 
 /// A proof in which each position stands once, by its Zobrist key, with its exact length.
 #[derive(Clone, Debug, Default)]
-pub struct ProofGraph(ByKey<(Step, Plies)>);
+pub struct ProofGraph {
+    steps: ByKey<(Step, Plies)>,
+    /// Whether defences were left out, so that only the main line is there.
+    pub is_partial: bool,
+}
 
 impl ProofGraph {
     pub fn step(&self, position: &Position) -> Option<&Step> {
-        self.0.get(&position.hash()).map(|(step, _)| step)
+        self.steps.get(&position.hash()).map(|(step, _)| step)
     }
 
     /// Adds a move that leads to a position of the proof, or makes five.
     pub fn add_attack(&mut self, position: &Position, cell: Cell) {
-        let rest = self.0.get(&position.hash_after(cell)).map_or(0, |&(_, plies)| plies);
-        self.0.insert(position.hash(), (Step::Attack(cell), 1 + rest));
+        let rest = self.steps.get(&position.hash_after(cell)).map_or(0, |&(_, plies)| plies);
+        self.steps.insert(position.hash(), (Step::Attack(cell), 1 + rest));
     }
 
     /// Adds the zone of the proof from `position` for so many extra `stones`.
@@ -77,11 +82,15 @@ pub fn play(position: &mut Position, cell: Option<Cell>) {
 }
 
 impl Searcher<'_> {
-    /// Adds the proof of a position that is known to be won. `None` if the budget ends first.
+    /// Adds the proof of a position that is known to be won. `None` if the budget ends first, or it is too large.
     pub fn extract(&mut self, horizon: Horizon, graph: &mut ProofGraph) -> Option<Plies> {
         let hash = self.position.hash();
-        if let Some(&(_, plies)) = graph.0.get(&hash) {
+        if let Some(&(_, plies)) = graph.steps.get(&hash) {
             return Some(plies);
+        }
+        // Each position is at least one move of the tree, so no file could hold more.
+        if graph.steps.len() > Tree::MOST_NODES {
+            return None;
         }
         let win = self.find_again(horizon)?;
         let (step, plies) = match win.method {
@@ -89,8 +98,36 @@ impl Searcher<'_> {
             Method::Attack(cell) => (Step::Attack(cell), 1 + self.extract_after(Some(cell), horizon, graph)?),
             Method::NoDefence => self.extract_defences(horizon, graph)?,
         };
-        graph.0.insert(hash, (step, plies));
+        graph.steps.insert(hash, (step, plies));
         Some(plies)
+    }
+
+    /// Follows only the main line, down to a win that took at most `most_work` nodes, and adds that whole.
+    pub fn extract_line(&mut self, horizon: Horizon, most_work: u32, graph: &mut ProofGraph) -> Option<Plies> {
+        let win = self.find_again(horizon)?;
+        let next = match win.method {
+            _ if win.work <= most_work => None,
+            Method::Attack(cell) => Some((cell, Step::Attack(cell))),
+            Method::NoDefence => {
+                self.toughest_reply().map(|cell| (cell, Step::Defences { replies: [cell].into(), fouls: [].into() }))
+            }
+            Method::Fours(_) => None,
+        };
+        let Some((cell, step)) = next else { return self.extract(horizon, graph) };
+        graph.is_partial = true;
+        self.make(Some(cell));
+        let rest = self.extract_line(horizon, most_work, graph);
+        self.unmake();
+        graph.steps.insert(self.position.hash(), (step, 1 + rest?));
+        Some(1 + rest?)
+    }
+
+    /// Of the legal replies whose wins are still in the table, the one that lasts longest.
+    fn toughest_reply(&mut self) -> Option<Cell> {
+        let (table, position) = (&self.shared.table, &mut self.position);
+        let legal: Vec<Cell> = position.free().clone().iter().filter(|&cell| position.is_legal(cell)).collect();
+        let length = |cell: Cell| table.with_win(position.hash_after(cell), |win| (win.plies, cell));
+        legal.into_iter().filter_map(length).max().map(|(_, cell)| cell)
     }
 
     fn find_again(&mut self, horizon: Horizon) -> Option<Win> {

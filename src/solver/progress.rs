@@ -8,9 +8,13 @@ use super::horizon::Horizon;
 use super::node::{Node, NodeKind, PROVEN};
 use crate::board::Move;
 
+/// How far a search for a proof has come.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Progress {
+    /// The moves made so far.
     pub nodes: u64,
+    /// The time spent so far.
     pub time: Duration,
     /// The size of the transposition table.
     pub bytes: usize,
@@ -20,8 +24,11 @@ pub struct Progress {
     pub path: Vec<PathStep>,
 }
 
+/// One move of [`Progress::path`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PathStep {
+    /// The move. The defender's pass stands for the replies that change nothing.
     pub turn: Move,
     /// For a defence: how many of the replies there are proven to lose, and how many need proving.
     pub replies: Option<(usize, usize)>,

@@ -10,7 +10,7 @@ use crate::board::{Color, Move, Point};
 use crate::pattern::{Cell, Position};
 use crate::rules::Board;
 
-/// An answer to every defence against one win.
+/// An answer to every defence against one win, from [`Prover::prove`](crate::Prover::prove).
 #[derive(Clone, Debug)]
 pub struct Proof {
     board: Board,
@@ -33,17 +33,21 @@ impl Proof {
         Proof { board: board.clone(), ..self }
     }
 
-    pub fn kind(&self) -> WinKind {
+    pub(super) fn kind(&self) -> WinKind {
         self.kind
     }
 
+    pub(super) fn is_partial(&self) -> bool {
+        self.graph.is_partial
+    }
+
     /// The position that is won.
-    pub fn board(&self) -> &Board {
+    pub(super) fn board(&self) -> &Board {
         &self.board
     }
 
     /// The main line: the toughest defence, played out to the five or the foul.
-    pub fn line(&self) -> Vec<Point> {
+    pub(super) fn line(&self) -> Vec<Point> {
         let mut line = Vec::new();
         self.unfold(&mut |depth, turn| {
             let next = turn.point().filter(|_| depth == line.len());
@@ -54,7 +58,7 @@ impl Proof {
     }
 
     /// Visits the tree. A position that is reached again is left as a leaf, unless fours win it.
-    pub fn unfold(&self, visit: Visitor<'_>) {
+    pub(super) fn unfold(&self, visit: Visitor<'_>) {
         let mut unfolding =
             Unfolding { proof: self, position: Position::new(&self.board), seen: ByKey::default(), visit };
         let _ = unfolding.step();

@@ -22,8 +22,6 @@ const SHORTENING_PARTS: u64 = 4;
 const BRIEF_SHORTENING_NODES: u64 = 4000;
 /// The engines that propose quiet moves get one part in this many of the memory.
 const ENGINE_MEMORY_PARTS: usize = 16;
-/// The most threats before the closing VCF of a short win. A composer's "win in three" has two.
-const SHORT_WIN_ATTACKS: u8 = 3;
 
 /// Looks for a win for the side to move, on one thread. With no `kind`, a VCF is reported in preference to a VCT.
 pub fn solve(board: &Board, kind: Option<WinKind>, limits: Limits, weights: &Weights) -> Solution {
@@ -68,26 +66,10 @@ pub fn solve_move(
     (Solution::of(solution.kind, proof.as_ref(), solution.status, solution.nodes), proof)
 }
 
-/// Looks for a VCT by iterative deepening alone, with no network, so the policy hides nothing from it.
-/// It starts in microseconds, and the line is the first one found. Without a win the status is `Unknown`.
-pub fn short_win(board: &Board, limits: Limits) -> Solution {
-    let shared = share(board, board.to_move(), &Query::new(limits), &Weights::BuiltIn);
-    let (mut searcher, horizon) = (Searcher::new(&shared), Horizon::of(WinKind::Vct));
-    shared.budget.begin_stage(1);
-    let is_won_within = |attacks: u8| {
-        let mut jobs = std::iter::from_fn(|| searcher.run_job(horizon.within_attacks(attacks)));
-        jobs.find(|value| value.is_solved()).is_some_and(Value::is_proven)
-    };
-    let is_won = board.outcome().is_none() && (1..=SHORT_WIN_ATTACKS).any(is_won_within);
-    let nodes = shared.budget.nodes();
-    let proof = is_won.then(|| whole_proof(&mut searcher, WinKind::Vct)).flatten();
-    Solution::of(WinKind::Vct, proof.as_ref(), Status::Unknown, nodes)
-}
-
 /// The opponent's win if the mover passed, and the moves that hold against it. Each move gets `limits` anew.
 pub fn threat(board: &Board, kind: WinKind, limits: Limits, weights: &Weights) -> Option<Threat> {
     let (attacker, horizon) = (!board.to_move(), Horizon::of(kind));
-    let shared = share(board, attacker, &Query::new(limits), weights);
+    let shared = share(board, attacker, &Query { kind: Some(kind), ..Query::new(limits) }, weights);
     let driver = &mut Driver::new(Searcher::new(&shared), 1, None);
     let is_lost_after = |cell: Option<Cell>, driver: &mut Driver<'_>| {
         driver.searcher.make(cell);
@@ -130,7 +112,7 @@ fn answer(shared: &Shared<'_>, query: &Query, observer: &mut dyn FnMut(&Progress
     let won = value.filter(|value| value.is_proven());
     won.into_iter().for_each(|value| shorten(&mut driver, Horizon::of(kind), value.plies, query.shortening_nodes));
     let nodes = shared.budget.nodes();
-    let proof = won.and_then(|_| whole_proof(&mut driver.searcher, kind));
+    let proof = won.and_then(|_| take_proof(&mut driver.searcher, kind, query.most_work_for_whole));
     let otherwise = if value == Some(Value::DISPROVEN) { Status::None } else { Status::Unknown };
     (Solution::of(kind, proof.as_ref(), otherwise, nodes), proof)
 }
@@ -164,8 +146,14 @@ fn shorten(driver: &mut Driver<'_>, horizon: Horizon, mut plies: Plies, most_nod
     }
 }
 
-fn whole_proof(searcher: &mut Searcher<'_>, kind: WinKind) -> Option<Proof> {
-    let (shared, mut graph) = (searcher.shared, ProofGraph::default());
-    shared.budget.lifted(|| searcher.extract(Horizon::of(kind), &mut graph))?;
+/// The proof of a win that has been found. Of one that is too large to hold, only the main line is taken.
+fn take_proof(searcher: &mut Searcher<'_>, kind: WinKind, most_work_for_whole: u32) -> Option<Proof> {
+    let shared = searcher.shared;
+    let extract = |most_work: u32| {
+        let mut graph = ProofGraph::default();
+        searcher.extract_line(Horizon::of(kind), most_work, &mut graph).map(|_| graph)
+    };
+    let graph =
+        shared.budget.lifted(|| [most_work_for_whole, Query::USUAL_WORK_FOR_WHOLE].into_iter().find_map(extract))?;
     Some(Proof::new(shared.board.clone(), shared.attacker, kind, graph))
 }

@@ -33,6 +33,7 @@ impl WinKind {
     }
 
     /// What a sentence calls such a win: `VCF`, `VCT` or `forced win`.
+    #[doc(hidden)]
     pub fn abbreviation(self) -> &'static str {
         match self {
             WinKind::Vcf => "VCF",
@@ -93,18 +94,30 @@ pub struct Query {
     pub limits: Limits,
     /// With more than one, the answer can differ from run to run.
     pub threads: usize,
-    /// The most bytes that the transposition table takes.
+    /// The most bytes that the transposition tables take.
     pub memory: usize,
     /// The most nodes for each try at a shorter win, which also gets no more than a quarter of the limits.
     pub shortening_nodes: u64,
+    /// A win that took more nodes than this gives only its main line, as the rest can take as long as its search.
+    pub most_work_for_whole: u32,
     /// Set from another thread to get the answer now.
     pub stop: Option<Arc<AtomicBool>>,
 }
 
 impl Query {
     pub const USUAL_MEMORY: usize = 512 << 20;
+    pub const USUAL_WORK_FOR_WHOLE: u32 = 2_000_000;
+    pub const LEAST_MEMORY: usize = 1 << 20;
 
     pub fn new(limits: Limits) -> Query {
-        Query { kind: None, limits, threads: 1, memory: Query::USUAL_MEMORY, shortening_nodes: u64::MAX, stop: None }
+        Query {
+            kind: None,
+            limits,
+            threads: 1,
+            memory: Query::USUAL_MEMORY,
+            shortening_nodes: u64::MAX,
+            most_work_for_whole: Query::USUAL_WORK_FOR_WHOLE,
+            stop: None,
+        }
     }
 }

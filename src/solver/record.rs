@@ -32,7 +32,7 @@ impl Proof {
             path.push(tree.add(path[depth], turn));
             if tree.node_count() > Tree::MOST_NODES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        if tree.node_count() > Tree::MOST_NODES {
+        if tree.node_count() > Tree::MOST_NODES || self.is_partial() {
             let millions = Tree::MOST_NODES / 1_000_000;
             return Err(ErrorCode::TooLarge.because(format!(
                 "the win is proven, but its proof has over {millions} million moves, which no file may; start later in the line"

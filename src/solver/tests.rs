@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Proof, Query, Solution, Status, WinKind, prove, short_win, solve, solve_with, threat};
+use super::{Proof, Query, Solution, Status, WinKind, prove, solve, solve_with, threat};
 use crate::board::{Color, Grid, Move, Point, Size, parse_moves};
 use crate::engine::Limits;
 use crate::eval::Weights;
@@ -66,7 +66,7 @@ fn has_vcf_within(board: &Board, plies: usize) -> bool {
 }
 
 /// Random stones, with no five to be made, until `free` points are left.
-pub fn crowded(rule: Rule, side: usize, free: usize, seed: u64) -> Option<Board> {
+fn crowded(rule: Rule, side: usize, free: usize, seed: u64) -> Option<Board> {
     let (mut board, mut chance) = (Board::new(Size::new(side).unwrap(), rule), chance(seed, 0));
     for _ in 0..2000 {
         let mut next = board.clone();
@@ -91,7 +91,12 @@ pub fn set_up(rule: Rule, black: &str, white: &str, to_move: Color) -> Board {
 }
 
 pub fn query(kind: WinKind, nodes: u64) -> Query {
-    Query { kind: Some(kind), shortening_nodes: 2000, ..Query::new(Limits::nodes(nodes)) }
+    Query {
+        kind: Some(kind),
+        shortening_nodes: 2000,
+        most_work_for_whole: u32::MAX,
+        ..Query::new(Limits::nodes(nodes))
+    }
 }
 
 /// Solves, and holds a win to the verifier and its line to the proof's main line.
@@ -108,7 +113,7 @@ pub fn checked(board: &Board, query: &Query, weights: &Weights) -> (Solution, Op
     (solution, proof)
 }
 
-fn boards(side: usize, free: usize, seeds: u64) -> impl Iterator<Item = Board> {
+pub fn boards(side: usize, free: usize, seeds: u64) -> impl Iterator<Item = Board> {
     let cases = Rule::ALL.into_iter().flat_map(move |rule| (0..seeds).map(move |seed| (rule, seed)));
     cases.filter_map(move |(rule, seed)| crowded(rule, side, free + seed as usize % 4, seed))
 }
@@ -191,6 +196,33 @@ fn a_node_limit_repeats_and_a_stop_flag_ends_the_search() {
     assert_eq!((stopped.status, stopped.nodes), (Status::Unknown, 0));
 }
 
+#[test]
+fn a_long_win_gives_its_main_line_without_the_rest() {
+    let mut partial = 0;
+    for board in boards(9, 52, 10) {
+        let query = Query { most_work_for_whole: 0, ..query(WinKind::Vct, 20_000) };
+        let (solution, Some(proof)) = solve_with(&board, &query, &Weights::default(), &mut |_| {}) else { continue };
+        let mut end = board.clone();
+        solution.line.iter().for_each(|&point| end.play_allowing_foul(point.into()).unwrap());
+        assert_eq!(end.outcome().unwrap().winner, Some(board.to_move()));
+        assert_eq!(proof.to_game().is_err(), proof.is_partial(), "a part of a proof is never written");
+        partial += usize::from(proof.is_partial());
+    }
+    assert!(partial > 5, "{partial} partial proofs");
+}
+
+/// It takes long enough for the engine to be asked, and for the garbage collector to run.
+#[test]
+fn an_opening_is_proved_with_quiet_moves_in_little_memory() {
+    let board = set_up(Rule::Freestyle, "h8 i9 i10 j7 k10", "h9 g7 i8 j8 l9", Color::Black);
+    let (query, mut most_bytes) = (Query { memory: 8 << 20, ..query(WinKind::Any, 100_000_000) }, 0);
+    let (solution, proof) =
+        solve_with(&board, &query, &Weights::default(), &mut |so_far| most_bytes = so_far.bytes.max(most_bytes));
+    assert_eq!(solution.status, Status::Win);
+    assert!(most_bytes <= query.memory, "{most_bytes} bytes");
+    assert_eq!(proof.unwrap().to_game().unwrap().verify_proof(), Ok(()));
+}
+
 /// White's closed three wins only because Black's block on h8 would be a double-three.
 #[test]
 fn a_foul_trap_ends_the_line() {
@@ -200,19 +232,16 @@ fn a_foul_trap_ends_the_line() {
 }
 
 #[test]
-fn short_wins_are_found_with_no_network() {
+fn short_wins_are_found_whatever_the_policy() {
     let mut wins = 0;
     for board in boards(10, 70, 25) {
-        let solution = solve(&board, Some(WinKind::Vct), Limits::nodes(20_000), &Weights::default());
-        let is_found = short_win(&board, Limits::nodes(100_000)).status == Status::Win;
-        match solution.status {
-            Status::Win if solution.line.len() <= 7 => assert!(is_found, "{}", board.grid().text()),
-            Status::None => assert!(!is_found),
-            _ => continue,
+        let ask = |weights: Weights, nodes: u64| solve(&board, Some(WinKind::Vct), Limits::nodes(nodes), &weights);
+        if (5..=7).contains(&ask(Weights::default(), 20_000).line.len()) {
+            assert_eq!(ask(Weights::Tables, 100_000).status, Status::Win, "{}", board.grid().text());
+            wins += 1;
         }
-        wins += usize::from(is_found);
     }
-    assert!(wins > 50, "{wins} wins");
+    assert!(wins > 20, "{wins} wins");
 }
 
 #[test]

@@ -19,14 +19,20 @@ pub enum Fault {
     AttackerPasses,
 }
 
+/// Why a tree is no proof. `Display` names the place and the fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flaw {
     /// The moves from the root to the position where the fault is.
     pub line: Vec<Move>,
-    pub fault: Fault,
+    pub(super) fault: Fault,
 }
 
 impl Flaw {
+    /// The defence that is not answered, if that is the fault.
+    pub fn defence(&self) -> Option<Move> {
+        if let Fault::Unanswered(defence) = self.fault { Some(defence) } else { None }
+    }
+
     pub(super) fn new(fault: Fault) -> Flaw {
         Flaw { line: Vec::new(), fault }
     }
@@ -37,6 +43,8 @@ impl Flaw {
         self
     }
 }
+
+impl std::error::Error for Flaw {}
 
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -12,7 +12,8 @@ mod transpositions;
 
 use std::collections::HashMap;
 
-pub use flaw::{Fault, Flaw};
+use flaw::Fault;
+pub use flaw::Flaw;
 use margins::Margins;
 use transpositions::{Transpositions, moves_after};
 
@@ -132,7 +133,8 @@ fn after(board: &Board, defence: Move) -> Option<Board> {
     next.play_allowing_foul(defence).ok().map(|()| next)
 }
 
-fn five_points(board: &Board, color: Color) -> Vec<Point> {
+/// The points where `color` would make five.
+pub fn five_points(board: &Board, color: Color) -> Vec<Point> {
     let grid = board.grid();
     grid.free_points().filter(|&point| five_through(grid, board.rule(), point, color).is_some()).collect()
 }

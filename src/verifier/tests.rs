@@ -7,7 +7,7 @@ use crate::eval::Weights;
 use crate::game::{NodeId, Tree};
 use crate::rules::{Board, Rule, five_through};
 use crate::solver::WinKind;
-use crate::solver::tests::{checked, crowded, query, set_up};
+use crate::solver::tests::{boards, checked, query, set_up};
 
 /// Replays the variation under `pass` for every omitted defence, and skips nothing.
 struct Literal<'a> {
@@ -62,21 +62,38 @@ fn without(tree: &Tree, node: NodeId) -> Tree {
     pruned
 }
 
+/// Removes each branch in turn. Returns how many the proof needed.
+fn remove_each_branch(board: &Board, tree: &Tree) -> usize {
+    let is_needed = |&node: &NodeId| {
+        let (pruned, context) =
+            (without(tree, node), format!("{} {} {:?}", board.rule(), board.grid().text(), tree.path(node)));
+        let is_needed = !Literal::accepts(&pruned, board);
+        assert_eq!(verify(&pruned, Tree::ROOT, board).is_err(), is_needed, "{context}");
+        assert!(is_needed || tree.ply(node).is_multiple_of(2), "an attack is always needed: {context}");
+        is_needed
+    };
+    tree.nodes_from(Tree::ROOT).skip(1).filter(is_needed).count()
+}
+
 #[test]
 fn a_proof_with_any_needed_branch_removed_is_rejected() {
-    let (mut needed, mut spare) = (0, 0);
-    for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..30).map(move |seed| (rule, seed))) {
-        let Some(board) = crowded(rule, 8, 36, seed) else { continue };
-        let Some(tree) = proof_of(&board, WinKind::Vct).filter(|tree| tree.node_count() < 100) else { continue };
-        for node in tree.nodes_from(Tree::ROOT).skip(1) {
-            let pruned = without(&tree, node);
-            let (result, is_needed) = (verify(&pruned, Tree::ROOT, &board), !Literal::accepts(&pruned, &board));
-            assert_eq!(result.is_err(), is_needed, "{rule} {seed} {:?}", tree.path(node));
-            assert!(is_needed || tree.ply(node).is_multiple_of(2), "an attack is always needed");
-            *if is_needed { &mut needed } else { &mut spare } += 1;
-        }
-    }
-    assert!(needed > 300, "{needed} needed, {spare} spare");
+    let prune = |board: Board| {
+        proof_of(&board, WinKind::Vct)
+            .filter(|tree| tree.node_count() < 100)
+            .map(|tree| remove_each_branch(&board, &tree))
+    };
+    let needed: usize = boards(8, 34, 30).filter_map(prune).sum();
+    assert!(needed > 300, "{needed} needed");
+}
+
+/// These have passes below passes, where the verifier skips most replays.
+#[test]
+fn so_is_a_proof_with_quiet_moves() {
+    let quiet = boards(7, 16, 150).filter(|board| proof_of(board, WinKind::Vct).is_none());
+    let proofs = quiet.filter_map(|board| Some((proof_of(&board, WinKind::Any)?, board)));
+    let small = proofs.filter(|(tree, _)| tree.node_count() < 250).take(4);
+    let needed: usize = small.map(|(tree, board)| remove_each_branch(&board, &tree)).sum();
+    assert!(needed > 50, "{needed} needed");
 }
 
 fn tree_of(lines: &[&str]) -> Tree {

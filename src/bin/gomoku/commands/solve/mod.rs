@@ -5,17 +5,15 @@ mod text;
 mod verify;
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use gomoku::arena::parse_duration;
-use gomoku::eval::Weights;
 use gomoku::game::Record;
 use gomoku::parallel::{MOST_THREADS, all_cores};
-use gomoku::rules::Board;
-use gomoku::solver::{Progress, Proof, Query, Solution, WinKind, solve_move, solve_with};
-use gomoku::{Error, ErrorCode, Point};
+use gomoku::solver::Query;
+use gomoku::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Stop, WinKind};
 use product::{Product, ProofFormat};
+use text::Question;
 
 use crate::console::{Console, glyphs};
 use crate::flags::{Browsing, Budget, Network, count_up_to, usage};
@@ -23,7 +21,6 @@ use crate::input::{Entry, Input};
 use crate::interrupt::{self, INTERRUPTED};
 use crate::output::position;
 
-const USUAL_NODES: u64 = 5_000_000;
 const MOST_MEGABYTES: usize = 1 << 24;
 
 #[derive(Debug, clap::Args)]
@@ -77,52 +74,39 @@ pub struct Args {
     browsing: Browsing,
 }
 
-/// The position to be won, and the move that must win it, if only one is asked about.
-struct Question {
-    board: Board,
-    first: Option<Point>,
-}
-
 impl Args {
-    fn question(&self, record: Record) -> Result<Question, Error> {
+    /// The game up to the position that is asked about.
+    fn position(&self, record: Record) -> Result<Game, Error> {
         let game = position(record, self.at)?;
-        if self.last_move {
-            let before = game.boards().nth(game.moves().len().saturating_sub(1));
-            return match before.zip(game.moves().last().and_then(|turn| turn.point())) {
-                Some((board, first)) => Ok(Question { board, first: Some(first) }),
-                None => Err(usage("no stone was just played there; choose a move with --at, or leave out --last-move")),
-            };
+        if self.last_move && game.moves().last().and_then(|turn| turn.point()).is_none() {
+            return Err(usage("no stone was just played there; choose a move with --at, or leave out --last-move"));
         }
         // With --at, a resignation or a loss on time leaves a position that is worth asking about.
         match if self.at.is_some() { game.board().outcome() } else { game.outcome() } {
-            Some(outcome) => {
+            Some(outcome) if !self.last_move => {
                 Err(ErrorCode::GameOver.because(format!("the game is over ({outcome}); choose a position with --at")))
             }
-            None => Ok(Question { board: game.board().clone(), first: None }),
+            _ => Ok(game),
         }
     }
 
-    fn query(&self) -> Query {
+    fn prover(&self, budget: gomoku::Budget) -> Prover {
         let is_timed = self.budget.time.is_some() && self.budget.nodes.is_none();
-        Query {
-            kind: self.kind,
-            threads: self.threads.unwrap_or_else(|| if is_timed { all_cores() } else { 1 }),
-            memory: self.memory.saturating_mul(1 << 20),
-            shortening_nodes: if self.first { 0 } else { u64::MAX },
-            ..Query::new(self.budget.limits_or(USUAL_NODES))
+        let threads = self.threads.unwrap_or_else(|| if is_timed { all_cores() } else { 1 });
+        let mut prover = Prover::new(budget.threads(threads)).memory(self.memory.saturating_mul(1 << 20));
+        if let Some(kind) = self.kind {
+            prover = prover.kind(kind);
         }
+        if self.first {
+            prover = prover.first_win();
+        }
+        if self.last_move { prover.last_move() } else { prover }
     }
 
-    fn search(
-        &self,
-        console: &Console,
-        question: &Question,
-        query: &Query,
-        weights: &Weights,
-    ) -> (Solution, Option<Proof>) {
+    fn search(&self, console: &Console, prover: &Prover, game: &Game) -> Result<(Solution, Option<Proof>), Error> {
         let (mut spinner, mut last_line) = (None, Duration::ZERO);
-        let mut observe = |progress: &Progress| match self.progress {
-            Some(period) if progress.time >= last_line + period => {
+        let observe = |progress: &Progress| match self.progress {
+            Some(period) if progress.time.saturating_sub(last_line) >= period => {
                 last_line = progress.time;
                 console.note(&text::progress_line(progress));
             }
@@ -133,9 +117,9 @@ impl Args {
                 spinner.set_position(progress.nodes);
             }
         };
-        let found = match question.first {
-            Some(first) => solve_move(&question.board, first, query, weights, &mut observe),
-            None => solve_with(&question.board, query, weights, &mut observe),
+        let found = match self.output {
+            Some(_) => prover.prove(game, observe),
+            None => prover.solve(game, observe).map(|solution| (solution, None)),
         };
         spinner.inspect(|spinner| spinner.finish_and_clear());
         found
@@ -146,20 +130,20 @@ impl Args {
         if self.verify {
             return input.each_game(|place, _, game| verify::run(console, place, &game, self.at.unwrap_or(0)));
         }
-        let weights = self.network.load()?;
+        let budget = self.budget.with(&self.network)?;
         let mut product = self.output.is_some().then(|| Product::begin(console, &self)).transpose()?;
         for Entry { place, kind, record } in input {
-            let question = match record.and_then(|record| self.question(record)) {
-                Ok(question) => question,
+            let game = match record.and_then(|record| self.position(record)) {
+                Ok(game) => game,
                 Err(error) => {
                     console.fail(&error, Some(&place))?;
                     continue;
                 }
             };
-            let stop = interrupt::flag();
-            let query = Query { stop: Some(stop.clone()), ..self.query() };
-            let (solution, proof) = self.search(console, &question, &query, &weights);
-            let verdict = text::verdict(&solution, &question, stop.load(Relaxed));
+            let stop = Stop::from(interrupt::flag());
+            let (solution, proof) = self.search(console, &self.prover(budget.clone().stop(&stop)), &game)?;
+            let question = Question::of(&game, self.last_move);
+            let verdict = text::verdict(&solution, &question, stop.is_raised());
             if product.as_ref().is_some_and(|product| product.path.is_none()) && !console.json {
                 console.note(&verdict);
             } else if self.board || console.is_terminal {
@@ -174,7 +158,7 @@ impl Args {
                 written => written.unwrap_or(Ok(()))?,
             }
             console.flush()?;
-            if stop.load(Relaxed) {
+            if stop.is_raised() {
                 console.raise_status(INTERRUPTED);
                 break;
             }

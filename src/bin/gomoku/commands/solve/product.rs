@@ -5,8 +5,7 @@ use std::path::Path;
 use clap::ValueEnum;
 use gomoku::formats::{Format, Kind};
 use gomoku::render::{tree_page_end, tree_page_game, tree_page_start};
-use gomoku::solver::Proof;
-use gomoku::{Error, store};
+use gomoku::{Error, Proof, store};
 
 use super::Args;
 use crate::console::{Console, Place};

@@ -1,19 +1,32 @@
 //! The prover's answers and its progress, in words.
 
 use gomoku::board::spaced;
-use gomoku::game::Game;
 use gomoku::render::{Glyphs, Scene, View, board_lines};
 use gomoku::rules::Board;
-use gomoku::solver::{PathStep, Progress, Solution, Status, record_at};
+use gomoku::solver::record_at;
+use gomoku::{Game, PathStep, Point, Progress, Solution, Status};
 use indicatif::HumanCount;
 
-use super::Question;
 use crate::console::wrapped;
 
 const LINE_WIDTH: usize = 78;
 /// How much of the path to the most-proving node is shown beside the spinner, and in a log.
 const STEPS_IN_MESSAGE: usize = 2;
 const STEPS_IN_LINE: usize = 10;
+
+/// The position to be won, and the move that must win it, if only one is asked about.
+pub struct Question {
+    pub board: Board,
+    first: Option<Point>,
+}
+
+impl Question {
+    pub fn of(game: &Game, is_about_last_move: bool) -> Question {
+        let first = game.moves().last().and_then(|turn| turn.point()).filter(|_| is_about_last_move);
+        let before = first.and_then(|_| game.boards().nth(game.moves().len() - 1));
+        Question { board: before.unwrap_or_else(|| game.board().clone()), first }
+    }
+}
 
 pub fn verdict(
     Solution { status, kind, line, nodes, .. }: &Solution,

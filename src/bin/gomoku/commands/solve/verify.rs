@@ -1,7 +1,7 @@
 //! `gomoku solve --verify`.
 
 use gomoku::game::Tree;
-use gomoku::verifier::{Fault, verify};
+use gomoku::verifier::verify;
 use gomoku::{Color, Error, ErrorCode, Game, Move};
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ pub fn run(console: &Console, place: &Place, game: &Game, ply: usize) -> Result<
         _ => ErrorCode::GameOver.because("the game is over there, so nothing is left to prove"),
     })?;
     let flaw = verify(tree, root, &board).err().map(|flaw| FlawReport {
-        defence: if let Fault::Unanswered(defence) = flaw.fault { Some(defence) } else { None },
+        defence: flaw.defence(),
         message: flaw.to_string(),
         line: flaw.line,
     });

@@ -1,0 +1,131 @@
+//! Proving a win, and checking a proof.
+
+use super::Budget;
+use crate::engine::Limits;
+use crate::error::{Error, ErrorCode};
+use crate::eval::Weights;
+use crate::game::{Game, Tree};
+use crate::rules::Illegal;
+use crate::solver::{Progress, Proof, Query, Solution, WinKind, solve_move, solve_with};
+use crate::verifier::{Flaw, verify};
+
+const USUAL_NODES: u64 = 5_000_000;
+
+/// Proves forced wins against every defence, by proof-number search.
+///
+/// It looks at the board that the main line ends on. A resignation, or an opening rule, plays no part.
+///
+/// ```
+/// use gomoku::{Budget, Game, Prover, Status, WinKind};
+///
+/// let game: Game = "h8 a1 i8 a3 h9 a5 i10 o15".parse()?;
+/// let prover = Prover::new(Budget::new().nodes(50_000));
+/// let (solution, proof) = prover.prove(&game, |so_far| println!("{} nodes", so_far.nodes))?;
+/// assert_eq!((solution.status, solution.kind), (Status::Win, WinKind::Vct));
+///
+/// // Whoever gets the file can check it without trusting the prover.
+/// let sgf = proof.unwrap().to_game()?.to_sgf();
+/// assert_eq!(sgf.parse::<Game>()?.verify_proof(), Ok(()));
+///
+/// assert_eq!(prover.kind(WinKind::Vcf).solve(&game, |_| {})?.status, Status::None);
+/// # Ok::<(), gomoku::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Prover {
+    weights: Weights,
+    query: Query,
+    asks_last_move: bool,
+}
+
+impl Prover {
+    /// Looks for the shortest VCF, and failing that the shortest VCT. With no limit, it gets 5 million nodes.
+    pub fn new(budget: Budget) -> Prover {
+        let limits = Limits { depth: None, ..budget.limits };
+        let limits = if limits.is_unlimited() { Limits::nodes(USUAL_NODES) } else { limits };
+        let query = Query { threads: budget.threads, stop: budget.stop_flag(), ..Query::new(limits) };
+        Prover { weights: budget.weights, query, asks_last_move: false }
+    }
+
+    /// Looks for this kind of win, which includes the narrower kinds.
+    #[must_use]
+    pub fn kind(mut self, kind: WinKind) -> Prover {
+        self.query.kind = Some(kind);
+        self
+    }
+
+    /// Keeps the search within so many bytes, and not 512 MB, by dropping what it can find again.
+    #[must_use]
+    pub fn memory(mut self, bytes: usize) -> Prover {
+        self.query.memory = bytes.max(Query::LEAST_MEMORY);
+        self
+    }
+
+    /// Stops at the first win, and looks for no shorter one.
+    #[must_use]
+    pub fn first_win(mut self) -> Prover {
+        self.query.shortening_nodes = 0;
+        self
+    }
+
+    /// Asks whether the move just played wins, and not whether the side to move does. The line starts with it.
+    #[must_use]
+    pub fn last_move(self) -> Prover {
+        Prover { asks_last_move: true, ..self }
+    }
+
+    /// Looks for a win. `progress` hears of a long search a few times a second, on this thread.
+    ///
+    /// # Errors
+    /// If the game is over on the board or, under [`Prover::last_move`], no stone was just played.
+    pub fn solve(&self, game: &Game, mut progress: impl FnMut(&Progress)) -> Result<Solution, Error> {
+        Ok(self.ask(game, &self.query, &mut progress)?.0)
+    }
+
+    /// The same, with the answer to every defence if there is a win. Gathering that comes on top of the budget.
+    ///
+    /// # Errors
+    /// As for [`Prover::solve`].
+    pub fn prove(&self, game: &Game, mut progress: impl FnMut(&Progress)) -> Result<(Solution, Option<Proof>), Error> {
+        self.ask(game, &Query { most_work_for_whole: u32::MAX, ..self.query.clone() }, &mut progress)
+    }
+
+    fn ask(
+        &self,
+        game: &Game,
+        query: &Query,
+        progress: &mut dyn FnMut(&Progress),
+    ) -> Result<(Solution, Option<Proof>), Error> {
+        if self.asks_last_move {
+            let before = game.boards().nth(game.moves().len().saturating_sub(1));
+            let (board, first) = before
+                .zip(game.moves().last().and_then(|turn| turn.point()))
+                .ok_or_else(|| ErrorCode::Usage.because("no stone was just played, so there is no move to prove"))?;
+            return Ok(solve_move(&board, first, query, &self.weights, progress));
+        }
+        match game.board().outcome() {
+            Some(outcome) => Err(Illegal::GameOver(outcome).into()),
+            None => Ok(solve_with(game.board(), query, &self.weights, progress)),
+        }
+    }
+}
+
+impl Game {
+    /// Checks that this game's tree wins for the side that moves first, by the plain rules and with no search.
+    ///
+    /// A defence that the tree leaves out must lose to the five at once, or else to the variation under the pass at
+    /// that point, played as it stands. A leaf is a win, or a position that the tree proves elsewhere.
+    ///
+    /// ```
+    /// let one_line: gomoku::Game = "h8 a1 i8 a3 j8 a5 k8 g8 l8".parse()?;
+    /// let flaw = one_line.verify_proof().unwrap_err();
+    /// assert_eq!(flaw.defence(), Some(gomoku::Move::Pass), "{flaw}");
+    /// # Ok::<(), gomoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The first flaw, in the order of the tree.
+    pub fn verify_proof(&self) -> Result<(), Flaw> {
+        let start = self.boards().next().unwrap_or_else(|| self.board().clone());
+        verify(&self.record().tree, Tree::ROOT, &start)
+    }
+}
