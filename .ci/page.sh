@@ -110,3 +110,5 @@ browse --print-to-pdf=worksheet.pdf "file://$PWD/puzzles.html" >/dev/null
 pages=$(grep -ac '/Type /Page$' worksheet.pdf)
 echo "worksheet.pdf has $pages pages"
 [ "$pages" = 2 ]
+
+source "$(dirname "$0")/branches.sh"

@@ -27,6 +27,10 @@ fn a_proof_is_written_in_each_format_and_verified() {
     assert_eq!(desk.report(piped, "solve --verify")["verified"], true);
     desk.pipe(VCT, "solve --nodes 50k -o proof.html").done();
     assert!(desk.text("proof.html").contains(r#""attacker":"black""#));
+    let mut damaged = desk.json("proof.json");
+    damaged.as_object_mut().unwrap().remove("notes").unwrap();
+    let page = desk.pipe(damaged.to_string(), "replay --format html").done();
+    assert!(page.contains(r#""attacker":null"#), "the page calls a tree a proof only if it is one");
 }
 
 #[test]

@@ -9,8 +9,8 @@ use crate::board::{Color, Move, Point};
 use crate::error::{Error, ErrorCode};
 use crate::game::{Action, Annotations, Bearing, Choice, Game, Mark, NodeId, Quality, Tree, Visit};
 use crate::render::caption::status;
-use crate::rules::{Board, five_through};
-use crate::verifier::PROOF_KEY;
+use crate::rules::Board;
+use crate::verifier::{PROOF_KEY, five_points, verify};
 
 /// A browser takes several seconds to open this many.
 const MOST_NODES: usize = 2_000_000;
@@ -97,9 +97,10 @@ fn board_at(tree: &Tree, node: NodeId, mut before: Board) -> Option<Board> {
     (is_legal && !edits_stones && !tree.is_out_of_turn(node)).then_some(before)
 }
 
-fn fives(board: &Board, color: Color) -> Vec<Point> {
-    let grid = board.grid();
-    grid.free_points().filter(|&point| five_through(grid, board.rule(), point, color).is_some()).collect()
+/// The winner, if the game says that it is a proof and the verifier agrees.
+fn proven_winner(game: &Game) -> Option<Color> {
+    let start = game.boards().next().filter(|_| game.record().info.contains_key(PROOF_KEY))?;
+    verify(&game.record().tree, Tree::ROOT, &start).ok().map(|()| start.to_move())
 }
 
 /// One game's block of data. Its nodes are in depth-first order, so their depths give the tree.
@@ -113,7 +114,7 @@ pub fn tree_page_game(title: &str, game: &Game) -> Result<String, Error> {
         let cause = format!("a page holds {millions} million moves of a game, and this has more; write it as SGF");
         return Err(ErrorCode::TooLarge.because(cause));
     }
-    let attacker = game.outcome().and_then(|outcome| outcome.winner).filter(|_| record.info.contains_key(PROOF_KEY));
+    let attacker = proven_winner(game);
     let (mut depths, mut moves, mut turns) = (Vec::new(), Vec::new(), String::new());
     let (mut boards, mut all_facts) = (vec![game.boards().next()], BTreeMap::new());
     for visit in tree.walk(Tree::ROOT) {
@@ -128,7 +129,7 @@ pub fn tree_page_game(title: &str, game: &Game) -> Result<String, Error> {
             facts.add_rulings(board);
             let has_no_pass = board.outcome().is_none() && tree.child(node, Move::Pass).is_none();
             if has_no_pass && attacker == Some(!board.to_move()) {
-                facts.fives = fives(board, !board.to_move());
+                facts.fives = five_points(board, !board.to_move());
             }
         } else if was_followed {
             facts.texts.push("From here on, the variation does not follow the rules.".to_owned());
