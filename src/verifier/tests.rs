@@ -2,12 +2,12 @@
 
 use super::transpositions::{Transpositions, moves_after};
 use super::{Fault, verify};
-use crate::board::{Color, Move, parse_moves};
+use crate::board::{Color, Move, Size, parse_moves};
 use crate::eval::Weights;
 use crate::game::{NodeId, Tree};
 use crate::rules::{Board, Rule, five_through};
 use crate::solver::WinKind;
-use crate::solver::tests::{boards, checked, query, set_up};
+use crate::solver::tests::{boards, checked, query, set_up, set_up_on};
 
 /// Replays the variation under `pass` for every omitted defence, and skips nothing.
 struct Literal<'a> {
@@ -16,11 +16,14 @@ struct Literal<'a> {
     attacker: Color,
 }
 
-impl Literal<'_> {
+impl<'a> Literal<'a> {
+    fn of(tree: &'a Tree, board: &Board) -> Option<Literal<'a>> {
+        let transpositions = Transpositions::find(tree, Tree::ROOT, board).ok()?;
+        Some(Literal { tree, transpositions, attacker: board.to_move() })
+    }
+
     fn accepts(tree: &Tree, board: &Board) -> bool {
-        Transpositions::find(tree, Tree::ROOT, board).is_ok_and(|transpositions| {
-            Literal { tree, transpositions, attacker: board.to_move() }.wins(Tree::ROOT, board)
-        })
+        Literal::of(tree, board).is_some_and(|literal| literal.wins(Tree::ROOT, board))
     }
 
     fn wins(&self, node: NodeId, board: &Board) -> bool {
@@ -52,7 +55,8 @@ impl Literal<'_> {
 }
 
 fn proof_of(board: &Board, kind: WinKind) -> Option<Tree> {
-    let proof = checked(board, &query(kind, 20_000), &Weights::default()).1?;
+    let proof =
+        checked(board, &query(kind, if kind == WinKind::Any { 5_000_000 } else { 20_000 }), &Weights::default()).1?;
     Some(proof.to_game().unwrap().record().tree.clone())
 }
 
@@ -86,14 +90,29 @@ fn a_proof_with_any_needed_branch_removed_is_rejected() {
     assert!(needed > 300, "{needed} needed");
 }
 
-/// These have passes below passes, where the verifier skips most replays.
+/// These wins have passes below passes, where the verifier skips most replays.
 #[test]
-fn so_is_a_proof_with_quiet_moves() {
-    let quiet = boards(7, 16, 150).filter(|board| proof_of(board, WinKind::Vct).is_none());
-    let proofs = quiet.filter_map(|board| Some((proof_of(&board, WinKind::Any)?, board)));
-    let small = proofs.filter(|(tree, _)| tree.node_count() < 250).take(4);
-    let needed: usize = small.map(|(tree, board)| remove_each_branch(&board, &tree)).sum();
-    assert!(needed > 50, "{needed} needed");
+fn a_quiet_move_needs_every_reply_that_the_pass_does_not_beat() {
+    let positions =
+        [(Rule::Renju, 8, "b7 f7 b4 f3 c2", "b8 h8 a3 g2"), (Rule::Caro, 7, "e6 b5 c5 f3 c2 f2", "d7 a6 a1 b1 d1 e1")];
+    for (rule, side, black, white) in positions {
+        let board = set_up_on(Size::new(side).unwrap(), rule, black, white, Color::Black);
+        assert!(proof_of(&board, WinKind::Vct).is_none());
+        let tree = proof_of(&board, WinKind::Any).unwrap();
+        let (mut node, mut position) = (Tree::ROOT, board.clone());
+        while tree.child(node, Move::Pass).is_none() {
+            let (turn, child) = moves_after(&tree, node)[0];
+            (node, position) = (child, super::after(&position, turn).unwrap());
+        }
+        let (pass, literal) = (tree.child(node, Move::Pass).unwrap(), Literal::of(&tree, &board).unwrap());
+        let holds = |&reply: &Move| !literal.wins(pass, &super::after(&position, reply).unwrap());
+        let needed: Vec<Move> = position.legal_points().map(Move::from).filter(holds).collect();
+        assert!(!needed.is_empty());
+        for reply in needed {
+            let branch = tree.child(node, reply).expect("the verifier passed a proof without this reply");
+            assert!(verify(&without(&tree, branch), Tree::ROOT, &board).is_err(), "{rule} {reply}");
+        }
+    }
 }
 
 fn tree_of(lines: &[&str]) -> Tree {
