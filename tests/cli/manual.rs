@@ -25,9 +25,15 @@ fn completions_offer_subcommands_and_values() {
 fn the_shell_examples_run() {
     use crate::desk::{GOMOKU, Ran};
     let programs = std::path::Path::new(GOMOKU).parent().unwrap().display();
-    for page in
-        ["README.md", "docs/playing.md", "docs/grading.md", "docs/coaching.md", "docs/analysis.md", "docs/scripts.md"]
-    {
+    for page in [
+        "README.md",
+        "docs/playing.md",
+        "docs/grading.md",
+        "docs/coaching.md",
+        "docs/analysis.md",
+        "docs/scripts.md",
+        "docs/proofs.md",
+    ] {
         let (desk, text) = (Desk::new(), std::fs::read_to_string(in_project(page)).unwrap());
         std::os::unix::fs::symlink(in_project("fixtures"), desk.path("fixtures")).unwrap();
         let script: String = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
