@@ -1,17 +1,35 @@
 //! Stones on a board, with no notion of turn or legality.
 
-use super::{Color, Direction, Point, Size};
+use super::{ByColor, Color, Direction, Point, Size};
+
+/// The most lines that a board has in one direction, which is a diagonal.
+const LINES: usize = 2 * Size::LARGEST - 1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     size: Size,
     stones: usize,
     points: [[Option<Color>; Size::LARGEST]; Size::LARGEST],
+    /// Rotated bitboards: each colour's stones by direction and line, so that a run is counted without a loop.
+    lines: ByColor<[[u32; LINES]; 4]>,
+}
+
+/// The line through `point` and the point's bit in it. Bits rise the way that `direction` goes.
+#[inline]
+fn line_and_bit(point: Point, direction: Direction) -> Option<(usize, usize)> {
+    let (column, row) = (point.column() as usize, point.row() as usize);
+    (column < Size::LARGEST && row < Size::LARGEST).then(|| match direction {
+        Direction::Across => (row, column),
+        Direction::Up => (column, row),
+        Direction::Rising => (column + Size::LARGEST - 1 - row, column),
+        Direction::Falling => (column + row, column),
+    })
 }
 
 impl Grid {
     pub fn new(size: Size) -> Grid {
-        Grid { size, stones: 0, points: [[None; Size::LARGEST]; Size::LARGEST] }
+        let (points, lines) = ([[None; Size::LARGEST]; Size::LARGEST], ByColor::from_fn(|_| [[0; LINES]; 4]));
+        Grid { size, stones: 0, points, lines }
     }
 
     pub fn size(&self) -> Size {
@@ -35,6 +53,34 @@ impl Grid {
     pub fn set(&mut self, point: Point, stone: Option<Color>) {
         let old = std::mem::replace(&mut self.points[point.row() as usize][point.column() as usize], stone);
         self.stones = self.stones + usize::from(stone.is_some()) - usize::from(old.is_some());
+        if let Some(color) = old {
+            self.flip(point, color);
+        }
+        if let Some(color) = stone {
+            self.flip(point, color);
+        }
+    }
+
+    #[inline]
+    fn flip(&mut self, point: Point, color: Color) {
+        for direction in Direction::ALL {
+            if let Some((line, bit)) = line_and_bit(point, direction) {
+                self.lines[color][direction as usize][line] ^= 1 << bit;
+            }
+        }
+    }
+
+    /// The stones of `color` on the line through a point of the board, with that point as bit 32.
+    #[inline]
+    fn line(&self, point: Point, color: Color, direction: Direction) -> u64 {
+        line_and_bit(point, direction)
+            .map_or(0, |(line, bit)| u64::from(self.lines[color][direction as usize][line]) << (32 - bit))
+    }
+
+    /// Nine bits for the stones of `color` from four steps behind a point of the board to four steps ahead.
+    #[inline]
+    pub fn in_reach(&self, point: Point, color: Color, direction: Direction) -> u32 {
+        (self.line(point, color, direction) >> 28) as u32 & 0x1ff
     }
 
     pub fn stone_count(&self) -> usize {
@@ -53,14 +99,11 @@ impl Grid {
         self.size.points().filter(|&point| self.at(point).is_none())
     }
 
-    /// How many stones of `color` follow `point` without a gap, going the way of `sign` (1 or -1).
+    /// How many stones of `color` follow a point of the board without a gap, going the way of `sign` (1 or -1).
     #[inline]
     pub fn run(&self, point: Point, color: Color, direction: Direction, sign: i32) -> i32 {
-        let mut length = 0;
-        while self.at(point.step(direction, sign * (length + 1))) == Some(color) {
-            length += 1;
-        }
-        length
+        let line = self.line(point, color, direction);
+        (if sign > 0 { (line >> 33).trailing_ones() } else { (line as u32).leading_ones() }) as i32
     }
 
     /// Every point in reading order as `.`, `X` (Black) or `O` (White).
@@ -93,5 +136,33 @@ impl Grid {
             }
         }
         Some(grid)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::mix;
+
+    #[test]
+    fn the_bitboards_agree_with_the_points_as_stones_come_and_go() {
+        for size in [5, 15, Size::LARGEST].map(|side| Size::new(side).unwrap()) {
+            let mut grid = Grid::new(size);
+            for (seed, point) in (0..).zip(size.points().chain(size.points())) {
+                grid.set(
+                    point,
+                    [None, Some(Color::White), Some(Color::Black), Some(Color::Black)][mix(seed) as usize % 4],
+                );
+            }
+            for (point, direction) in size.points().flat_map(|point| Direction::ALL.map(|way| (point, way))) {
+                for color in Color::BOTH {
+                    let is_own = |steps: i32| grid.at(point.step(direction, steps)) == Some(color);
+                    let run = |sign: i32| (1..).take_while(|steps| is_own(sign * steps)).count() as i32;
+                    assert_eq!([-1, 1].map(|sign| grid.run(point, color, direction, sign)), [-1, 1].map(run));
+                    let in_reach = (0..9).map(|bit| u32::from(is_own(bit - 4)) << bit).sum::<u32>();
+                    assert_eq!(grid.in_reach(point, color, direction), in_reach);
+                }
+            }
+        }
     }
 }

@@ -35,13 +35,24 @@ impl Serialize for Foul {
 
 /// The foul that Black would commit on the empty `point`.
 pub fn foul_at(grid: &Grid, point: Point) -> Option<Foul> {
-    // Every foul needs two lines with two more black stones in reach, or one line with four.
-    let company = Direction::ALL
-        .map(|direction| (-4..=4).filter(|&steps| grid.at(point.step(direction, steps)) == Some(Color::Black)).count());
-    if company.iter().map(|stones| stones / 2).sum::<usize>() < 2 {
+    // Every foul needs two threes or fours, or an overline. Most points are cleared by counting.
+    if Direction::ALL.into_iter().map(|direction| most_threats(grid, point, direction)).sum::<u32>() < 2 {
         return None;
     }
     foul(&mut grid.clone(), point)
+}
+
+/// An upper bound on the threes and fours that Black makes along one line, where an overline counts as two. Each takes
+/// two more black stones among five points with no white one, and a second takes four black stones in all.
+fn most_threats(grid: &Grid, point: Point, direction: Direction) -> u32 {
+    let [black, white] = [Color::Black, Color::White].map(|color| grid.in_reach(point, color, direction));
+    let has_several = |stones: u32| stones & stones.wrapping_sub(1) != 0;
+    let is_promising = |five: u32| white & five == 0 && has_several(black & five);
+    match (0..5).any(|start| is_promising(0b11111 << start)) {
+        true if black.count_ones() >= 4 => 2,
+        true => 1,
+        false => 0,
+    }
 }
 
 fn foul(grid: &mut Grid, point: Point) -> Option<Foul> {
@@ -118,6 +129,24 @@ mod tests {
         let grid = Grid::from_text(&diagram.replace('*', ".")).unwrap();
         let index = diagram.split_whitespace().collect::<String>().find('*').unwrap();
         foul_at(&grid, grid.size().point_at(index))
+    }
+
+    #[test]
+    fn counting_clears_no_point_that_is_forbidden() {
+        let (size, mut fouls) = (crate::board::Size::default(), 0);
+        for seed in 0..200 {
+            let mut grid = Grid::new(size);
+            for (index, point) in (0..).zip(size.points()) {
+                let draw = crate::board::mix(seed * 225 + index) % (6 + seed % 8);
+                grid.set(point, [Color::White, Color::Black, Color::Black, Color::Black].get(draw as usize).copied());
+            }
+            for point in grid.free_points() {
+                let found = foul_at(&grid, point);
+                assert_eq!(found, foul(&mut grid.clone(), point), "{point} in {}", grid.text());
+                fouls += usize::from(found.is_some());
+            }
+        }
+        assert!(fouls > 1000);
     }
 
     #[test]

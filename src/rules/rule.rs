@@ -128,7 +128,8 @@ impl FromStr for Rule {
 
     /// Reads a rule's name, in any case, or its Gomocup code.
     fn from_str(text: &str) -> Result<Rule, BadRule> {
-        let name = text.trim();
+        let plain = crate::board::narrow(text);
+        let name = plain.trim();
         let named = Rule::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(name));
         named
             .or_else(|| Rule::from_gomocup_code(name.parse().ok()?))
