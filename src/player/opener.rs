@@ -113,13 +113,21 @@ impl Player {
             ways.truncate(count);
             if ways.len() > 1 {
                 // The sort is stable, so among ways that are level enough the drawn order stands.
-                let parts = (SHORTLISTS.len() * count) as u32;
+                let is_final = count == SHORTLISTS[1] && state.stones().len() >= 3;
+                let parts = if is_final && self.has_node_budget() { 1 } else { (SHORTLISTS.len() * count) as u32 };
                 ways.sort_by_cached_key(|way| {
                     stage.after(way).map_or(i32::MAX, |after| self.exposure(&after, parts).max(BALANCED))
                 });
             }
         }
         ways.into_iter().next().unwrap_or_default()
+    }
+
+    /// Whether only nodes limit the search. The finalists for a fourth or fifth stone then get the whole budget each,
+    /// as the opponent's choice will: a shallower look misses the edge that the chooser goes on to take.
+    fn has_node_budget(&self) -> bool {
+        let limits = self.request().limits;
+        limits.time.is_none() && limits.usual_time.is_none()
     }
 
     /// The ways to lay the stones that are due, the likeliest to be level first and otherwise in a drawn order.
