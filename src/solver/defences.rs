@@ -13,7 +13,7 @@ use super::node::{Edge, Node, PROVEN, ProofNumber, Stage, Value};
 use super::simulation::hash_after_pass;
 use super::table::{Method, Win};
 use super::tuning::TUNING;
-use super::vcf::{legal_blocks, sorted_shapes};
+use super::vcf::{Effort, legal_blocks, sorted_shapes};
 use super::zone::Zone;
 use crate::pattern::{Cell, CellSet};
 
@@ -51,7 +51,9 @@ impl Searcher<'_> {
         match node {
             // Most moves threaten nothing and are never entered again, so they are not stored.
             Some(node) if node.unlisted > threshold => Expansion::Leaf(Value::open(node.unlisted)),
-            Some(node) if self.find_vcf(Plies::MAX, TUNING.counter_vcf_tries).is_none() => Expansion::Open(node),
+            Some(node) if self.find_vcf(Plies::MAX, Effort::quick(TUNING.counter_vcf_tries)).is_none() => {
+                Expansion::Open(node)
+            }
             _ => Expansion::Leaf(Value::DISPROVEN),
         }
     }

@@ -8,7 +8,7 @@ use super::proposal;
 use super::simulation::Simulation;
 use super::table::{Method, Table, Win};
 use super::tuning::TUNING;
-use super::vcf::VcfSearch;
+use super::vcf::{Effort, VcfSearch};
 use crate::board::Color;
 use crate::engine::Engine;
 use crate::eval::{Evaluator, Instructions, Weights};
@@ -101,20 +101,26 @@ impl<'a> Searcher<'a> {
     }
 
     /// A quick look for a VCF of the side to move, whichever that is.
-    pub fn find_vcf(&mut self, most_plies: Plies, tries: u32) -> Option<Plies> {
-        let plies = self.vcf.find(&mut self.position, most_plies, tries);
+    pub fn find_vcf(&mut self, most_plies: Plies, effort: Effort) -> Option<Plies> {
+        let plies = self.vcf.find(&mut self.position, most_plies, effort);
         self.nodes += self.vcf.nodes;
         plies
     }
 
     /// At an OR node, looks for a VCF and stores it.
     pub fn quick_win(&mut self, horizon: Horizon) -> Option<Value> {
-        let tries = if horizon.counts_attacks() { TUNING.deepening_vcf_tries } else { TUNING.vcf_tries };
-        self.quick_win_within(horizon.plies, tries)
+        // A composer's key move hides its threat, and there are few first moves, so these get a longer look.
+        let is_first_threat = matches!(self.position.turns(), [_, reply] if reply.cell.is_none());
+        let effort = match horizon.counts_attacks() {
+            true if is_first_threat => Effort::thorough(TUNING.first_threat_vcf_tries),
+            true => Effort::quick(TUNING.deepening_vcf_tries),
+            false => Effort::quick(TUNING.vcf_tries),
+        };
+        self.quick_win_within(horizon.plies, effort)
     }
 
-    fn quick_win_within(&mut self, most_plies: Plies, tries: u32) -> Option<Value> {
-        let plies = (self.node_kind() == NodeKind::Or).then(|| self.find_vcf(most_plies, tries))??;
+    fn quick_win_within(&mut self, most_plies: Plies, effort: Effort) -> Option<Value> {
+        let plies = (self.node_kind() == NodeKind::Or).then(|| self.find_vcf(most_plies, effort))??;
         let win = Win { method: Method::Fours(self.vcf.fours.as_slice().into()), plies, work: 0 };
         self.shared.table.insert_win(self.position.hash(), win);
         Some(Value::proven(plies))
@@ -237,7 +243,7 @@ impl<'a> Searcher<'a> {
             return Some(value);
         }
         if horizon.is_fours_only() {
-            return self.quick_win_within(horizon.plies, 0);
+            return self.quick_win_within(horizon.plies, Effort::quick(0));
         }
         let is_forced = !self.position.fives(!self.shared.attacker).is_empty();
         self.quick_win(horizon).or_else(|| (!is_forced).then(|| Value::open(self.estimate(horizon))))

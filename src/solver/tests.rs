@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::vcf::{Effort, VcfSearch};
 use super::{Proof, Query, Solution, Status, WinKind, prove, solve, solve_with, threat};
 use crate::board::{Color, Grid, Move, Point, Size, parse_moves};
 use crate::engine::Limits;
 use crate::eval::Weights;
 use crate::game::Tree;
+use crate::pattern::Position;
 use crate::pattern::tests::quiet_move;
 use crate::player::chance;
 use crate::rules::{Board, Rule, five_through};
@@ -225,6 +227,14 @@ fn an_opening_is_proved_with_quiet_moves_in_little_memory() {
     assert_eq!(solution.status, Status::Win);
     assert!(most_bytes <= query.memory, "{most_bytes} bytes");
     assert_eq!(proof.unwrap().to_game().unwrap().verify_proof(), Ok(()));
+}
+
+/// The fours on e5 and e8 each make only a two with e7, and together a three.
+#[test]
+fn a_thorough_look_follows_fours_that_promise_little() {
+    let board = set_up(Rule::Freestyle, "b5 c5 d5 b8 c8 d8 e7", "a5 a8 d6 d7", Color::Black);
+    let look = |effort: Effort| VcfSearch::default().find(&mut Position::new(&board), 99, effort);
+    assert_eq!((look(Effort::quick(40)), look(Effort::thorough(40))), (None, Some(7)));
 }
 
 /// White's closed three wins only because Black's block on h8 would be a double-three.

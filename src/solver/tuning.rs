@@ -10,9 +10,10 @@ pub struct Tuning {
     /// What each node spent on an attack adds to its proof number.
     pub work_penalty: f32,
 
-    /// The fours that a quick look tries: in general, in the iterative deepening, and for the defender.
+    /// The fours that a look tries: in general, in the iterative deepening, for its first threat, and for the defender.
     pub vcf_tries: u32,
     pub deepening_vcf_tries: u32,
+    pub first_threat_vcf_tries: u32,
     pub counter_vcf_tries: u32,
 
     /// A level position has a proof number of 2 to this power.
@@ -40,7 +41,8 @@ pub struct Tuning {
     /// The same for its weight.
     pub weight_by_policy: f32,
     pub weight_by_shape: f32,
-    /// The weight of the likeliest attack, and of a four in a VCF. Above 1, shorter lines come first.
+    /// The weight of the likeliest attack, and of a four in a VCF. Above 1, shorter lines come first. Below 1, the
+    /// search goes depth first, which suits the composed VCFs of a hundred plies.
     pub attack_weight: f32,
     pub four_weight: f32,
 
@@ -73,6 +75,7 @@ pub const TUNING: Tuning = Tuning {
     work_penalty: 0.005,
     vcf_tries: 14,
     deepening_vcf_tries: 6,
+    first_threat_vcf_tries: 40,
     counter_vcf_tries: 6,
     level_bits: 5.0,
     bits_per_odds: 1.0,
@@ -89,7 +92,7 @@ pub const TUNING: Tuning = Tuning {
     weight_by_policy: 0.13,
     weight_by_shape: 0.58,
     attack_weight: 1.35,
-    four_weight: 1.1,
+    four_weight: 0.9,
     defence: 1.0,
     deferred_defence: 0.3,
     quiet_reply: 0.5,

@@ -12,6 +12,25 @@ use crate::pattern::{Cell, Position, Shape, Threat};
 /// The order of fours: by what they make, then by the two next best lines.
 type Promise = (Threat, Shape, Shape);
 
+/// How hard a look tries.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// The most fours that it plays.
+    pub tries: u32,
+    /// What a four must also make on another line.
+    pub least_promise: Shape,
+}
+
+impl Effort {
+    pub const fn quick(tries: u32) -> Effort {
+        Effort { tries, least_promise: Shape::Three }
+    }
+
+    pub const fn thorough(tries: u32) -> Effort {
+        Effort { tries, least_promise: Shape::OpenTwo }
+    }
+}
+
 /// Buffers that one thread uses for all its looks, and what the last one found.
 #[derive(Default)]
 pub struct VcfSearch {
@@ -28,14 +47,14 @@ pub struct VcfSearch {
 }
 
 impl VcfSearch {
-    /// The length of a win for the side to move, within `most_plies`, trying at most `tries` fours.
-    pub fn find(&mut self, position: &mut Position, most_plies: Plies, tries: u32) -> Option<Plies> {
+    /// The length of a win for the side to move, within `most_plies`.
+    pub fn find(&mut self, position: &mut Position, most_plies: Plies, effort: Effort) -> Option<Plies> {
         self.fours.clear();
-        (self.was_exhaustive, self.nodes, self.tries_left) = (true, 0, tries);
-        self.attack(position, most_plies)
+        (self.was_exhaustive, self.nodes, self.tries_left) = (true, 0, effort.tries);
+        self.attack(position, most_plies, effort.least_promise)
     }
 
-    fn attack(&mut self, position: &mut Position, most_plies: Plies) -> Option<Plies> {
+    fn attack(&mut self, position: &mut Position, most_plies: Plies, least: Shape) -> Option<Plies> {
         let attacker = position.to_move();
         if !position.fives(attacker).is_empty() {
             return (most_plies >= 1).then_some(1);
@@ -50,13 +69,13 @@ impl VcfSearch {
             return Some(3);
         }
         let first = self.candidates.len();
-        self.list_candidates(position);
+        self.list_candidates(position, least);
         self.candidates[first..].sort_by_key(|&(promise, _)| Reverse(promise));
         let plies = (first..self.candidates.len()).find_map(|index| {
             let (_, cell) = self.candidates[index];
             self.was_exhaustive &= self.tries_left > 0;
             if self.tries_left > 0 && position.is_legal(cell) {
-                self.try_four(position, cell, most_plies)
+                self.try_four(position, cell, most_plies, least)
             } else {
                 None
             }
@@ -65,7 +84,7 @@ impl VcfSearch {
         plies
     }
 
-    fn list_candidates(&mut self, position: &Position) {
+    fn list_candidates(&mut self, position: &Position, least: Shape) {
         let attacker = position.to_move();
         let promise = |cell: Cell| {
             let [_, third, second, _] = sorted_shapes(position, cell, attacker);
@@ -79,7 +98,7 @@ impl VcfSearch {
         for cell in position.fours(attacker).iter() {
             let is_linked = self.links.is_empty() || self.links.iter().any(|link| link.shares_line(cell));
             let promise @ (_, second, _) = promise(cell);
-            if (is_linked && second >= Shape::Three) || may_trap(position, cell) {
+            if (is_linked && second >= least) || may_trap(position, cell) {
                 self.candidates.push((promise, cell));
             } else {
                 self.was_exhaustive = false;
@@ -87,7 +106,7 @@ impl VcfSearch {
         }
     }
 
-    fn try_four(&mut self, position: &mut Position, cell: Cell, most_plies: Plies) -> Option<Plies> {
+    fn try_four(&mut self, position: &mut Position, cell: Cell, most_plies: Plies, least: Shape) -> Option<Plies> {
         let found_before = self.fours.len();
         self.tries_left -= 1;
         self.nodes += 1;
@@ -97,7 +116,7 @@ impl VcfSearch {
         let longest = legal_blocks(position).try_fold(3, |longest: Plies, block| {
             self.nodes += 1;
             position.play(block);
-            let rest = self.attack(position, most_plies - 2);
+            let rest = self.attack(position, most_plies - 2, least);
             position.undo();
             Some(longest.max(rest? + 2))
         });
