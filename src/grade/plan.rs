@@ -15,6 +15,8 @@ const ALLOWANCE_PER_MOVE: Effort = 3 * BUDGET / 2;
 const QUICK_PROOF: Effort = BUDGET;
 const CAREFUL_PROOF: Effort = 3 * BUDGET;
 const FULL_PROOF: Effort = 12 * BUDGET;
+/// A defence that is recommended against a proven win is the first thing that a reader puts to the prover.
+const DEFENCE_PROOF: Effort = 36 * BUDGET;
 /// A first look at every position, a second at a move that seems to lose something, and a third at one that may have
 /// lost the game.
 const FIRST_LOOK: Effort = BUDGET / 2;
@@ -55,6 +57,7 @@ pub(super) fn next_round(game: &Hindsight, settings: &Settings) -> Vec<(usize, E
         .or_else(|| lacking(deeper(game, std::iter::once(game.opening), SECOND_LOOK)))
         .or_else(|| lacking(deeper(game, decisive(), THIRD_LOOK)))
         .or_else(|| lacking(deeper(game, notable_moves(game).into_iter(), SECOND_LOOK)))
+        .or_else(|| each(&|index| defence_proof(game, index)))
         .unwrap_or_default()
 }
 
@@ -91,6 +94,11 @@ fn full_proofs(game: &Hindsight, index: usize, settings: &Settings) -> Efforts {
         loss: when(before.is_some_and(|before| before.win.is_some()) && !is_loss(value.best.score), FULL_PROOF),
         refutation: when(is_advice(game, index) && !is_win(value.best.score), refutation),
     }
+}
+
+fn defence_proof(game: &Hindsight, index: usize) -> Efforts {
+    let allows_win = game.positions.get(index + 1).is_some_and(|next| next.win.is_some());
+    Efforts { refutation: when(allows_win && is_advice(game, index), DEFENCE_PROOF), ..Efforts::default() }
 }
 
 /// The positions whose move seems to lose something, the costliest first.
