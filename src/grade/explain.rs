@@ -38,6 +38,9 @@ fn tactic(grade: &Grade, tag: Tag) -> String {
         Tag::MissedVcf => format!("Misses a win by fours (VCF): {own}."),
         Tag::MissedVct => format!("Misses a win by threats (VCT): {own}."),
         Tag::IgnoredFour => format!("Ignores a four: {opponent} can make five at {theirs}."),
+        Tag::IgnoredThree => {
+            format!("Ignores an open three, in a game that was lost already: {opponent} wins by {theirs}.")
+        }
         Tag::AllowedVcf => format!("Lets {opponent} win by fours (VCF): {theirs}."),
         Tag::AllowedVct => format!("Lets {opponent} win by threats (VCT): {theirs}."),
         Tag::Foul => "A foul: the point is forbidden to Black.".to_owned(),
@@ -100,7 +103,7 @@ pub(super) fn comment(game: &Hindsight, grade: &Grade, is_turning_point: bool) -
         });
     }
     parts.extend(grade.turn.point().and_then(|point| void_line(&game.positions[grade.ply - 1].board, point)));
-    let is_plain_to_see = |tag: &Tag| matches!(tag, Tag::MissedFive | Tag::IgnoredFour | Tag::Foul);
+    let is_plain_to_see = |tag: &Tag| matches!(tag, Tag::MissedFive | Tag::IgnoredFour | Tag::IgnoredThree | Tag::Foul);
     let told: Vec<Tag> =
         grade.tags.iter().copied().filter(|tag| grade.label.is_error() || is_plain_to_see(tag)).collect();
     parts.extend(told.iter().map(|&tag| tactic(grade, tag)));

@@ -5,11 +5,14 @@ use super::findings::{after, is_loss, is_win};
 use super::hindsight::{Hindsight, Value};
 use super::settings::BUDGET;
 use super::{Grade, Label, Settings, Tag};
-use crate::board::{Move, Point};
+use crate::board::{Color, Move, Point};
+use crate::engine::Candidate;
 use crate::pattern::{Cell, Position};
 use crate::rules::Board;
 use crate::solver::{Solution, Status, WinKind, solve};
 
+/// The length of a win by an open four.
+const OPEN_FOUR_PLIES: usize = 3;
 /// A move that keeps this much chance may be a slower win, so it is not said to miss one.
 const STILL_WINNING: f64 = 0.8;
 
@@ -33,6 +36,18 @@ fn blocks_four(board: &Board, turn: Move) -> bool {
     let (position, mover) = (Position::new(board), board.to_move());
     position.fives(mover).is_empty()
         && turn.point().is_some_and(|point| position.fives(!mover).contains(Cell::of(point)))
+}
+
+/// A legal defence against the opponent's open three, if there is one and `turn` is none.
+fn overlooked_defence(board: &Board, turn: Move) -> Option<Point> {
+    let mut position = Position::new(board);
+    if Color::BOTH.into_iter().any(|color| !position.fives(color).is_empty()) {
+        return None;
+    }
+    position.winning_four(!board.to_move())?;
+    let defences: Vec<Point> = position.three_defences().iter().map(Cell::point).collect();
+    let is_defence = turn.point().is_some_and(|point| defences.contains(&point));
+    defences.into_iter().find(|&point| !is_defence && board.foul(point).is_none())
 }
 
 /// A tag, and whether the prover vouches for it.
@@ -59,14 +74,30 @@ fn missed_win(game: &Hindsight, index: usize, win_after: f64, settings: &Setting
 fn allowed_win(game: &Hindsight, index: usize) -> Option<(Tag, &Solution)> {
     let (win, Value { best, played }) = (game.positions[index + 1].win.as_ref()?, &game.values[index]);
     let tag = tag_of(win, [Tag::IgnoredFour, Tag::AllowedVcf, Tag::AllowedVct]);
-    // In a lost position only a five that could have been stopped is worth naming.
-    let could_block = tag == Tag::IgnoredFour && !blocks(&game.positions[index].board).is_empty();
-    (is_loss(played.score) && (could_block || !is_loss(best.score))).then_some((tag, win))
+    if !is_loss(played.score) {
+        return None;
+    }
+    // In a lost position only a four or an open three that could have been stopped is worth naming.
+    let board = &game.positions[index].board;
+    match tag {
+        _ if !is_loss(best.score) => Some((tag, win)),
+        Tag::IgnoredFour => (!blocks(board).is_empty()).then_some((tag, win)),
+        _ if win.line.len() == OPEN_FOUR_PLIES => {
+            overlooked_defence(board, played.turn).map(|_| (Tag::IgnoredThree, win))
+        }
+        _ => None,
+    }
 }
 
 /// The grade of the move played in position `index`, as yet without its comment.
 pub(super) fn judge(game: &Hindsight, index: usize, settings: &Settings) -> Grade {
     let (board, Value { best, played }) = (&game.positions[index].board, &game.values[index]);
+    let allowed = allowed_win(game, index);
+    // All losses score alike, but the defence of an open three is a better move than one that ignores it.
+    let defence =
+        allowed.filter(|&(tag, _)| tag == Tag::IgnoredThree).and_then(|_| overlooked_defence(board, played.turn));
+    let defence = defence.map(|point| Candidate { turn: point.into(), score: best.score, line: vec![point] });
+    let best = defence.as_ref().unwrap_or(best);
     let [win_before, win_after] = [best, played].map(|candidate| candidate.score.win_prob());
     let is_opening = index < game.opening;
     let label = match settings.thresholds.label(win_before - win_after) {
@@ -77,7 +108,6 @@ pub(super) fn judge(game: &Hindsight, index: usize, settings: &Settings) -> Grad
     };
     let is_foul = played.turn.point().is_some_and(|point| board.foul(point).is_some());
     let missed = missed_win(game, index, win_after, settings);
-    let allowed = allowed_win(game, index);
     let findings: Vec<Finding> = [is_foul.then_some((Tag::Foul, true)), missed, allowed.map(|(tag, _)| (tag, true))]
         .into_iter()
         .flatten()

@@ -70,15 +70,18 @@ pub enum Tag {
     AllowedVct,
     /// The point was forbidden.
     Foul,
+    /// The game was lost already, and the move left an open three that could have been stopped.
+    IgnoredThree,
 }
 
 impl Tag {
     /// Every tag.
-    pub const ALL: [Tag; 7] = [
+    pub const ALL: [Tag; 8] = [
         Tag::MissedFive,
         Tag::MissedVcf,
         Tag::MissedVct,
         Tag::IgnoredFour,
+        Tag::IgnoredThree,
         Tag::AllowedVcf,
         Tag::AllowedVct,
         Tag::Foul,
@@ -89,6 +92,7 @@ impl Tag {
         match self {
             Tag::MissedFive => "missed five",
             Tag::IgnoredFour => "ignored four",
+            Tag::IgnoredThree => "ignored three",
             Tag::MissedVcf => "missed VCF",
             Tag::MissedVct => "missed VCT",
             Tag::AllowedVcf => "allowed VCF",

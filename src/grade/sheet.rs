@@ -12,7 +12,7 @@ const OF_MOVE: &str =
     "file game ply color name move best win_before win_after label tags proven line turning_point comment";
 const OF_PLAYER: &str = "player games wins draws losses accuracy inaccuracies mistakes blunders opening_errors black_games \
     black_wins black_draws black_losses black_accuracy white_games white_wins white_draws white_losses white_accuracy \
-    missed_five missed_vcf missed_vct ignored_four allowed_vcf allowed_vct foul openings trend repeated";
+    missed_five missed_vcf missed_vct ignored_four allowed_vcf allowed_vct foul openings trend repeated ignored_three";
 
 /// What one row of a sheet, or one report, stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -35,6 +35,7 @@ fn tactics_are_named_and_proven() {
         ("h8g8i8a1j8a3k8a5o15", "", "missed-five"),
         ("h8g8i8a1j8a3k8a5", "", "ignored-four"),
         ("h8h9i8i9j8a1", "", "allowed-vcf"),
+        ("b2a2c2a15d2d15e3g15e4j15h8m15i8o12j8o1", "", "ignored-three"),
         ("h8h9i8i9j8j9a1", "", "missed-vcf"),
         ("g8a1f8a3h7a5h6a7h8", "--rule renju", "foul"),
     ];
