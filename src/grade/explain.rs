@@ -39,7 +39,7 @@ fn tactic(grade: &Grade, tag: Tag) -> String {
         Tag::MissedVct => format!("Misses a win by threats (VCT): {own}."),
         Tag::IgnoredFour => format!("Ignores a four: {opponent} can make five at {theirs}."),
         Tag::IgnoredThree => {
-            format!("Ignores an open three, in a game that was lost already: {opponent} wins by {theirs}.")
+            format!("Ignores an open three: {opponent} wins by {theirs}.")
         }
         Tag::AllowedVcf => format!("Lets {opponent} win by fours (VCF): {theirs}."),
         Tag::AllowedVct => format!("Lets {opponent} win by threats (VCT): {theirs}."),
