@@ -2,6 +2,7 @@
 
 mod driver;
 mod history;
+mod locality;
 mod moves;
 mod node;
 mod picker;

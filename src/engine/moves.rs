@@ -6,7 +6,7 @@ use super::score::{DECISIVE, INFINITE, Value, win_at};
 use super::table::{Bound, Entry};
 use super::tuning::PLY;
 use super::worker::Worker;
-use crate::eval::Surprise;
+use crate::eval::{Surprise, Swing};
 use crate::pattern::{Cell, Threat};
 
 /// A static eval further below alpha than this prunes no harder.
@@ -37,12 +37,17 @@ impl Worker<'_> {
         self.tuning.prune_surprise + self.tuning.prune_slope * node.depth / PLY + widening
     }
 
+    /// Futility pruning: how much narrower that limit is in a position that is calm, or many upsides below alpha.
+    #[inline]
+    fn futility(&self, node: Node, outlook: &Outlook) -> Surprise {
+        let below_alpha = if node.alpha.abs() < DECISIVE { node.alpha - outlook.static_eval } else { 0 };
+        let shortfall = (-outlook.upside).scale(below_alpha).clamp(0, MOST_SHORTFALL);
+        shortfall * self.tuning.prune_futile / 256 - outlook.upside.0 * self.tuning.prune_upside / Swing::PER_BIT
+    }
+
     pub fn search_moves(&mut self, mut node: Node, outlook: &Outlook) -> Value {
-        let Outlook { tt_move, static_eval, is_threatened, .. } = *outlook;
-        // Futility pruning: the further a position is below alpha, the fewer moves may lift it.
-        let shortfall =
-            if node.alpha.abs() < DECISIVE { (node.alpha - static_eval).clamp(0, MOST_SHORTFALL) } else { 0 };
-        let limit = self.surprise_limit(node) - shortfall * self.tuning.prune_futile / 256;
+        let Outlook { tt_move, is_threatened, .. } = *outlook;
+        let limit = self.surprise_limit(node) - self.futility(node, outlook);
         let mut picker = MovePicker::new(self, tt_move, is_threatened, limit);
         let (first_alpha, mut best, mut best_move, mut rank) = (node.alpha, -INFINITE, None, 0);
         while best < node.beta && !self.stopped {

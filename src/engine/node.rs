@@ -4,6 +4,7 @@ use super::score::{DECISIVE, Value, win_at};
 use super::table::{Bound, Entry};
 use super::tuning::PLY;
 use super::worker::{MOST_PLIES, Worker};
+use crate::eval::{Estimate, Swing};
 use crate::pattern::Cell;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +37,8 @@ pub(super) struct Outlook {
     pub static_eval: Value,
     /// The static eval, or the table's value where that is known to be nearer the truth.
     pub eval: Value,
+    pub upside: Swing,
+    pub downside: Swing,
     /// Whether the opponent is about to make an open four.
     pub is_threatened: bool,
     /// Whether the static eval has risen since this side last moved.
@@ -71,7 +74,7 @@ impl Worker<'_> {
         }
         let outlook = self.outlook(ply, entry);
         if node.depth <= 0 {
-            return self.leaf(node, outlook.static_eval);
+            return self.leaf(node, &outlook);
         }
         if let Some(value) = self.prune(node, &outlook) {
             return value;
@@ -85,12 +88,14 @@ impl Worker<'_> {
 
     #[inline]
     fn outlook(&mut self, ply: usize, entry: Option<Entry>) -> Outlook {
-        let static_eval = self.static_eval();
+        let Estimate { value: static_eval, upside, downside } = self.estimate();
         self.static_evals[ply] = static_eval;
         Outlook {
             tt_move: entry.and_then(|entry| entry.best),
             static_eval,
             eval: entry.filter(|entry| entry.settles(static_eval)).map_or(static_eval, |entry| entry.value),
+            upside,
+            downside,
             is_threatened: self.position.winning_four(!self.position.to_move()).is_some(),
             is_improving: ply >= 2 && static_eval > self.static_evals[ply - 2],
         }
@@ -113,10 +118,11 @@ impl Worker<'_> {
     }
 
     /// Stands pat, unless there is a win by fours.
-    fn leaf(&mut self, node: Node, static_eval: Value) -> Value {
+    fn leaf(&mut self, node: Node, outlook: &Outlook) -> Value {
+        let Outlook { static_eval, upside, .. } = *outlook;
         let mut entry = Entry { best: None, value: static_eval, depth: 0, bound: Bound::Lower };
         if static_eval < node.beta {
-            let hopeful = static_eval + self.tuning.leaf_margin > node.alpha || node.alpha >= DECISIVE;
+            let hopeful = static_eval + upside.scale(self.tuning.leaf_margin) > node.alpha || node.alpha >= DECISIVE;
             match hopeful.then(|| self.vcf(node.ply)).flatten() {
                 Some((cell, value)) => (entry.best, entry.value) = (Some(cell), value),
                 None => entry.bound = Bound::Exact,
@@ -147,11 +153,12 @@ impl Worker<'_> {
             + curve
             + if outlook.is_threatened { tuning.rfp_threatened } else { 0 }
             - if outlook.is_improving { tuning.rfp_improving } else { 0 };
-        if eval - margin.max(0) >= node.beta {
+        if eval - outlook.downside.scale(margin.max(0)) >= node.beta {
             return Some(eval);
         }
         // Razoring: so far below alpha that only a win by fours can help.
-        if eval + curve + tuning.razor_base + tuning.razor_slope * node.depth / PLY <= node.alpha {
+        let margin = tuning.razor_base + tuning.razor_slope * node.depth / PLY + curve;
+        if eval + outlook.upside.scale(margin.max(0)) <= node.alpha {
             return Some(self.vcf(node.ply).map_or(eval, |(_, value)| value));
         }
         // Null-move pruning: a stone never hurts, so a side that can pass and stay above beta need not search.

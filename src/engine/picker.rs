@@ -110,12 +110,13 @@ impl Worker<'_> {
     /// Appends those of `cells` whose surprise is within `limit` to the stack of moves.
     #[inline]
     pub fn push_moves(&mut self, cells: &CellSet, limit: Surprise) {
-        let Worker { position, memory, moves, tuning, .. } = self;
+        let Worker { position, memory, moves, tuning, locality, .. } = self;
         let [butterfly, continuation] = memory.history.of_moves(position);
+        let follow_ups = locality.of_moves(position);
         let biased = cells.iter().map(|cell| {
             let history = i32::from(butterfly[cell.index()]) * tuning.history_weight
                 + i32::from(continuation[cell.index()]) * tuning.continuation_weight;
-            (cell, history >> HISTORY_MAX.ilog2())
+            (cell, (history >> HISTORY_MAX.ilog2()) + i32::from(follow_ups[cell.index()]))
         });
         // The policy is blind to some traps, so a very surprising threat is not taken at its word.
         let trusted = tuning.forcing_surprise;

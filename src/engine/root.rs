@@ -91,7 +91,7 @@ impl Worker<'_> {
             cells = self.position.free().clone();
         }
         let legal: CellSet = cells.iter().filter(|&cell| self.position.is_legal(cell)).collect();
-        let value = self.static_eval();
+        let value = self.estimate().value;
         self.static_evals[0] = value;
         let (pressing, idle): (Vec<Cell>, Vec<Cell>) =
             legal.iter().partition(|&cell| urgent.as_ref().is_none_or(|urgent| urgent.contains(cell)));

@@ -6,6 +6,7 @@ use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
 use super::score::{DECISIVE, Value};
+use crate::eval::{Estimate, Swing};
 use crate::pattern::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +40,10 @@ const AGE_SHIFT: u32 = 37;
 const KEY_SHIFT: u32 = 41;
 const DEEPEST: i32 = 511;
 
-type Bucket = [AtomicU64; 4];
+const WAYS: usize = 4;
+
+/// One cache line: four entries, and then four of the network's estimates, which so cost no further miss.
+type Bucket = [[AtomicU64; WAYS]; 2];
 
 /// A table of at least this size is laid in huge pages.
 const HUGE_PAGE: usize = 2 << 20;
@@ -113,10 +117,31 @@ impl Table<'_> {
         &self.buckets[(((hash >> 32) * self.buckets.len() as u64) >> 32) as usize]
     }
 
+    #[inline]
+    fn entries(&self, hash: u64) -> &[AtomicU64; WAYS] {
+        &self.bucket(hash)[0]
+    }
+
+    /// The stored estimate of a position, or else a new one, which is stored.
+    #[inline]
+    pub fn estimate_or(&self, hash: u64, estimate: impl FnOnce() -> Estimate) -> Estimate {
+        // From the low bits: value 16, upside 8, downside 8, key 32. The key is odd, so no empty slot matches it.
+        let (slot, key) = (&self.bucket(hash)[1][hash as usize % WAYS], hash as u32 | 1);
+        let word = slot.load(Relaxed);
+        if (word >> 32) as u32 == key {
+            let [upside, downside] = [16, 24].map(|shift: u32| Swing(i32::from((word >> shift) as i8)));
+            return Estimate { value: Value::from(word as i16), upside, downside };
+        }
+        let new = estimate();
+        let swings = u64::from(new.upside.0 as u8) << 16 | u64::from(new.downside.0 as u8) << 24;
+        slot.store(u64::from(new.value as u16) | swings | u64::from(key) << 32, Relaxed);
+        new
+    }
+
     /// Starts the load that a probe will need.
     #[inline]
     pub fn prefetch(&self, hash: u64) {
-        let slot = &self.bucket(hash)[0];
+        let slot = &self.entries(hash)[0];
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
             return prefetch_slot(sse2, slot);
@@ -126,7 +151,7 @@ impl Table<'_> {
 
     #[inline]
     pub fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
-        let word = self.bucket(hash).iter().map(|slot| slot.load(Relaxed)).find(|&word| holds(word, hash))?;
+        let word = self.entries(hash).iter().map(|slot| slot.load(Relaxed)).find(|&word| holds(word, hash))?;
         let cell = (word >> MOVE_SHIFT) as usize % Cell::COUNT;
         Some(Entry {
             best: (cell != 0).then(|| Cell::at(cell)),
@@ -138,10 +163,10 @@ impl Table<'_> {
 
     #[inline]
     pub fn store(&self, hash: u64, ply: usize, entry: Entry) {
-        let bucket = self.bucket(hash);
+        let entries = self.entries(hash);
         let (mut victim, mut least) = (0, i32::MAX);
         let mut cell = entry.best.map_or(0, |cell| cell.index() as u64);
-        for (index, word) in bucket.iter().map(|slot| slot.load(Relaxed)).enumerate() {
+        for (index, word) in entries.iter().map(|slot| slot.load(Relaxed)).enumerate() {
             let staleness = (self.age.wrapping_sub(word >> AGE_SHIFT) % 16) as i32;
             if holds(word, hash) {
                 let is_weaker = entry.depth + 16 < depth_of(word) && entry.value.abs() < DECISIVE;
@@ -163,7 +188,7 @@ impl Table<'_> {
             | (entry.bound as u64) << BOUND_SHIFT
             | self.age << AGE_SHIFT
             | hash << KEY_SHIFT;
-        bucket[victim].store(word, Relaxed);
+        entries[victim].store(word, Relaxed);
     }
 }
 
@@ -180,5 +205,15 @@ mod tests {
         table.store(0x1234_5678_9abc_def0, 6, entry);
         assert_eq!(table.probe(0x1234_5678_9abc_def0, 2), Some(Entry { value: -win_at(6), ..entry }));
         assert_eq!(table.probe(0x1234_5678_9abc_def1, 2), None);
+    }
+
+    #[test]
+    fn an_estimate_is_made_once_and_serves_no_other_position() {
+        let mut memory = TableMemory::new(64);
+        let table = memory.begin_search();
+        let estimate = Estimate { value: -2999, upside: Swing(-48), downside: Swing(17) };
+        assert_eq!(table.estimate_or(0, || estimate), estimate);
+        assert_eq!(table.estimate_or(0, Estimate::default), estimate);
+        assert_eq!(table.estimate_or(4, Estimate::default), Estimate::default());
     }
 }

@@ -7,6 +7,7 @@ pub(super) const PLY: i32 = 8;
 macro_rules! tuning {
     ($($(#[$doc:meta])* $name:ident $(| $alias:ident)? = $value:literal by $step:literal,)*) => {
         /// Depths are in eighths of a ply, surprises in sixteenths of a bit, and margins in score units.
+        /// The margins of reverse futility pruning, razoring and the leaves are then scaled by the position's swings.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Tuning {
             $($(#[$doc])* pub $name: i32,)*
@@ -38,39 +39,41 @@ tuning! {
     /// The depth that an answer to an open three costs.
     defence_cost = 4 by 1,
     /// The depth that a four and its block cost.
-    four_cost = 3 by 1,
+    four_cost = 6 by 1,
     /// Depth taken from a later move for each four bits of surprise.
-    lmr_surprise | reduce_surprise = 13 by 4,
+    lmr_surprise | reduce_surprise = 18 by 4,
     /// Depth taken from a later move as its rank and the depth grow.
-    lmr_rank | reduce_rank = 19 by 7,
+    lmr_rank | reduce_rank = 11 by 7,
     /// Depth given back to every reduced move.
     lmr_grace | reduce_grace = 12 by 4,
     /// Depth given back on the principal variation.
-    lmr_pv | reduce_principal = 7 by 4,
+    lmr_pv | reduce_principal = 1 by 4,
     /// Further depth taken where a cut-off is expected.
-    lmr_cut | reduce_cut = 14 by 5,
+    lmr_cut | reduce_cut = 22 by 5,
     /// Depth given back to a later answer to an open three.
     lmr_defence | reduce_defence = 3 by 3,
     /// Moves more surprising than this are not searched at the frontier.
-    prune_surprise = 43 by 10,
+    prune_surprise = 46 by 10,
     /// How much that limit grows for each ply of depth.
     prune_slope = 13 by 3,
     /// How much wider it is on the principal variation.
-    prune_pv | prune_principal = 16 by 8,
+    prune_pv | prune_principal = 6 by 8,
     /// How much narrower it is for each 256 units that the static eval falls short of alpha.
-    prune_futile = 12 by 8,
+    prune_futile = 18 by 8,
+    /// How much wider it is for each doubling of the upside.
+    prune_upside = 3 by 4,
     /// A four's or an open three's surprise beyond this counts a quarter, since the network is blind to some traps.
-    forcing_surprise = 88 by 16,
+    forcing_surprise = 96 by 16,
     /// A position this far above beta is not searched at the frontier.
     rfp_base | futile_base = 15 by 20,
     /// How much that margin grows for each ply of depth.
     rfp_slope | futile_slope = 65 by 18,
     /// How much wider that margin is when facing an open three.
-    rfp_threatened | futile_threatened = 135 by 50,
+    rfp_threatened | futile_threatened = 185 by 50,
     /// How much narrower it is when the static eval has risen since this side last moved.
     rfp_improving = 15 by 20,
     /// How much both margins grow with the square of the depth, in quarters.
-    margin_curve = 9 by 5,
+    margin_curve = 5 by 5,
     /// A position this far below alpha gets only a search of fours at the frontier.
     razor_base = 85 by 35,
     /// How much that margin grows for each ply of depth.
@@ -82,11 +85,15 @@ tuning! {
     /// Depth taken from the null move's search, beside a third of what is left.
     null_reduction = 24 by 8,
     /// Depth taken from a node that the table knows no move for.
-    iir_depth | unknown_cost = 6 by 3,
+    iir_depth | unknown_cost = 4 by 3,
     /// The most that the butterfly history moves a logit.
-    history_weight = 56 by 16,
+    history_weight = 48 by 16,
     /// The most that the continuation history moves a logit.
     continuation_weight = 20 by 16,
+    /// What a logit gains beside the same side's last stone. It fades with the distance.
+    follow_up_beside = 18 by 8,
+    /// What it gains in line with that stone.
+    follow_up_in_line = 14 by 6,
     /// What a cut-off at the frontier adds to its move's history.
     history_base = 32 by 16,
     /// How much that grows for each ply of depth.
@@ -94,11 +101,11 @@ tuning! {
     /// Half the width of the first aspiration window.
     aspiration = 35 by 12,
     /// How much further down its list the root looks than other nodes.
-    root_widening = 16 by 12,
+    root_widening = 32 by 12,
     /// The most fours in a row that a leaf tries.
     leaf_fours = 13 by 0,
     /// The most fours that a leaf tries in all.
-    leaf_tries = 40 by 12,
+    leaf_tries = 30 by 12,
     /// A leaf further than this below alpha tries no fours.
     leaf_margin = 3000 by 0,
 }

@@ -4,10 +4,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::history::History;
+use super::locality::Locality;
 use super::score::{LARGEST_ESTIMATE, Value};
 use super::table::Table;
 use super::{Request, Tuning};
-use crate::eval::Evaluator;
+use crate::eval::{Estimate, Evaluator};
 use crate::pattern::{Cell, Position};
 
 pub(super) const MOST_PLIES: usize = 160;
@@ -33,6 +34,7 @@ pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub table: Table<'a>,
     pub tuning: Tuning,
+    pub locality: Locality,
     pub position: Position,
     pub memory: &'a mut Memory,
     /// The move lists of all open nodes, end to end.
@@ -52,6 +54,7 @@ impl<'a> Worker<'a> {
             shared,
             table: shared.table,
             tuning,
+            locality: Locality::new(&tuning),
             position,
             memory,
             moves,
@@ -71,9 +74,13 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// The network's estimate, which the table often holds from the iteration before.
     #[inline]
-    pub fn static_eval(&mut self) -> Value {
-        self.memory.evaluator.value(&self.position).clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE)
+    pub fn estimate(&mut self) -> Estimate {
+        self.table.estimate_or(self.position.hash(), || {
+            let estimate = self.memory.evaluator.estimate(&self.position);
+            Estimate { value: estimate.value.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE), ..estimate }
+        })
     }
 
     /// Runs a small search after the limits are spent, outside the count.

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
+use super::estimate::Estimate;
 use super::kernels::{DOTS, Kernels, LANES, Slots, Update};
 use super::network::{HALF, HIDDEN, Network, POOLED_MAX, Row, scale};
 use super::policy::{LOGIT_PER_BIT, Policy, Surprise};
 use super::scalar::{Scalar, pooled_share};
 use super::simd::Vectors;
 use crate::board::{Color, Direction};
-use crate::pattern::{Cell, Position, Turn, Window};
+use crate::pattern::{Cell, Position, Turn};
 
 /// What a dot product with the policy's weights is shifted by, to give a logit.
 const LOGIT_SHIFT: u32 = (scale::ROW * scale::UNIT / LOGIT_PER_BIT).ilog2();
@@ -81,7 +82,8 @@ impl Evaluator {
             let mut sum = bias;
             for color in Color::BOTH {
                 for direction in Direction::ALL {
-                    let row = self.network.side(color).rows[position.window(cell, color, direction).pattern()];
+                    let rows = &self.network.side(color).rows[Network::first_row(self.network.rule, direction)..];
+                    let row = rows[position.window(cell, color, direction).pattern()];
                     sum.0.iter_mut().zip(row.seen_by(color).0).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
                 }
             }
@@ -96,12 +98,16 @@ impl Evaluator {
         (self.frames[0], self.depth) = (root, 0);
     }
 
+    pub fn estimate(&mut self, position: &Position) -> Estimate {
+        match self.level {
+            Some(level) => dispatch!(level, simd => self.estimate_with(Vectors(simd), position)),
+            None => self.estimate_with(Scalar, position),
+        }
+    }
+
     /// The score for the side to move.
     pub fn value(&mut self, position: &Position) -> i32 {
-        match self.level {
-            Some(level) => dispatch!(level, simd => self.value_with(Vectors(simd), position)),
-            None => self.value_with(Scalar, position),
-        }
+        self.estimate(position).value
     }
 
     /// Sets each move's logit.
@@ -153,14 +159,9 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn value_with(&mut self, kernels: impl Kernels, position: &Position) -> i32 {
+    fn estimate_with(&mut self, kernels: impl Kernels, position: &Position) -> Estimate {
         let hidden = self.hidden(kernels, position);
-        let layer = &self.network.side(position.to_move()).head.value;
-        let mut logit = layer.bias[0];
-        for (&unit, &weight) in hidden.iter().zip(layer.weights()) {
-            logit = logit.wrapping_add(i32::from(unit) * i32::from(weight));
-        }
-        logit / (scale::UNIT * scale::WEIGHT / scale::SCORE)
+        Estimate::read(&self.network.side(position.to_move()).head, &hidden)
     }
 
     #[inline(always)]
@@ -203,7 +204,7 @@ impl Evaluator {
         if self.accumulators.len() < frame.slots_used + LANES {
             self.accumulators.resize(frame.slots_used + LANES, Row::ZERO);
         }
-        let changes = kernels.changes(star, turn.mover, Window::reach(self.network.rule).cast_unsigned());
+        let changes = kernels.changes(star, turn.mover, self.network.rule);
         kernels.update(Update {
             cell: star.cell,
             changes: &changes,
@@ -218,7 +219,7 @@ impl Evaluator {
 }
 
 #[inline(always)]
-fn rectified(mut units: [i16; HIDDEN]) -> [i16; HIDDEN] {
+fn rectified<const UNITS: usize>(mut units: [i16; UNITS]) -> [i16; UNITS] {
     for unit in &mut units {
         *unit = (*unit).max(0);
     }
@@ -232,11 +233,11 @@ mod tests {
     use crate::pattern::tests::walk;
     use crate::rules::{Board, Rule};
 
-    fn outputs(evaluator: &mut Evaluator, position: &Position) -> (i32, Vec<(Cell, i32)>) {
+    fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Estimate, Vec<(Cell, i32)>) {
         let mut moves: Vec<(Cell, i32)> = position.free().iter().map(|cell| (cell, 0)).collect();
-        let value = evaluator.value(position);
+        let estimate = evaluator.estimate(position);
         evaluator.rank(position, &mut moves);
-        (value, moves)
+        (estimate, moves)
     }
 
     #[test]

@@ -3,9 +3,12 @@
 //! In `gomoku-net/2` each network starts with its rule and its architecture. `gomoku-net/1` holds one network and
 //! names only its rule. All numbers are little-endian.
 
+use std::fmt;
+use std::ops::Range;
+
 use sha2::{Digest, Sha256};
 
-use super::network::{Dense, HALF, HIDDEN, LINEAR, Network, WIDTH};
+use super::network::{Dense, HALF, HIDDEN, LINEAR, Network, ORIENTATIONS, WIDTH};
 use crate::pattern::Window;
 use crate::rules::Rule;
 
@@ -18,39 +21,57 @@ pub enum BadWeights {
     NotWeights,
     #[error("these weights are in a later format than gomoku-net/2; upgrade gomoku")]
     LaterFormat,
-    #[error(
-        "these weights have {} channels, {} of them linear, and {} hidden units, which this version cannot run; upgrade gomoku",
-        .0.channels, .0.linear, .0.hidden
-    )]
+    #[error("these weights have {0}, which this version cannot run; upgrade gomoku")]
     OtherArchitecture(Architecture),
     #[error("the weights do not match their checksum, so the file is damaged or cut short; copy or train it again")]
     Damaged,
 }
 
-/// A network's sizes. One with fewer channels than the engine's is padded with zeros, which changes none of its answers.
+/// A network's sizes. A smaller one than the engine's is padded, which changes none of its values and no policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Architecture {
     channels: usize,
     /// How many of the channels are not squared.
     linear: usize,
     hidden: usize,
+    /// With 1, diagonals share the rows of straight lines.
+    orientations: usize,
+    /// The upside and the downside, or 0 for neither.
+    swings: usize,
+}
+
+impl fmt::Display for Architecture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Architecture { channels, linear, hidden, orientations, swings } = self;
+        write!(f, "{channels} channels ({linear} linear), {hidden} hidden units, ")?;
+        write!(f, "{orientations} orientations and {swings} swings")
+    }
 }
 
 impl Architecture {
-    const CURRENT: Architecture = Architecture { channels: WIDTH, linear: 2 * LINEAR, hidden: HIDDEN };
-    const VERSION_1: Architecture = Architecture { channels: 64, linear: 64, hidden: 32 };
+    const CURRENT: Architecture = Architecture::of([WIDTH, 2 * LINEAR, HIDDEN, ORIENTATIONS, 2]);
+    const VERSION_1: Architecture = Architecture::of([64, 64, 32, 1, 0]);
+
+    const fn of([channels, linear, hidden, orientations, swings]: [usize; 5]) -> Architecture {
+        Architecture { channels, linear, hidden, orientations, swings }
+    }
+
+    fn sizes(self) -> [usize; 5] {
+        [self.channels, self.linear, self.hidden, self.orientations, self.swings]
+    }
 
     fn fits(self) -> bool {
-        let has_room = (self.linear..=WIDTH).contains(&self.channels) && self.channels.is_multiple_of(4);
-        has_room && self.linear == 2 * LINEAR && self.hidden == HIDDEN
+        let has_room = self.sizes().iter().zip(Architecture::CURRENT.sizes()).all(|(&size, most)| size <= most);
+        let is_whole = self.linear == 2 * LINEAR && self.hidden == HIDDEN && self.orientations > 0;
+        has_room && is_whole && self.channels >= self.linear && self.channels.is_multiple_of(4)
     }
 
     /// The length of a network's numbers in the file.
     fn bytes(self, rule: Rule) -> usize {
-        let Architecture { channels, hidden, .. } = self;
-        let layers = [(channels, hidden), (hidden, hidden), (hidden, 1), (hidden, channels)];
+        let Architecture { channels, hidden, orientations, swings, .. } = self;
+        let layers = [(channels, hidden), (hidden, hidden), (hidden, 1 + swings), (hidden, channels)];
         let head: usize = layers.iter().map(|(inputs, outputs)| (2 * inputs + 4) * outputs).sum();
-        channels + Network::side_count(rule) * (2 * channels * Window::pattern_count(rule) + head)
+        channels + Network::side_count(rule) * (2 * channels * orientations * Window::pattern_count(rule) + head)
     }
 }
 
@@ -59,30 +80,40 @@ trait Transfer {
     fn shorts(&mut self, numbers: &mut [i16]);
     fn longs(&mut self, numbers: &mut [i32]);
 
-    fn dense<const I: usize, const O: usize>(&mut self, layer: &mut Dense<I, O>) {
-        self.shorts(layer.weights_mut());
-        self.longs(&mut layer.bias);
+    /// The part of a layer that joins these inputs to these outputs.
+    fn dense<const I: usize, const O: usize>(
+        &mut self,
+        layer: &mut Dense<I, O>,
+        inputs: &[Range<usize>],
+        outputs: &[Range<usize>],
+    ) {
+        for input in inputs.iter().cloned().flatten().step_by(2) {
+            let pair = &mut layer.weights_mut()[input * O..];
+            outputs.iter().for_each(|outputs| self.shorts(&mut pair[2 * outputs.start..2 * outputs.end]));
+        }
+        outputs.iter().for_each(|outputs| self.longs(&mut layer.bias[outputs.clone()]));
     }
 
-    /// Of each colour's half of the channels, only the first `half` are in the file.
-    fn network(&mut self, network: &mut Network, half: usize) {
+    /// Of each colour's half of the channels, only the first ones may be in the file.
+    fn network(&mut self, network: &mut Network, architecture: Architecture) {
+        let (half, patterns) = (architecture.channels / 2, Window::pattern_count(network.rule));
+        let channels = [0..half, HALF..HALF + half];
+        let [hidden, one] = [HIDDEN, 1].map(|units| [Range { start: 0, end: units }]);
         self.shorts(&mut network.bias[..half]);
         for side in &mut network.sides {
-            for channels in side.rows.iter_mut().flat_map(|row| row.0.chunks_mut(HALF)) {
-                self.shorts(&mut channels[..half]);
+            for row in &mut side.rows[..architecture.orientations * patterns] {
+                channels.iter().for_each(|channels| self.shorts(&mut row.0[channels.clone()]));
+            }
+            if architecture.orientations == 1 {
+                side.rows.copy_within(..patterns, patterns);
             }
             side.clear_stoneless_rows(network.rule);
             let head = &mut side.head;
-            for inputs in head.first.weights_mut().chunks_mut(HALF * HIDDEN) {
-                self.shorts(&mut inputs[..half * HIDDEN]);
-            }
-            self.longs(&mut head.first.bias);
-            self.dense(&mut head.second);
-            self.dense(&mut head.value);
-            for outputs in head.policy.weights_mut().chunks_mut(2 * HALF) {
-                self.shorts(&mut outputs[..2 * half]);
-            }
-            head.policy.bias.chunks_mut(HALF).for_each(|outputs| self.longs(&mut outputs[..half]));
+            self.dense(&mut head.first, &channels, &hidden);
+            self.dense(&mut head.second, &hidden, &hidden);
+            self.dense(&mut head.value, &hidden, &one);
+            head.swings[..architecture.swings].iter_mut().for_each(|swing| self.dense(swing, &hidden, &one));
+            self.dense(&mut head.policy, &hidden, &channels);
         }
     }
 }
@@ -121,7 +152,7 @@ pub(super) struct Packed<'a> {
 impl Packed<'_> {
     pub fn unpack(mut self) -> Network {
         let mut network = Network::zeroed(self.rule);
-        self.numbers.network(&mut network, self.architecture.channels / 2);
+        self.numbers.network(&mut network, self.architecture);
         network
     }
 }
@@ -138,10 +169,9 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Vec<Packed<'_>>, BadWeights> {
         let rule = rest.split_off_first().and_then(|&code| Rule::from_stored_code(code)).ok_or(BadWeights::Damaged)?;
         let mut architecture = Architecture::VERSION_1;
         if !is_first_version {
-            let mut sizes = [0; 3];
+            let mut sizes = [0; _];
             rest.shorts(&mut sizes);
-            let [channels, linear, hidden] = sizes.map(|size| usize::from(size.cast_unsigned()));
-            architecture = Architecture { channels, linear, hidden };
+            architecture = Architecture::of(sizes.map(|size: i16| usize::from(size.cast_unsigned())));
         }
         if !architecture.fits() {
             return Err(BadWeights::OtherArchitecture(architecture));
@@ -165,11 +195,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Network>, BadWeights> {
 }
 
 pub fn weights_file(networks: &[Network]) -> Vec<u8> {
-    let (mut bytes, Architecture { channels, linear, hidden }) = ([MAGIC, b"2"].concat(), Architecture::CURRENT);
+    let mut bytes = [MAGIC, b"2"].concat();
     for network in networks {
         bytes.push(network.rule.stored_code());
-        bytes.shorts(&mut [channels, linear, hidden].map(|size| size as i16));
-        bytes.network(&mut network.clone(), HALF);
+        bytes.shorts(&mut Architecture::CURRENT.sizes().map(|size| size as i16));
+        bytes.network(&mut network.clone(), Architecture::CURRENT);
     }
     sealed(bytes)
 }
@@ -207,10 +237,7 @@ mod tests {
 
     #[test]
     fn a_wider_network_is_refused_by_its_sizes() {
-        let bytes = sealed([MAGIC, b"2", &[0, 0, 4, 64, 0, 32, 0]].concat());
-        assert_eq!(
-            read(&bytes),
-            Err(BadWeights::OtherArchitecture(Architecture { channels: 1024, linear: 64, hidden: 32 }))
-        );
+        let bytes = sealed([MAGIC, b"2", &[0, 0, 4, 64, 0, 32, 0, 1, 0, 0, 0]].concat());
+        assert_eq!(read(&bytes), Err(BadWeights::OtherArchitecture(Architecture::of([1024, 64, 32, 1, 0]))));
     }
 }

@@ -3,6 +3,7 @@
 use super::network::{Dense, Row};
 use crate::board::{Color, Direction};
 use crate::pattern::{Cell, Star};
+use crate::rules::Rule;
 
 /// A lane is one of the points in line with a stone: sixteen for each direction, laid out as in
 /// [`crate::pattern::Window::empty_points`].
@@ -31,7 +32,7 @@ pub static LANE_OFFSETS: [i16; LANES] = {
     table
 };
 
-/// The line patterns that a stone changes, for Black and for White.
+/// The rows of the line patterns that a stone changes, for Black and for White.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 pub struct Changes {
@@ -57,7 +58,7 @@ pub struct Update<'a> {
 }
 
 pub trait Kernels: Copy {
-    fn changes(self, star: &Star, mover: Color, reach: u32) -> Changes;
+    fn changes(self, star: &Star, mover: Color, rule: Rule) -> Changes;
 
     /// Takes the stone's point out of the pool, and gives each changed point a new accumulator in the next free slot.
     fn update(self, update: Update<'_>);

@@ -1,5 +1,6 @@
 //! The network that values a position and ranks its moves.
 
+mod estimate;
 mod evaluator;
 mod file;
 mod kernels;
@@ -10,8 +11,11 @@ mod simd;
 mod tables;
 mod weights;
 
+pub use estimate::{Estimate, Swing};
 pub use evaluator::{Evaluator, Instructions};
 pub use file::{BadWeights, short_checksum, weights_file};
-pub use network::{ACTIVATION_MAX, Dense, HALF, HIDDEN, Head, LINEAR, Network, POOLED_MAX, Row, Side, WIDTH, scale};
+pub use network::{
+    ACTIVATION_MAX, Dense, HALF, HIDDEN, Head, LINEAR, Network, ORIENTATIONS, POOLED_MAX, Row, Side, WIDTH, scale,
+};
 pub use policy::{LOGIT_PER_BIT, Policy, Surprise};
 pub use weights::Weights;

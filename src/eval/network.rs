@@ -1,6 +1,6 @@
 //! The quantised network's parameters. `docs/engine.md` describes the design.
 
-use crate::board::Color;
+use crate::board::{Color, Direction};
 use crate::pattern::Window;
 use crate::rules::Rule;
 
@@ -10,7 +10,10 @@ pub const HALF: usize = WIDTH / 2;
 /// In each half, this many channels are pooled as they are. The others are squared first (SCReLU), so that one strong
 /// point counts for more than several weak ones.
 pub const LINEAR: usize = 32;
+/// The units in each of the head's two layers.
 pub const HIDDEN: usize = 32;
+/// Straight lines and diagonals have rows of their own, since they cross their neighbours differently.
+pub const ORIENTATIONS: usize = 2;
 pub const ACTIVATION_MAX: i16 = 255;
 pub const POOLED_MAX: i16 = 16_383;
 
@@ -26,6 +29,10 @@ pub mod scale {
     pub const SCORE: i32 = 200;
     /// A score of this much is odds of e to 1, as fitted to self-play results.
     pub const ODDS: i32 = 340;
+    /// The upside or downside, as a score, that an output of 0 stands for. Each 1.0 doubles it.
+    pub const SWING: i32 = 256;
+    /// The most doublings and halvings of that.
+    pub const SWING_BITS: i32 = 3;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,10 +94,12 @@ pub struct Head {
     pub first: Dense<WIDTH, HIDDEN>,
     pub second: Dense<HIDDEN, HIDDEN>,
     pub value: Dense<HIDDEN, 1>,
+    /// How far a search may raise the value, and how far it may lower it.
+    pub swings: [Dense<HIDDEN, 1>; 2],
     pub policy: Dense<HIDDEN, WIDTH>,
 }
 
-/// What belongs to one colour: a row for each of its line patterns, and the head for its turn.
+/// What belongs to one colour: a row for each orientation and line pattern, and the head for its turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Side {
     pub rows: Vec<Row>,
@@ -103,7 +112,9 @@ impl Side {
         for ahead in 0..=Window::reach(rule) {
             for behind in 0..=ahead {
                 let (high, low): (usize, usize) = (1 << ahead, 1 << behind);
-                self.rows[high * (high - 1) / 2 + low - 1] = Row::ZERO;
+                for rows in self.rows.chunks_mut(Window::pattern_count(rule)) {
+                    rows[high * (high - 1) / 2 + low - 1] = Row::ZERO;
+                }
             }
         }
     }
@@ -121,8 +132,18 @@ pub struct Network {
 
 impl Network {
     pub fn zeroed(rule: Rule) -> Network {
-        let side = Side { rows: vec![Row::ZERO; Window::pattern_count(rule)], head: Head::default() };
+        let side = Side { rows: vec![Row::ZERO; Network::row_count(rule)], head: Head::default() };
         Network { rule, bias: [0; HALF], sides: vec![side; Network::side_count(rule)] }
+    }
+
+    pub fn row_count(rule: Rule) -> usize {
+        ORIENTATIONS * Window::pattern_count(rule)
+    }
+
+    /// Where the rows for lines along `direction` start.
+    #[inline(always)]
+    pub fn first_row(rule: Rule, direction: Direction) -> usize {
+        direction as usize / 2 * Window::pattern_count(rule)
     }
 
     pub fn side_count(rule: Rule) -> usize {
@@ -145,7 +166,11 @@ impl Network {
             let source = self.side(color);
             side.head = source.head.clone();
             for window in Window::all(Window::reach(rule), false) {
-                side.rows[window.pattern()] = source.rows[if shorten { window.shortened() } else { window }.pattern()];
+                let known = if shorten { window.shortened() } else { window };
+                for direction in [Direction::Across, Direction::Rising] {
+                    side.rows[Network::first_row(rule, direction) + window.pattern()] =
+                        source.rows[Network::first_row(self.rule, direction) + known.pattern()];
+                }
             }
         }
         adapted

@@ -42,11 +42,12 @@ impl Policy {
     /// Lists the moves with their first logits, and pads the last block with the first move.
     #[inline(always)]
     pub(super) fn list(&mut self, moves: impl Iterator<Item = (Cell, i32)>) {
-        self.count = 0;
-        for ((cell, logit), listed) in moves.zip(self.cells.iter_mut().zip(&mut self.logits)) {
-            (*listed.0, *listed.1) = (cell, logit);
-            self.count += 1;
+        let mut count = 0;
+        for (cell, logit) in moves {
+            (self.cells[count], self.logits[count]) = (cell, logit);
+            count += 1;
         }
+        self.count = count;
         let first = self.cells[0];
         self.cells[self.count..][..BLOCK].fill(first);
         self.logits[self.count..][..BLOCK].fill(IMPOSSIBLE);

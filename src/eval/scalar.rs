@@ -1,9 +1,10 @@
 //! The network's arithmetic, one number at a time: the reference for the vector code.
 
 use super::kernels::{Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
-use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Row, scale};
+use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Network, Row, scale};
 use crate::board::{Color, Direction};
 use crate::pattern::{Star, Window};
+use crate::rules::Rule;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scalar;
@@ -32,7 +33,8 @@ fn window(own: u32, enemy: u32, point: u32, reach: u32) -> Window {
 }
 
 impl Kernels for Scalar {
-    fn changes(self, star: &Star, mover: Color, reach: u32) -> Changes {
+    fn changes(self, star: &Star, mover: Color, rule: Rule) -> Changes {
+        let reach = Window::reach(rule).cast_unsigned();
         let mut changes = Changes { old: [[0; LANES]; 2], new: [[0; LANES]; 2], lanes: 0 };
         for lane in (0..LANES).filter(|&lane| steps_of(lane) != 0) {
             let old = Color::BOTH.map(|color| star.stones(color, Direction::ALL[lane / 16]));
@@ -41,7 +43,9 @@ impl Kernels for Scalar {
             let point = Star::CENTRE.wrapping_add_signed(steps_of(lane));
             for (own, enemy) in [(0, 1), (1, 0)] {
                 let [old, new] = [old, new].map(|stones: [u32; 2]| window(stones[own], stones[enemy], point, reach));
-                (changes.old[own][lane], changes.new[own][lane]) = (old.pattern() as u16, new.pattern() as u16);
+                let row =
+                    |window: Window| (Network::first_row(rule, Direction::ALL[lane / 16]) + window.pattern()) as u16;
+                (changes.old[own][lane], changes.new[own][lane]) = (row(old), row(new));
                 changes.lanes |= u64::from(old != new) << lane;
             }
             changes.lanes &= !(u64::from((old[0] | old[1]) >> point & 1) << lane);

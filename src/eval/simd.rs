@@ -5,9 +5,10 @@
 use fearless_simd::{Simd, i16x32, i32x16, prelude::*, u16x32};
 
 use super::kernels::{Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
-use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Row, WIDTH, scale};
+use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Network, Row, WIDTH, scale};
 use crate::board::{Color, Direction};
-use crate::pattern::Star;
+use crate::pattern::{Star, Window};
+use crate::rules::Rule;
 
 const SHORTS: usize = 32;
 const VECTORS: usize = WIDTH / SHORTS;
@@ -104,7 +105,8 @@ impl<S: Simd> Vectors<S> {
 
 impl<S: Simd> Kernels for Vectors<S> {
     #[inline(always)]
-    fn changes(self, star: &Star, mover: Color, reach: u32) -> Changes {
+    fn changes(self, star: &Star, mover: Color, rule: Rule) -> Changes {
+        let reach = Window::reach(rule).cast_unsigned();
         let mut changes = Changes { old: [[0; LANES]; 2], new: [[0; LANES]; 2], lanes: 0 };
         let black_stone = if mover == Color::Black { STONE } else { 0 };
         let white_stone = STONE - black_stone;
@@ -114,9 +116,10 @@ impl<S: Simd> Kernels for Vectors<S> {
             let new_white = [white[0] | white_stone, white[1] | white_stone];
             let old = [self.patterns(black, white, reach), self.patterns(white, black, reach)];
             let new = [self.patterns(new_black, new_white, reach), self.patterns(new_white, new_black, reach)];
+            let first_row = Network::first_row(rule, Direction::ALL[2 * pair]) as u16;
             for side in 0..2 {
-                old[side].store_slice(&mut changes.old[side][pair * SHORTS..][..SHORTS]);
-                new[side].store_slice(&mut changes.new[side][pair * SHORTS..][..SHORTS]);
+                (old[side] + first_row).store_slice(&mut changes.old[side][pair * SHORTS..][..SHORTS]);
+                (new[side] + first_row).store_slice(&mut changes.new[side][pair * SHORTS..][..SHORTS]);
             }
             let taken = (black[0] | white[0]) & u16x32::from_slice(self.0, &POINTS[0])
                 | (black[1] | white[1]) & u16x32::from_slice(self.0, &POINTS[1]);

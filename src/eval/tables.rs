@@ -27,7 +27,9 @@ pub fn network(rule: Rule) -> Network {
     for (side, color) in network.sides.iter_mut().zip(Color::BOTH) {
         let shapes = ShapeTable::of(rule, color);
         for window in Window::all(Window::reach(rule), false).filter(|window| window.has_stones()) {
-            side.rows[window.pattern()].0[..2].fill(worth(shapes.get(window)));
+            for rows in side.rows.chunks_mut(Window::pattern_count(rule)) {
+                rows[window.pattern()].0[..2].fill(worth(shapes.get(window)));
+            }
         }
         // Each channel of the mover and of the opponent: its weight in the value and in the policy.
         let channels = [(0, 1.6, 6.0), (1, 4.0, -1.0), (HALF, -1.3, 5.0), (HALF + 1, -1.5, -1.0)];

@@ -15,36 +15,31 @@ pub struct Adam {
     pub variance: Vec<f32>,
 }
 
-/// One update of some of the parameters.
-#[derive(Clone, Copy, Debug)]
-pub struct Step {
-    /// From 1.
-    pub number: f32,
-    pub rate: f32,
-    pub decay: f32,
-    /// How many samples the gradient is the sum of.
-    pub samples: f32,
-}
-
 impl Adam {
     pub fn new(parameters: Vec<f32>) -> Adam {
         Adam { momentum: vec![0.0; parameters.len()], variance: vec![0.0; parameters.len()], parameters }
     }
 
+    /// Turns the sum of the gradients of `samples` into the direction of the step with this `number`, from 1.
     #[inline(always)]
-    pub fn update(&mut self, range: Range<usize>, gradient: &[f32], Step { number, rate, decay, samples }: Step) {
-        let stride = rate * (1.0 - VARIANCE_KEPT.powf(number)).sqrt() / (1.0 - MOMENTUM_KEPT.powf(number));
-        let (kept, per_sample) = (1.0 - rate * decay, samples.recip());
-        let means = self.momentum[range.clone()].iter_mut().zip(&mut self.variance[range.clone()]);
-        for ((parameter, (momentum, variance)), sum) in
-            self.parameters[range.clone()].iter_mut().zip(means).zip(&gradient[range])
-        {
+    pub fn steer(&mut self, gradient: &mut [f32], number: u32, samples: usize) {
+        let [momentum_due, variance_due] = [MOMENTUM_KEPT, VARIANCE_KEPT].map(|kept| 1.0 - kept.powf(number as f32));
+        let (unbiased, per_sample) = (variance_due.sqrt() / momentum_due, (samples as f32).recip());
+        for ((momentum, variance), sum) in self.momentum.iter_mut().zip(&mut self.variance).zip(gradient) {
             // The tiny addition keeps the means of unused patterns out of the slow subnormal range.
-            let slope = sum * per_sample + 1e-15;
+            let slope = *sum * per_sample + 1e-15;
             *momentum = MOMENTUM_KEPT * *momentum + (1.0 - MOMENTUM_KEPT) * slope;
             *variance = VARIANCE_KEPT * *variance + (1.0 - VARIANCE_KEPT) * slope * slope;
-            let moved = *parameter * kept - stride * *momentum / (variance.sqrt() + 1e-6);
-            *parameter = moved.clamp(-LARGEST_PARAMETER, LARGEST_PARAMETER);
+            *sum = unbiased * *momentum / (variance.sqrt() + 1e-6);
+        }
+    }
+
+    /// Moves some of the parameters against `direction`.
+    #[inline(always)]
+    pub fn descend(&mut self, range: Range<usize>, direction: &[f32], rate: f32, decay: f32) {
+        let kept = 1.0 - rate * decay;
+        for (parameter, slope) in self.parameters[range.clone()].iter_mut().zip(&direction[range]) {
+            *parameter = (*parameter * kept - rate * slope).clamp(-LARGEST_PARAMETER, LARGEST_PARAMETER);
         }
     }
 }

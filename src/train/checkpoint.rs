@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::adam::Adam;
+use super::soap::Rotation;
 use crate::error::{Error, ErrorCode, Remedy};
 
 const FORMAT: &str = "gomoku-checkpoint/1";
@@ -19,20 +20,22 @@ struct Header {
 pub struct State {
     pub epochs_done: u32,
     pub adam: Adam,
+    pub rotations: Vec<Rotation>,
 }
 
 impl State {
+    fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
+        let Adam { parameters, momentum, variance } = &mut self.adam;
+        let of_rotations = self.rotations.iter_mut().flat_map(Rotation::numbers);
+        [parameters, momentum, variance].into_iter().flatten().chain(of_rotations)
+    }
+
     /// `run` describes the data and options, which a resumed run must repeat.
-    pub fn to_bytes(&self, run: Value) -> Vec<u8> {
+    pub fn to_bytes(&mut self, run: Value) -> Vec<u8> {
         let header = Header { format: FORMAT.to_owned(), epochs_done: self.epochs_done, run };
         let mut bytes = serde_json::to_vec(&header).unwrap_or_default();
         bytes.push(b'\n');
-        bytes.extend(
-            [&self.adam.parameters, &self.adam.momentum, &self.adam.variance]
-                .into_iter()
-                .flatten()
-                .flat_map(|value| value.to_le_bytes()),
-        );
+        bytes.extend(self.numbers().flat_map(|value| value.to_le_bytes()));
         bytes
     }
 
@@ -46,11 +49,10 @@ impl State {
         let header =
             serde_json::from_slice::<Header>(line).ok().filter(|header| header.format == FORMAT).ok_or_else(damaged)?;
         crate::resume::require_same(&header.run, run)?;
-        if floats.len() != 3 * 4 * self.adam.parameters.len() {
+        if floats.len() != size_of::<f32>() * self.numbers().count() {
             return Err(damaged());
         }
-        let values = self.adam.parameters.iter_mut().chain(&mut self.adam.momentum).chain(&mut self.adam.variance);
-        values.zip(floats.as_chunks::<4>().0).for_each(|(value, &bytes)| *value = f32::from_le_bytes(bytes));
+        self.numbers().zip(floats.as_chunks::<4>().0).for_each(|(value, &bytes)| *value = f32::from_le_bytes(bytes));
         self.epochs_done = header.epochs_done;
         Ok(())
     }

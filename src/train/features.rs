@@ -1,7 +1,8 @@
 //! A position's line patterns, read straight from bit masks: far quicker than setting up a search position.
 
 use super::samples::Stone;
-use crate::board::{ByColor, Color, Size};
+use crate::board::{ByColor, Color, Direction, Size};
+use crate::eval::Network;
 use crate::pattern::{Window, halves_of};
 use crate::rules::Rule;
 
@@ -16,7 +17,7 @@ pub const UNSEEN: u16 = u16::MAX;
 #[derive(Clone, Copy, Debug)]
 pub struct Feature {
     pub slot: u16,
-    pub pattern: u16,
+    pub row: u16,
 }
 
 #[derive(Debug)]
@@ -84,7 +85,8 @@ impl Features {
 
     #[inline(always)]
     fn read_line(&mut self, rule: Rule, color: Color, line: usize, [own, blocked]: [u32; 2]) {
-        let halves = halves_of(rule);
+        let (halves, first_row) =
+            (halves_of(rule), Network::first_row(rule, Direction::ALL[line / LINES_PER_DIRECTION]));
         let (mut up, mut down, mut seen) = (own, own, 0);
         for _ in 0..Window::reach(rule) {
             (up, down) = (up << 1 & !blocked, down >> 1 & !blocked);
@@ -100,8 +102,8 @@ impl Features {
             let is_new = *slot == UNSEEN;
             *slot = if is_new { self.slots as u16 } else { *slot };
             self.slots += usize::from(is_new);
-            let pattern = Window::from_halves(ahead.into(), behind.into()).pattern() as u16;
-            self.by_color[color].push(Feature { slot: *slot, pattern });
+            let row = (first_row + Window::from_halves(ahead.into(), behind.into()).pattern()) as u16;
+            self.by_color[color].push(Feature { slot: *slot, row });
         }
     }
 }

@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 
 use super::floats::{LANES, add};
 use crate::board::Color;
-use crate::eval::{HALF, HIDDEN, Network, WIDTH};
+use crate::eval::{HALF, HIDDEN, Network, ORIENTATIONS, WIDTH};
 use crate::pattern::{Shape, ShapeTable, Window};
 use crate::rules::Rule;
 
@@ -32,6 +32,7 @@ pub struct HeadLayout {
     pub second: Layer<HIDDEN, HIDDEN>,
     pub policy: Layer<HIDDEN, WIDTH>,
     pub value: Layer<HIDDEN, 1>,
+    pub swings: [Layer<HIDDEN, 1>; 2],
 }
 
 impl HeadLayout {
@@ -39,11 +40,13 @@ impl HeadLayout {
         let first = Layer(start);
         let second = Layer(first.range().end);
         let policy = Layer(second.range().end);
-        HeadLayout { first, second, policy, value: Layer(policy.range().end) }
+        let value = Layer(policy.range().end);
+        let upside = Layer(value.range().end);
+        HeadLayout { first, second, policy, value, swings: [upside, Layer(upside.range().end)] }
     }
 
     pub fn range(self) -> Range<usize> {
-        self.first.0..self.value.range().end.next_multiple_of(LANES)
+        self.first.0..self.swings[1].range().end.next_multiple_of(LANES)
     }
 }
 
@@ -79,6 +82,8 @@ pub enum Part {
     Shape(u8),
     /// A shape with a pattern of four points each way.
     Near(u8, usize),
+    /// A shape in one orientation.
+    Oriented(u8, usize),
 }
 
 /// A stretch of the model that includes a shared part.
@@ -108,9 +113,9 @@ impl Layout {
             for color in Color::BOTH.into_iter().take(Network::side_count(rule)) {
                 let head = HeadLayout::at(layout.length);
                 wanted.push((Part::Head, layout.reserve(head.range().len())));
-                let rows = layout.reserve(Window::pattern_count(rule) * WIDTH);
-                for (pattern, part) in row_parts(rule, color) {
-                    wanted.push((part, rows.start + pattern * WIDTH..rows.start + (pattern + 1) * WIDTH));
+                let rows = layout.reserve(Network::row_count(rule) * WIDTH);
+                for (row, part) in row_parts(rule, color) {
+                    wanted.push((part, rows.start + row * WIDTH..rows.start + (row + 1) * WIDTH));
                 }
                 network.sides.push(SideLayout { head, rows });
             }
@@ -159,14 +164,18 @@ impl Layout {
     }
 }
 
-/// Each pattern that holds a stone, with each part that its row shares.
+/// The row of each pattern that holds a stone, with each part that it shares.
 fn row_parts(rule: Rule, color: Color) -> Vec<(usize, Part)> {
     let (mut parts, mut is_done) = (Vec::new(), vec![false; Window::pattern_count(rule)]);
     for window in Window::all(Window::reach(rule), false).filter(|window| window.has_stones()) {
         if !std::mem::replace(&mut is_done[window.pattern()], true) {
             let shape: Shape = ShapeTable::of(rule, color).get(window);
-            parts.push((window.pattern(), Part::Shape(shape as u8)));
-            parts.push((window.pattern(), Part::Near(shape as u8, window.shortened().pattern())));
+            for orientation in 0..ORIENTATIONS {
+                let row = orientation * Window::pattern_count(rule) + window.pattern();
+                parts.push((row, Part::Shape(shape as u8)));
+                parts.push((row, Part::Near(shape as u8, window.shortened().pattern())));
+                parts.push((row, Part::Oriented(shape as u8, orientation)));
+            }
         }
     }
     parts

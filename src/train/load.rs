@@ -124,7 +124,7 @@ impl Loader {
         if !self.corpus.rules.contains(&rule) {
             self.corpus.rules.push(rule);
         }
-        let sample = Sample { first_stone, stone_count, rule, size, mover, value: 0.5, policy };
+        let sample = Sample { first_stone, stone_count, rule, size, mover, value: 0.5, searched: None, policy };
         self.pending.push(Pending { sample, win_prob, result, is_random, usage, starts_game: last.is_none() });
     }
 

@@ -10,6 +10,7 @@ mod model;
 mod quantize;
 mod row;
 mod samples;
+mod soap;
 mod targets;
 #[cfg(test)]
 mod tests;

@@ -25,6 +25,10 @@ const INPUT_CEILING: f32 = POOLED_MAX as f32 / scale::UNIT as f32;
 const LOGIT_PER_VALUE: f32 = scale::SCORE as f32 / scale::ODDS as f32;
 /// How much the policy's loss counts beside the value's.
 const POLICY_WEIGHT: f32 = 0.12;
+/// The same for the swings.
+const SWING_WEIGHT: f32 = 0.3;
+/// The share of searches that move the value further than its upside, and the share for its downside.
+const SWING_TAIL: f32 = 0.1;
 
 /// Cross-entropies in nats, and the share of positions whose best move the policy puts first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -65,6 +69,8 @@ pub struct Pass {
     second: [f32; HIDDEN],
     ranking: Channels,
     pub value_logit: f32,
+    /// The loss's slope along the upside and the downside.
+    swing_slopes: [f32; 2],
     /// Squares are rounded down to this many steps for each unit, as the engine does. The gradient ignores that.
     pub square_steps: f32,
 }
@@ -119,9 +125,17 @@ const fn is_squared(vector: usize) -> bool {
 }
 
 #[inline(always)]
-fn rectified(mut units: [f32; HIDDEN]) -> [f32; HIDDEN] {
+fn rectified<const UNITS: usize>(mut units: [f32; UNITS]) -> [f32; UNITS] {
     units.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { 0.0 });
     units
+}
+
+/// Quantile regression: the pinball loss's slope, for a swing in doublings and a search that `moved` the log odds so far.
+#[inline(always)]
+fn swing_slope(swing: f32, moved: f32) -> f32 {
+    let (most, usual) = (scale::SWING_BITS as f32, scale::SWING as f32 / scale::ODDS as f32);
+    let is_exceeded = swing < -most || (swing < most && moved > usual * swing.exp2());
+    SWING_WEIGHT * (SWING_TAIL - f32::from(is_exceeded))
 }
 
 impl Pass {
@@ -135,6 +149,7 @@ impl Pass {
             second: [0.0; _],
             ranking: [0.0; _],
             value_logit: 0.0,
+            swing_slopes: [0.0; 2],
             square_steps: SQUARE_STEPS,
         }
     }
@@ -158,12 +173,7 @@ impl Pass {
         for (color, is_swapped) in [(sample.mover, false), (!sample.mover, true)] {
             let rows = model[layout.side(color).rows.clone()].as_chunks::<WIDTH>().0;
             for feature in &self.features.by_color[color] {
-                add_channels(
-                    simd,
-                    &mut points[usize::from(feature.slot)],
-                    &rows[usize::from(feature.pattern)],
-                    is_swapped,
-                );
+                add_channels(simd, &mut points[usize::from(feature.slot)], &rows[usize::from(feature.row)], is_swapped);
             }
         }
         let (steps, half_step) = (self.square_steps, 0.5 / self.square_steps);
@@ -183,11 +193,21 @@ impl Pass {
         self.first = rectified(apply(simd, head.first, model, &self.inputs));
         self.second = rectified(apply(simd, head.second, model, &self.first));
         self.ranking = apply(simd, head.policy, model, &self.second);
-        let weights = &model[head.value.range()];
-        self.value_logit = (dot(simd, &self.second, weights) + weights[HIDDEN]) * LOGIT_PER_VALUE;
+        self.value_logit = self.output(simd, head.value, model) * LOGIT_PER_VALUE;
+        for (way, sign) in [1.0, -1.0].into_iter().enumerate() {
+            let swing = self.output(simd, head.swings[way], model);
+            let moved = sample.searched.map(|searched| sign * (searched - self.value_logit));
+            self.swing_slopes[way] = moved.map_or(0.0, |moved| swing_slope(swing, moved));
+        }
         let logit = f64::from(self.value_logit);
         let value = logit.max(0.0) - logit * f64::from(sample.value) + (-logit.abs()).exp().ln_1p();
         Loss { value, ..self.policy_loss(simd, sample) }
+    }
+
+    #[inline(always)]
+    fn output<S: Simd>(&self, simd: S, layer: Layer<HIDDEN, 1>, model: &[f32]) -> f32 {
+        let weights = &model[layer.range()];
+        dot(simd, &self.second, weights) + weights[HIDDEN]
     }
 
     /// A softmax over all empty points, in which one that sees no stone has the logit 0.
@@ -258,12 +278,7 @@ impl Pass {
         for (color, is_swapped) in [(sample.mover, false), (!sample.mover, true)] {
             let rows = gradient[layout.side(color).rows.clone()].as_chunks_mut::<WIDTH>().0;
             for feature in &self.features.by_color[color] {
-                add_channels(
-                    simd,
-                    &mut rows[usize::from(feature.pattern)],
-                    &points[usize::from(feature.slot)],
-                    is_swapped,
-                );
+                add_channels(simd, &mut rows[usize::from(feature.row)], &points[usize::from(feature.slot)], is_swapped);
             }
         }
     }
@@ -278,12 +293,15 @@ impl Pass {
         ranking_slopes: &Channels,
     ) -> Channels {
         let value_slope = (1.0 / (1.0 + (-self.value_logit).exp()) - sample.value) * LOGIT_PER_VALUE;
-        let (value_sums, value_weights) = (&mut gradient[head.value.range()], &model[head.value.range()]);
-        add_scaled(simd, &mut value_sums[..HIDDEN], &self.second, value_slope);
-        value_sums[HIDDEN] += value_slope;
         let mut slopes = backpropagate(simd, head.policy, (model, gradient), &self.second, ranking_slopes);
-        for unit in 0..HIDDEN {
-            slopes[unit] += value_slope * value_weights[unit] * f32::from(self.second[unit] > 0.0);
+        let ([upside, downside], [up_slope, down_slope]) = (head.swings, self.swing_slopes);
+        for (layer, slope) in [(head.value, value_slope), (upside, up_slope), (downside, down_slope)] {
+            let (sums, weights) = (&mut gradient[layer.range()], &model[layer.range()]);
+            add_scaled(simd, &mut sums[..HIDDEN], &self.second, slope);
+            sums[HIDDEN] += slope;
+            for unit in 0..HIDDEN {
+                slopes[unit] += slope * weights[unit] * f32::from(self.second[unit] > 0.0);
+            }
         }
         let slopes = backpropagate(simd, head.second, (model, gradient), &self.first, &slopes);
         let mut slopes = backpropagate(simd, head.first, (model, gradient), &self.inputs, &slopes);

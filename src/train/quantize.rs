@@ -46,6 +46,7 @@ pub fn to_network(layout: &NetworkLayout, model: &[f32]) -> Network {
         store(place.head.first, model, &mut side.head.first);
         store(place.head.second, model, &mut side.head.second);
         store(place.head.value, model, &mut side.head.value);
+        place.head.swings.into_iter().zip(&mut side.head.swings).for_each(|(layer, swing)| store(layer, model, swing));
         store(place.head.policy, model, &mut side.head.policy);
     }
     network
@@ -60,6 +61,7 @@ pub fn from_network(layout: &NetworkLayout, network: &Network, model: &mut [f32]
         fetch(place.head.first, model, &side.head.first);
         fetch(place.head.second, model, &side.head.second);
         fetch(place.head.value, model, &side.head.value);
+        place.head.swings.into_iter().zip(&side.head.swings).for_each(|(layer, swing)| fetch(layer, model, swing));
         fetch(place.head.policy, model, &side.head.policy);
     }
 }

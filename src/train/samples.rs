@@ -1,4 +1,4 @@
-//! Training positions, packed so that a row costs about 40 bytes.
+//! Training positions, packed so that a row costs about 50 bytes.
 
 use crate::board::{Color, Size, mix};
 use crate::rules::Rule;
@@ -36,6 +36,8 @@ pub struct Sample {
     pub mover: Color,
     /// The mover's expected result, from 0 to 1.
     pub value: f32,
+    /// The log odds that the row's own search gave, which are infinite where it saw the end.
+    pub searched: Option<f32>,
     /// Board indices with their shares in 65,535ths, which may add up to less than all.
     pub policy: [(u16, u16); POLICY_MOVES],
 }

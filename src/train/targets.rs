@@ -76,6 +76,7 @@ pub fn set_values(rows: &mut [Pending], lambda: f32) {
         let mut later = game[game.len() - 1].result;
         for row in game.iter_mut().rev() {
             let own = row.evidence().map(|evidence| calibrations[row.sample.rule as usize].chance(evidence) as f32);
+            row.sample.searched = own.or(row.win_prob).map(|chance| (chance / (1.0 - chance)).ln());
             let value = match (own, later.filter(|_| !row.is_random)) {
                 (Some(own), Some(later)) => Some(own + lambda * (later - own)),
                 // A win or a loss that the search saw stands as it is.
@@ -97,7 +98,16 @@ mod tests {
 
     fn row(mover: Color, win_prob: f32, result: f32, starts_game: bool) -> Pending {
         let (rule, size) = (Rule::Renju, Size::default());
-        let sample = Sample { first_stone: 0, stone_count: 0, rule, size, mover, value: 0.0, policy: [(0, 0); _] };
+        let sample = Sample {
+            first_stone: 0,
+            stone_count: 0,
+            rule,
+            size,
+            mover,
+            value: 0.0,
+            searched: None,
+            policy: [(0, 0); _],
+        };
         Pending {
             sample,
             win_prob: Some(win_prob),

@@ -1,5 +1,7 @@
 //! The gradient against finite differences, and the floating-point model against the engine's integers.
 
+use std::ops::ControlFlow;
+
 use fearless_simd::{Level, dispatch};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -7,8 +9,8 @@ use rand::seq::IndexedRandom;
 use super::layout::{Layout, SideLayout};
 use super::model::Pass;
 use super::quantize::{from_network, to_network};
-use super::samples::{Sample, Stone};
-use super::trainer::first_parameters;
+use super::samples::{Corpus, Sample, Stone};
+use super::trainer::{Plan, Trainer, first_parameters};
 use crate::board::{Point, Size};
 use crate::eval::{Evaluator, Instructions, Weights, scale};
 use crate::pattern::Position;
@@ -31,6 +33,7 @@ fn scattered(rule: Rule, seed: u64) -> (Board, Sample, Vec<Stone>) {
         size,
         mover: board.to_move(),
         value: 0.8,
+        searched: None,
         policy,
     };
     (board, sample, stones)
@@ -107,4 +110,24 @@ fn the_engines_integers_follow_the_float_model() {
         let gap = evaluator.value(&position) as f32 - pass.value_logit * scale::ODDS as f32;
         assert!(gap.abs() < 5.0, "{rule} {seed}: {gap}");
     }
+}
+
+#[test]
+fn each_swing_is_what_one_search_in_ten_exceeds() {
+    let (board, sample, stones) = scattered(Rule::Freestyle, 4);
+    // The value is level. Searches raise it by up to 500 units, and lower it by up to 100.
+    let moved = |step: i16| f32::from(if step < 0 { 2 * step } else { 10 * step }) / scale::ODDS as f32;
+    let training = (-50..50).map(|step| Sample { value: 0.5, searched: Some(moved(step)), ..sample }).collect();
+    let corpus = Corpus { rules: vec![Rule::Freestyle], stones, training, validation: Vec::new() };
+    let plan = Plan { seed: 1, epochs: 150, batch: 100, learning_rate: 0.01, init: None, threads: 1 };
+    let mut trainer = Trainer::new(&corpus, plan);
+    for _ in 0..150 {
+        assert!(trainer.epoch(|_| ControlFlow::Continue(())).is_continue());
+    }
+    let (mut evaluator, position) =
+        (Evaluator::new(trainer.networks().remove(0).into(), Instructions::Vector), Position::new(&board));
+    evaluator.reset(&position);
+    let estimate = evaluator.estimate(&position);
+    let [upside, downside] = [estimate.upside, estimate.downside].map(|swing| swing.scale(scale::SWING));
+    assert!((330..480).contains(&upside) && (60..105).contains(&downside), "{upside} {downside}");
 }

@@ -8,15 +8,16 @@ use rand::seq::SliceRandom;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::adam::{Adam, Step};
+use super::adam::Adam;
 use super::checkpoint::State;
 use super::floats::{Floats, add};
 use super::layout::{Layout, Part};
 use super::model::{Loss, Pass};
 use super::quantize::{from_network, round_rows, to_network};
 use super::samples::{Corpus, Sample};
+use super::soap::Rotation;
 use crate::error::Error;
-use crate::eval::{Network, WIDTH, Weights};
+use crate::eval::{HIDDEN, Network, WIDTH, Weights};
 use crate::player::chance;
 
 /// A batch is summed in shares of this size whatever the threads, so that they do not change the result.
@@ -80,7 +81,7 @@ pub(super) fn first_parameters(layout: &Layout, base: &[f32], seed: u64) -> Vec<
         let spread: f32 = match part {
             Part::Shape(_) => 0.3,
             Part::Near(..) => 0.05,
-            Part::Bias | Part::Head => continue,
+            Part::Bias | Part::Head | Part::Oriented(..) => continue,
         };
         for (parameter, _) in parameters[range.clone()].iter_mut().zip(is_unused).filter(|&(_, is_unused)| is_unused) {
             *parameter = rng.random_range(-spread..spread);
@@ -99,6 +100,18 @@ pub(super) fn first_parameters(layout: &Layout, base: &[f32], seed: u64) -> Vec<
         }
     }
     parameters
+}
+
+/// The heads' layers without their biases, and the shared rows, which follow the shared head.
+fn rotations(layout: &Layout) -> Vec<Rotation> {
+    let own_heads = layout.networks.iter().flat_map(|network| &network.sides).map(|side| side.head);
+    let mut rotations = vec![Rotation::of_rows(layout.shared_head().range().end..layout.length, WIDTH)];
+    for head in own_heads.chain([layout.shared_head()]) {
+        rotations.push(Rotation::of_both(head.first.range().start, WIDTH, HIDDEN));
+        rotations.push(Rotation::of_both(head.second.range().start, HIDDEN, HIDDEN));
+        rotations.push(Rotation::of_both(head.policy.range().start, HIDDEN, WIDTH));
+    }
+    rotations
 }
 
 impl Share {
@@ -130,7 +143,11 @@ impl<'a> Trainer<'a> {
         if let Some(weights) = &plan.init {
             layout.networks.iter().for_each(|place| from_network(place, &weights.network(place.rule), &mut base));
         }
-        let state = State { epochs_done: 0, adam: Adam::new(first_parameters(&layout, &base, plan.seed)) };
+        let state = State {
+            epochs_done: 0,
+            rotations: rotations(&layout),
+            adam: Adam::new(first_parameters(&layout, &base, plan.seed)),
+        };
         let share = |_| Share {
             pass: Pass::new(),
             gradient: Floats::zeroed(layout.model_length),
@@ -152,8 +169,9 @@ impl<'a> Trainer<'a> {
         run
     }
 
-    pub fn checkpoint(&self) -> Vec<u8> {
-        self.state.to_bytes(self.description())
+    pub fn checkpoint(&mut self) -> Vec<u8> {
+        let run = self.description();
+        self.state.to_bytes(run)
     }
 
     pub fn resume(&mut self, checkpoint: &[u8]) -> Result<(), Error> {
@@ -183,11 +201,10 @@ impl<'a> Trainer<'a> {
             // One rule at a time keeps its rows in the cache.
             batch.sort_by_key(|sample| sample.rule as usize);
             train += self.run_batch(&batch, true);
-            let number = (self.state.epochs_done as usize * steps + done + 1) as f32;
-            let left = 1.0 - (number - 1.0) / (steps as f32 * self.plan.epochs as f32);
-            let rate = self.plan.learning_rate * left * (number / WARM_UP_STEPS).min(1.0);
-            let step = Step { number, rate, decay: SHARED_DECAY, samples: batch.len() as f32 };
-            dispatch!(Level::new(), simd => self.update(simd, step));
+            let number = (self.state.epochs_done as usize * steps + done + 1) as u32;
+            let left = 1.0 - (number - 1) as f32 / (steps as f32 * self.plan.epochs as f32);
+            let rate = self.plan.learning_rate * left * (number as f32 / WARM_UP_STEPS).min(1.0);
+            dispatch!(Level::new(), simd => self.update(simd, number, rate, batch.len()));
             self.assemble();
             progress(batch.len())?;
         }
@@ -219,7 +236,7 @@ impl<'a> Trainer<'a> {
     }
 
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, step: Step) {
+    fn update<S: Simd>(&mut self, simd: S, number: u32, rate: f32, samples: usize) {
         self.gradient.fill(0.0);
         for share in &mut self.shares {
             for (network, touched) in self.layout.networks.iter().zip(&mut share.touched) {
@@ -231,12 +248,16 @@ impl<'a> Trainer<'a> {
         }
         self.layout.share_out(simd, &mut self.gradient);
         let Layout { model_length, length, .. } = self.layout;
-        self.state.adam.update(
-            0..model_length,
-            &self.gradient,
-            Step { rate: step.rate * OWN_RATE, decay: OWN_DECAY, ..step },
-        );
-        self.state.adam.update(model_length..length, &self.gradient, step);
+        let State { adam, rotations, .. } = &mut self.state;
+        for rotation in rotations.iter_mut() {
+            rotation.enter(simd, &mut self.gradient, number);
+        }
+        adam.steer(&mut self.gradient, number, samples);
+        for rotation in rotations.iter() {
+            rotation.leave(simd, &mut self.gradient);
+        }
+        adam.descend(0..model_length, &self.gradient, rate * OWN_RATE, OWN_DECAY);
+        adam.descend(model_length..length, &self.gradient, rate, SHARED_DECAY);
     }
 
     fn assemble(&mut self) {
