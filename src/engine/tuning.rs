@@ -39,7 +39,7 @@ tuning! {
     /// The depth that an answer to an open three costs.
     defence_cost = 4 by 1,
     /// The depth that a four and its block cost.
-    four_cost = 6 by 1,
+    four_cost = 4 by 1,
     /// Depth taken from a later move for each four bits of surprise.
     lmr_surprise | reduce_surprise = 18 by 4,
     /// Depth taken from a later move as its rank and the depth grow.
@@ -73,7 +73,7 @@ tuning! {
     /// How much narrower it is when the static eval has risen since this side last moved.
     rfp_improving = 15 by 20,
     /// How much both margins grow with the square of the depth, in quarters.
-    margin_curve = 5 by 5,
+    margin_curve = 8 by 5,
     /// A position this far below alpha gets only a search of fours at the frontier.
     razor_base = 85 by 35,
     /// How much that margin grows for each ply of depth.

@@ -37,7 +37,7 @@ pub struct Args {
     /// Rows for each step
     #[arg(long, value_name = "N", default_value = "1024", value_parser = count_up_to(1 << 16))]
     batch: usize,
-    /// Adam's first rate, which falls in a straight line to 0
+    /// The optimiser's first rate, which falls in a straight line to 0
     #[arg(long, value_name = "RATE", default_value = "0.003", value_parser = number_within(0.0, 1.0))]
     learning_rate: f64,
     /// TD(λ): how much of a value target comes from the game's next position, and not from the row's own score
