@@ -179,7 +179,7 @@ fn a_spent_budget_proves_nothing() {
 #[test]
 fn threads_and_a_tiny_table_change_no_verdict() {
     let mut hard_ones = 0;
-    for board in boards(9, 52, 25) {
+    for board in boards(9, 52, 50) {
         let usual = checked(&board, &query(WinKind::Vct, 30_000), &Weights::default()).0;
         if usual.status == Status::Unknown || usual.nodes < 3000 {
             continue;

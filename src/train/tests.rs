@@ -117,7 +117,10 @@ fn each_swing_is_what_one_search_in_ten_exceeds() {
     let (board, sample, stones) = scattered(Rule::Freestyle, 4);
     // The value is level. Searches raise it by up to 500 units, and lower it by up to 100.
     let moved = |step: i16| f32::from(if step < 0 { 2 * step } else { 10 * step }) / scale::ODDS as f32;
-    let training = (-50..50).map(|step| Sample { value: 0.5, searched: Some(moved(step)), ..sample }).collect();
+    let mut training = vec![sample; 100];
+    for (sample, step) in training.iter_mut().zip(-50..) {
+        (sample.value, sample.searched) = (0.5, Some(moved(step)));
+    }
     let corpus = Corpus { rules: vec![Rule::Freestyle], stones, training, validation: Vec::new() };
     let plan = Plan { seed: 1, epochs: 150, batch: 100, learning_rate: 0.01, init: None, threads: 1 };
     let mut trainer = Trainer::new(&corpus, plan);

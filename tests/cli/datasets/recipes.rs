@@ -27,7 +27,7 @@ fn policy(row: &Row) -> Vec<(usize, f64)> {
 #[test]
 fn games_from_the_empty_board_differ_and_fall_in_different_splits() {
     let (desk, run) =
-        (Desk::new(), "selfplay --seed 3 --nodes 100 --games 12 --start empty --max-moves 9 --split 50/50/0");
+        (Desk::new(), "selfplay --seed 4 --nodes 100 --games 12 --start empty --max-moves 9 --split 50/50/0");
     let all = rows(&desk.run(run).done());
     assert!(games(&all).iter().all(|game| game[0]["ply"] == "0" && game[0]["policy"] == "112:1"));
     let distinct = |column: &str| all.iter().map(|row| &row[column]).collect::<HashSet<&String>>().len();
