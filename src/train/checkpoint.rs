@@ -31,7 +31,7 @@ impl State {
     }
 
     /// `run` describes the data and options, which a resumed run must repeat.
-    pub fn to_bytes(&mut self, run: Value) -> Vec<u8> {
+    pub fn save(&mut self, run: Value) -> Vec<u8> {
         let header = Header { format: FORMAT.to_owned(), epochs_done: self.epochs_done, run };
         let mut bytes = serde_json::to_vec(&header).unwrap_or_default();
         bytes.push(b'\n');

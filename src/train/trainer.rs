@@ -171,7 +171,7 @@ impl<'a> Trainer<'a> {
 
     pub fn checkpoint(&mut self) -> Vec<u8> {
         let run = self.description();
-        self.state.to_bytes(run)
+        self.state.save(run)
     }
 
     pub fn resume(&mut self, checkpoint: &[u8]) -> Result<(), Error> {
