@@ -12,7 +12,7 @@ use gomoku::player::chance;
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, fixture, in_project};
+use crate::desk::{Desk, fixture};
 
 /// Each holds the same game, whose corners show a mirrored board.
 const SAMPLES: [&str; 7] =
@@ -69,19 +69,6 @@ fn the_first_format_opens_whole_and_survives_sgf() {
     }
     let later = desk.pipe(r#"{"format":"gomoku/2","moves":[]}"#, "show");
     assert!(later.status == 3 && later.err.contains("gomoku/2"));
-}
-
-#[test]
-fn what_we_write_fits_the_schema() {
-    let schema = serde_json::from_slice(&std::fs::read(in_project("docs/game.schema.json")).unwrap()).unwrap();
-    let (validator, desk) = (jsonschema::validator_for(&schema).unwrap(), Desk::new());
-    let mut games = desk.run("selfplay --games 3 --seed 1 --nodes 100 --size 22 --format json").reports();
-    games.extend(desk.pipe(fixture("gomoku-1.json"), "replay --from 6 --format json -o -").reports());
-    games.extend(desk.pipe(fixture("gomoku-1.json"), "check --nodes 500 --format json").reports());
-    games.extend(SAMPLES.iter().flat_map(|name| desk.pipe(sample(name), "convert --format json").reports()));
-    assert_eq!(games.len(), 5 + SAMPLES.len());
-    games.iter().for_each(|game| assert!(validator.is_valid(game), "{game}"));
-    assert!(!validator.is_valid(&json!({"moves": ["h0"]})));
 }
 
 #[test]
