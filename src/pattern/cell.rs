@@ -113,6 +113,13 @@ impl CellSet {
         })
     }
 
+    /// The rows from the lowest member's to the highest's: the index of each row's first cell, and its bits.
+    #[inline]
+    pub fn rows(&self) -> impl Iterator<Item = (usize, u32)> {
+        let span = self.used.trailing_zeros() as usize..(u32::BITS - self.used.leading_zeros()) as usize;
+        span.map(|row| (row * 32, self.rows[row % 32]))
+    }
+
     #[inline]
     pub fn add_all(&mut self, other: &CellSet) {
         self.rows.iter_mut().zip(&other.rows).for_each(|(row, more)| *row |= more);

@@ -46,17 +46,28 @@ impl Star {
     }
 }
 
-/// The line that runs through `cell` along `direction`, and the cell's bit in it.
+/// For each cell and direction, the line that runs through the cell, and the cell's bit in it.
+static PLACES: [[(u8, u8); 4]; Cell::COUNT] = {
+    let mut table = [[(0, 0); 4]; Cell::COUNT];
+    let mut index = 0;
+    while index < 4 * Cell::COUNT {
+        let (column, row, direction) = (index / 4 % 32, index / 4 / 32, index % 4);
+        let (line, bit) = match Direction::ALL[direction] {
+            Direction::Across => (row, column + PADDING),
+            Direction::Up => (column, row + PADDING - 1),
+            Direction::Rising => (column + 32 - row, column + PADDING),
+            Direction::Falling => (column + row, column + PADDING),
+        };
+        table[index / 4][direction] = ((direction * LINES_PER_DIRECTION + line) as u8, (bit % 32) as u8);
+        index += 1;
+    }
+    table
+};
+
 #[inline]
 fn place(cell: Cell, direction: Direction) -> (usize, usize) {
-    let (column, row) = (cell.index() % 32, cell.index() / 32);
-    let (line, bit) = match direction {
-        Direction::Across => (row, column + PADDING),
-        Direction::Up => (column, row + PADDING - 1),
-        Direction::Rising => (column + 32 - row, column + PADDING),
-        Direction::Falling => (column + row, column + PADDING),
-    };
-    (direction as usize * LINES_PER_DIRECTION + line % LINES_PER_DIRECTION, bit % 32)
+    let (line, bit) = PLACES[cell.index()][direction as usize];
+    (line.into(), usize::from(bit) % 32)
 }
 
 /// A window's half for every five own bits and five enemy bits: ahead of the point, and behind it.
@@ -114,7 +125,11 @@ impl Lines {
 
     #[inline]
     pub fn star(&self, cell: Cell) -> Star {
-        Star { cell, lines: Direction::ALL.map(|direction| self.lines[place(cell, direction).0]) }
+        let line = |direction: Direction| self.lines[place(cell, direction).0];
+        Star {
+            cell,
+            lines: [line(Direction::Across), line(Direction::Up), line(Direction::Rising), line(Direction::Falling)],
+        }
     }
 
     /// What stands on `cell` itself makes no difference.

@@ -7,10 +7,12 @@ mod shape;
 mod tactics;
 #[cfg(test)]
 pub(crate) mod tests;
+mod threats;
 mod window;
 
 pub use cell::{Cell, CellSet};
 pub use lines::{Lines, Star, halves_of};
-pub use position::{Position, Threat, Turn};
+pub use position::{Position, Turn};
 pub use shape::{Shape, ShapeTable};
+pub use threats::Threat;
 pub use window::Window;

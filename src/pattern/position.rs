@@ -1,18 +1,9 @@
 //! A position that keeps its bitboards, every empty point's threats and a Zobrist key up to date.
 
-use super::{Cell, CellSet, Lines, Shape, ShapeTable, Star, Window};
+use super::threats::{LineThreats, Threats};
+use super::{Cell, CellSet, Lines, Shape, ShapeTable, Star, Threat, Window};
 use crate::board::{ByColor, Color, Direction, Size, mix};
 use crate::rules::{Board, Rule};
-
-/// The strongest thing that a stone on a point would make. Fouls are not taken out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Threat {
-    None,
-    Four,
-    /// An open four or two fours, which one stone cannot stop.
-    OpenFour,
-    Five,
-}
 
 /// One move or pass.
 #[derive(Clone, Copy, Debug)]
@@ -55,24 +46,6 @@ fn four_makers(own: u64, enemy: u64, starts: u64) -> u64 {
 }
 
 #[derive(Clone, Debug)]
-struct Threats {
-    by_cell: [Threat; Cell::COUNT],
-    fours: CellSet,
-    open_fours: CellSet,
-    fives: CellSet,
-}
-
-impl Threats {
-    #[inline]
-    fn set(&mut self, cell: Cell, threat: Threat) {
-        self.by_cell[cell.index()] = threat;
-        self.fours.set(cell, threat >= Threat::Four);
-        self.open_fours.set(cell, threat == Threat::OpenFour);
-        self.fives.set(cell, threat == Threat::Five);
-    }
-}
-
-#[derive(Clone, Debug)]
 pub struct Position {
     size: Size,
     rule: Rule,
@@ -85,7 +58,7 @@ pub struct Position {
     occupied: CellSet,
     free: CellSet,
     threats: ByColor<Threats>,
-    threat_log: Vec<(Cell, Color, Threat)>,
+    threat_log: Vec<(Cell, Color, LineThreats)>,
     turns: Vec<Turn>,
     turns_played: u64,
 }
@@ -100,12 +73,6 @@ fn stone_key(cell: Cell, color: Color) -> u64 {
 impl Position {
     pub fn new(board: &Board) -> Position {
         let (grid, rule) = (board.grid(), board.rule());
-        let no_threats = Threats {
-            by_cell: [Threat::None; Cell::COUNT],
-            fours: CellSet::default(),
-            open_fours: CellSet::default(),
-            fives: CellSet::default(),
-        };
         let mut position = Position {
             size: board.size(),
             rule,
@@ -116,7 +83,7 @@ impl Position {
             runs_touched: EACH_DIRECTION * if Window::reach(rule) == 4 { 0b011_1110 } else { 0b111_1111 },
             occupied: CellSet::default(),
             free: CellSet::whole(board.size()),
-            threats: ByColor::from_fn(|_| no_threats.clone()),
+            threats: ByColor::from_fn(|color| Threats::new(rule.has_fouls(color))),
             threat_log: Vec::new(),
             turns: Vec::new(),
             turns_played: 0,
@@ -194,7 +161,7 @@ impl Position {
 
     #[inline]
     pub fn threat(&self, cell: Cell, color: Color) -> Threat {
-        self.threats[color].by_cell[cell.index()]
+        self.threats[color].total(self.threats[color].at(cell))
     }
 
     /// The cells where `color` makes a four or better, fouls included.
@@ -220,8 +187,8 @@ impl Position {
         self.begin_turn(Some(star));
         self.occupy(cell, mover, true);
         let (own, enemy) = (star.near_stones(mover), star.near_stones(!mover));
-        self.set_threat(cell, mover, Threat::None);
-        self.set_threat(cell, !mover, Threat::None);
+        self.set_threats(cell, mover, LineThreats::default());
+        self.set_threats(cell, !mover, LineThreats::default());
         self.reclassify(cell, mover, own | CENTRES, enemy);
         self.reclassify(cell, !mover, enemy, own);
     }
@@ -234,8 +201,8 @@ impl Position {
     pub fn undo(&mut self) {
         let Some(Turn { cell, threat_log_length, .. }) = self.turns.pop() else { return };
         self.switch_sides();
-        for &(cell, color, threat) in &self.threat_log[threat_log_length..] {
-            self.threats[color].set(cell, threat);
+        for &(cell, color, lines) in &self.threat_log[threat_log_length..] {
+            self.threats[color].set(cell, lines);
         }
         self.threat_log.truncate(threat_log_length);
         if let Some(cell) = cell {
@@ -282,37 +249,26 @@ impl Position {
     fn reclassify(&mut self, centre: Cell, color: Color, own: u64, enemy: u64) {
         let mut doubtful = four_makers(own, enemy, self.runs_touched);
         while doubtful != 0 {
-            let offset = OFFSETS[doubtful.trailing_zeros() as usize];
+            let bit = doubtful.trailing_zeros() as usize % 64;
             doubtful &= doubtful - 1;
-            let cell = Cell::at(centre.index().wrapping_add_signed(offset.into()));
-            self.set_threat(cell, color, self.classify(cell, color));
+            let (cell, direction) =
+                (Cell::at(centre.index().wrapping_add_signed(OFFSETS[bit].into())), Direction::ALL[bit / 16]);
+            let shape = self.shape_of(self.window(cell, color, direction), color);
+            self.set_threats(cell, color, self.threats[color].at(cell).with(direction, shape));
         }
     }
 
     #[inline]
-    fn set_threat(&mut self, cell: Cell, color: Color, threat: Threat) {
-        let old = self.threat(cell, color);
-        if old != threat {
+    fn set_threats(&mut self, cell: Cell, color: Color, lines: LineThreats) {
+        let old = self.threats[color].at(cell);
+        if old != lines {
             self.threat_log.push((cell, color, old));
-            self.threats[color].set(cell, threat);
+            self.threats[color].set(cell, lines);
         }
     }
 
     #[inline]
-    fn classify(&self, cell: Cell, color: Color) -> Threat {
-        self.threat_of(self.shapes(cell, color), color)
-    }
-
-    #[inline]
-    pub(super) fn threat_of(&self, shapes: [Shape; 4], color: Color) -> Threat {
-        let strongest = shapes[0].max(shapes[1]).max(shapes[2].max(shapes[3]));
-        let fours = shapes.iter().filter(|&&shape| shape >= Shape::Four).count();
-        match strongest {
-            Shape::Five => Threat::Five,
-            _ if fours == 0 => Threat::None,
-            _ if fours > 1 && !self.rule.has_fouls(color) => Threat::OpenFour,
-            Shape::OpenFour if fours == 1 => Threat::OpenFour,
-            _ => Threat::Four,
-        }
+    pub(super) fn threats(&self, color: Color) -> &Threats {
+        &self.threats[color]
     }
 }

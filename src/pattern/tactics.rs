@@ -141,15 +141,13 @@ impl Position {
 
     fn spoilers_of(&self, target: Cell, threat: Threat) -> CellSet {
         let enemy = !self.to_move();
-        let shapes = self.shapes(target, enemy);
-        let mut spoilers = CellSet::default();
+        let (threats, mut spoilers) = (self.threats(enemy), CellSet::default());
+        let lines = threats.at(target);
         spoilers.insert(target);
-        for direction in Direction::ALL.into_iter().filter(|&direction| shapes[direction as usize] >= Shape::Four) {
+        for direction in Direction::ALL.into_iter().filter(|&direction| lines.along(direction) != Threat::None) {
             let window = self.window(target, enemy, direction);
             for steps in window.empty_steps() {
-                let mut after = shapes;
-                after[direction as usize] = self.shape_of(window.with_enemy(steps), enemy);
-                if self.threat_of(after, enemy) < threat {
+                if threats.total(lines.with(direction, self.shape_of(window.with_enemy(steps), enemy))) < threat {
                     spoilers.insert(target.step(direction, steps));
                 }
             }

@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::{Cell, CellSet, Position, Threat, Window};
+use super::{Cell, CellSet, Position, Shape, Threat, Window};
 use crate::board::{Color, Direction, Move, Point, Size};
 use crate::rules::{Board, Rule, five_through, foul_at};
 
@@ -43,6 +43,16 @@ pub fn walk(rule: Rule, seed: u64, mut visit: impl FnMut(&Board, &mut Position))
     }
 }
 
+fn threat_of(shapes: [Shape; 4], has_fouls: bool) -> Threat {
+    match shapes.iter().filter(|&&shape| shape >= Shape::Four).count() {
+        _ if shapes.contains(&Shape::Five) => Threat::Five,
+        0 => Threat::None,
+        1 if shapes.contains(&Shape::OpenFour) => Threat::OpenFour,
+        2.. if !has_fouls => Threat::OpenFour,
+        _ => Threat::Four,
+    }
+}
+
 #[test]
 fn incremental_state_equals_recomputed_state() {
     for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..12).map(move |seed| (rule, seed))) {
@@ -57,7 +67,10 @@ fn incremental_state_equals_recomputed_state() {
                     assert_eq!(position.window(cell, color, direction), window);
                 }
                 for cell in fresh.free().iter() {
-                    assert_eq!(position.threat(cell, color), position.threat_of(position.shapes(cell, color), color));
+                    assert_eq!(
+                        position.threat(cell, color),
+                        threat_of(position.shapes(cell, color), rule.has_fouls(color))
+                    );
                 }
             }
         });
@@ -108,7 +121,7 @@ fn only_a_stone_on_a_hinge_changes_a_foul() {
     for seed in [1, 2, 7, 13, 14, 19, 26] {
         walk(Rule::Renju, seed, |board, position| {
             let suspects = board.grid().free_points().filter(|&point| {
-                position.shapes(Cell::of(point), Color::Black).iter().any(|&shape| shape >= super::Shape::OpenThree)
+                position.shapes(Cell::of(point), Color::Black).iter().any(|&shape| shape >= Shape::OpenThree)
             });
             for (point, color) in suspects.flat_map(|point| Color::BOTH.map(|color| (point, color))).collect::<Vec<_>>()
             {
