@@ -113,15 +113,16 @@ impl Worker<'_> {
         let Worker { position, memory, moves, tuning, locality, .. } = self;
         let [butterfly, continuation] = memory.history.of_moves(position);
         let follow_ups = locality.of_moves(position);
-        let biased = cells.iter().map(|cell| {
-            let history = i32::from(butterfly[cell.index()]) * tuning.history_weight
-                + i32::from(continuation[cell.index()]) * tuning.continuation_weight;
-            (cell, (history >> HISTORY_MAX.ilog2()) + i32::from(follow_ups[cell.index()]))
-        });
+        let (butterfly_weight, continuation_weight) = (tuning.history_weight, tuning.continuation_weight);
+        let bias = move |index: usize| {
+            let history =
+                i32::from(butterfly[index]) * butterfly_weight + i32::from(continuation[index]) * continuation_weight;
+            (history >> HISTORY_MAX.ilog2()) + i32::from(follow_ups[index])
+        };
         // The policy is blind to some traps, so a very surprising threat is not taken at its word.
         let trusted = tuning.forcing_surprise;
         let threat_limit = limit.max(trusted + 4 * (limit - trusted));
-        for (cell, mut surprise) in memory.evaluator.policy(position, biased, threat_limit).moves() {
+        for (cell, mut surprise) in memory.evaluator.policy(position, cells, bias, threat_limit).moves() {
             let is_threat = || position.shapes(cell, position.to_move()).iter().any(|&shape| shape >= Shape::OpenThree);
             if surprise > trusted && is_threat() {
                 surprise = trusted + (surprise - trusted) / 4;

@@ -2,6 +2,7 @@
 
 use std::ops::Neg;
 
+use super::kernels::Kernels;
 use super::network::{Dense, HIDDEN, Head, scale};
 
 /// How far a search moves the value one way in one position of ten, in sixteenths of a doubling from [`scale::SWING`].
@@ -39,21 +40,18 @@ pub struct Estimate {
 }
 
 #[inline(always)]
-fn output(layer: &Dense<HIDDEN, 1>, hidden: &[i16; HIDDEN], steps_per_unit: i32) -> i32 {
-    let mut sum = layer.bias[0];
-    for (&unit, &weight) in hidden.iter().zip(layer.weights()) {
-        sum = sum.wrapping_add(i32::from(unit) * i32::from(weight));
-    }
-    sum / (scale::UNIT * scale::WEIGHT / steps_per_unit)
+fn output(kernels: impl Kernels, layer: &Dense<HIDDEN, 1>, hidden: &[i16; HIDDEN], steps_per_unit: i32) -> i32 {
+    layer.bias[0].wrapping_add(kernels.dot(hidden, layer.weights())) / (scale::UNIT * scale::WEIGHT / steps_per_unit)
 }
 
 impl Estimate {
     #[inline(always)]
-    pub(super) fn read(head: &Head, hidden: &[i16; HIDDEN]) -> Estimate {
+    pub(super) fn read(kernels: impl Kernels, head: &Head, hidden: &[i16; HIDDEN]) -> Estimate {
+        let [upside, downside] = &head.swings;
         Estimate {
-            value: output(&head.value, hidden, scale::SCORE),
-            upside: Swing(output(&head.swings[0], hidden, Swing::PER_BIT).clamp(-Swing::MOST, Swing::MOST)),
-            downside: Swing(output(&head.swings[1], hidden, Swing::PER_BIT).clamp(-Swing::MOST, Swing::MOST)),
+            value: output(kernels, &head.value, hidden, scale::SCORE),
+            upside: Swing(output(kernels, upside, hidden, Swing::PER_BIT).clamp(-Swing::MOST, Swing::MOST)),
+            downside: Swing(output(kernels, downside, hidden, Swing::PER_BIT).clamp(-Swing::MOST, Swing::MOST)),
         }
     }
 }

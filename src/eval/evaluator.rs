@@ -5,13 +5,13 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use super::estimate::Estimate;
-use super::kernels::{DOTS, Kernels, LANES, Slots, Update};
+use super::kernels::{BYTE_WEIGHT_MAX, DOTS, Kernels, LANES, Slots, Update};
 use super::network::{HALF, HIDDEN, Network, POOLED_MAX, Row, scale};
 use super::policy::{LOGIT_PER_BIT, Policy, Surprise};
 use super::scalar::{Scalar, pooled_share};
 use super::simd::Vectors;
 use crate::board::{Color, Direction};
-use crate::pattern::{Cell, Position, Turn};
+use crate::pattern::{Cell, CellSet, Position, Turn};
 
 /// What a dot product with the policy's weights is shifted by, to give a logit.
 const LOGIT_SHIFT: u32 = (scale::ROW * scale::UNIT / LOGIT_PER_BIT).ilog2();
@@ -112,25 +112,27 @@ impl Evaluator {
 
     /// Sets each move's logit.
     pub fn rank(&mut self, position: &Position, moves: &mut [(Cell, i32)]) {
-        let unbiased = moves.iter().map(|&(cell, _)| (cell, 0));
+        self.policy.cells.iter_mut().zip(&*moves).for_each(|(index, (cell, _))| *index = cell.index() as u16);
+        self.policy.count = moves.len();
         match self.level {
-            Some(level) => dispatch!(level, simd => self.rank_with(Vectors(simd), position, unbiased)),
-            None => self.rank_with(Scalar, position, unbiased),
+            Some(level) => dispatch!(level, simd => self.rank_with(Vectors(simd), position, |_| 0)),
+            None => self.rank_with(Scalar, position, |_| 0),
         }
         moves.iter_mut().zip(&self.policy.logits).for_each(|(ranked, &logit)| ranked.1 = logit);
     }
 
-    /// Those of `moves` that are no more surprising than `limit`. Each comes with a bias for its logit.
+    /// Those of `moves` that are no more surprising than `limit`. `bias` is added to a logit, by [`Cell::index`].
     #[inline]
     pub fn policy(
         &mut self,
         position: &Position,
-        moves: impl Iterator<Item = (Cell, i32)>,
+        moves: &CellSet,
+        bias: impl Fn(usize) -> i32,
         limit: Surprise,
     ) -> &Policy {
         match self.level {
-            Some(level) => dispatch!(level, simd => self.policy_with(Vectors(simd), position, moves, limit)),
-            None => self.policy_with(Scalar, position, moves, limit),
+            Some(level) => dispatch!(level, simd => self.policy_with(Vectors(simd), position, moves, bias, limit)),
+            None => self.policy_with(Scalar, position, moves, bias, limit),
         }
         &self.policy
     }
@@ -161,20 +163,26 @@ impl Evaluator {
     #[inline(always)]
     fn estimate_with(&mut self, kernels: impl Kernels, position: &Position) -> Estimate {
         let hidden = self.hidden(kernels, position);
-        Estimate::read(&self.network.side(position.to_move()).head, &hidden)
+        Estimate::read(kernels, &self.network.side(position.to_move()).head, &hidden)
     }
 
+    /// Sets the logits of the policy's list.
     #[inline(always)]
-    fn rank_with(&mut self, kernels: impl Kernels, position: &Position, moves: impl Iterator<Item = (Cell, i32)>) {
+    fn rank_with(&mut self, kernels: impl Kernels, position: &Position, bias: impl Fn(usize) -> i32) {
         let (hidden, mover) = (self.hidden(kernels, position), position.to_move());
-        let weights = Row(kernels.dense(&self.network.side(mover).head.policy, &hidden)).seen_by(mover);
-        self.policy.list(moves);
+        let mut weights = Row(kernels.dense(&self.network.side(mover).head.policy, &hidden)).seen_by(mover);
+        let exponent = round_to_bytes(&mut weights);
         let (slots, Policy { cells, logits, count, .. }) = (&self.frames[self.depth].slots, &mut self.policy);
+        let first = cells[0];
+        cells[*count..][..DOTS].fill(first);
         let groups = cells.as_chunks::<DOTS>().0.iter().zip(logits.as_chunks_mut::<DOTS>().0);
         for (cells, logits) in groups.take(count.div_ceil(DOTS)) {
-            let row = |index: usize| &self.accumulators[usize::from(slots[cells[index].index()])];
+            let index = |point: usize| usize::from(cells[point]) % Cell::COUNT;
+            let row = |point: usize| &self.accumulators[usize::from(slots[index(point)])];
             let dots = kernels.activated_dots([row(0), row(1), row(2), row(3)], &weights);
-            *logits = std::array::from_fn(|index| logits[index] + (dots[index] >> LOGIT_SHIFT));
+            for point in 0..DOTS {
+                logits[point] = bias(index(point)) + (dots[point] >> (LOGIT_SHIFT - exponent));
+            }
         }
     }
 
@@ -183,12 +191,13 @@ impl Evaluator {
         &mut self,
         kernels: impl Kernels,
         position: &Position,
-        moves: impl Iterator<Item = (Cell, i32)>,
+        moves: &CellSet,
+        bias: impl Fn(usize) -> i32,
         limit: Surprise,
     ) {
-        self.rank_with(kernels, position, moves);
-        self.policy.normalise();
-        self.policy.keep_within(limit);
+        self.policy.list(moves);
+        self.rank_with(kernels, position, bias);
+        self.policy.keep_within(kernels, limit);
     }
 
     #[inline(always)]
@@ -198,8 +207,9 @@ impl Evaluator {
             self.frames.push(Frame::EMPTY);
         }
         let [before, frame] = &mut self.frames[self.depth - 1..=self.depth] else { return };
-        (frame.pooled, frame.slots, frame.slots_used) = (before.pooled, before.slots, before.slots_used);
-        (frame.serial, frame.hidden) = (turn.serial, None);
+        frame.slots = before.slots;
+        frame.pooled = before.pooled;
+        (frame.slots_used, frame.serial, frame.hidden) = (before.slots_used, turn.serial, None);
         let Some(star) = &turn.star else { return };
         if self.accumulators.len() < frame.slots_used + LANES {
             self.accumulators.resize(frame.slots_used + LANES, Row::ZERO);
@@ -216,6 +226,20 @@ impl Evaluator {
         });
         frame.slots_used += changes.lanes.count_ones() as usize;
     }
+}
+
+/// Block floating point: divides the weights by the least power of 2 that makes bytes of them, and returns its exponent.
+#[inline(always)]
+fn round_to_bytes(weights: &mut Row) -> u32 {
+    let mut bits: i16 = 0;
+    for &weight in &weights.0 {
+        bits |= weight ^ weight >> 15;
+    }
+    let exponent = i16::BITS - (bits / BYTE_WEIGHT_MAX).leading_zeros();
+    for weight in &mut weights.0 {
+        *weight = weight.saturating_add(1 << exponent >> 1) >> exponent;
+    }
+    exponent
 }
 
 #[inline(always)]

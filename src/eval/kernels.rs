@@ -12,6 +12,15 @@ pub const LANES: usize = 64;
 /// Dot products are taken this many at a time, so that they share the sum across a vector.
 pub const DOTS: usize = 4;
 
+/// The policy's weights are rounded to this size. They then fit a byte, and a pair of their products fits 16 bits.
+pub const BYTE_WEIGHT_MAX: i16 = 64;
+
+/// Logits are handled this many at a time, so that no loop has a scalar remainder.
+pub const BLOCK: usize = 16;
+pub type Block = [i32; BLOCK];
+/// A logit further than this below the top one is no less likely.
+pub const WIDEST_GAP: i32 = 20 * 16;
+
 /// How many steps along its direction a lane's point is from the stone; 0 for a lane that is not used.
 pub const fn steps_of(lane: usize) -> i32 {
     match (lane % 16) as i32 {
@@ -66,6 +75,14 @@ pub trait Kernels: Copy {
     /// A layer's outputs, before any activation.
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O];
 
-    /// The dot products of some points' activations with `weights`.
+    fn dot<const N: usize>(self, units: &[i16; N], weights: &[i16]) -> i32;
+
+    /// The dot products of some points' activations with `weights`, which are within [`BYTE_WEIGHT_MAX`].
     fn activated_dots(self, accumulators: [&Row; DOTS], weights: &Row) -> [i32; DOTS];
+
+    /// The top logit, and the sum of 65,536 halved for each 16 that a logit is below it, by straight lines in between.
+    fn softmax(self, logits: &[Block]) -> (i32, u32);
+
+    /// A bit for each logit that reaches `least`.
+    fn at_least(self, logits: &Block, least: i32) -> u64;
 }

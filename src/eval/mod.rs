@@ -1,5 +1,7 @@
 //! The network that values a position and ranks its moves.
 
+#[cfg(target_arch = "x86_64")]
+mod bytes;
 mod estimate;
 mod evaluator;
 mod file;

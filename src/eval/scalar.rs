@@ -1,6 +1,6 @@
 //! The network's arithmetic, one number at a time: the reference for the vector code.
 
-use super::kernels::{Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
+use super::kernels::{Block, Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, WIDEST_GAP, steps_of};
 use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Network, Row, scale};
 use crate::board::{Color, Direction};
 use crate::pattern::{Star, Window};
@@ -81,8 +81,22 @@ impl Kernels for Scalar {
         })
     }
 
+    fn dot<const N: usize>(self, units: &[i16; N], weights: &[i16]) -> i32 {
+        units.iter().zip(weights).map(|(&unit, &weight)| i32::from(unit) * i32::from(weight)).fold(0, i32::wrapping_add)
+    }
+
     fn activated_dots(self, sums: [&Row; DOTS], weights: &Row) -> [i32; DOTS] {
         let product = |(&sum, weight): (&i16, i16)| i32::from(activation(sum)) * i32::from(weight);
         sums.map(|sum| sum.0.iter().zip(weights.0).map(product).sum())
+    }
+
+    fn softmax(self, logits: &[Block]) -> (i32, u32) {
+        let top = logits.as_flattened().iter().copied().max().unwrap_or(i32::MIN);
+        let gaps = logits.as_flattened().iter().map(|logit| (top - logit).min(WIDEST_GAP).cast_unsigned());
+        (top, gaps.map(|gap| (65_536 - gap % 16 * 2048) >> (gap / 16)).sum())
+    }
+
+    fn at_least(self, logits: &Block, least: i32) -> u64 {
+        logits.iter().rev().fold(0, |bits, &logit| bits << 1 | u64::from(logit >= least))
     }
 }

@@ -4,7 +4,7 @@
 
 use fearless_simd::{Simd, i16x32, i32x16, prelude::*, u16x32};
 
-use super::kernels::{Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, steps_of};
+use super::kernels::{Block, Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, WIDEST_GAP, steps_of};
 use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Network, Row, WIDTH, scale};
 use crate::board::{Color, Direction};
 use crate::pattern::{Star, Window};
@@ -197,7 +197,20 @@ impl<S: Simd> Kernels for Vectors<S> {
     }
 
     #[inline(always)]
+    fn dot<const N: usize>(self, units: &[i16; N], weights: &[i16]) -> i32 {
+        let mut sums = self.0.splat_i32x16(0);
+        for vector in 0..N / SHORTS {
+            sums += self.0.pairwise_dot_product_i16x32(self.load(units, vector), self.load(weights, vector));
+        }
+        sums.reduce_sum()
+    }
+
+    #[inline(always)]
     fn activated_dots(self, accumulators: [&Row; DOTS], weights: &Row) -> [i32; DOTS] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(dots) = super::bytes::activated_dots(self.0, accumulators, weights) {
+            return dots;
+        }
         let (simd, mut totals) = (self.0, [self.0.splat_i32x16(0); DOTS]);
         for (total, accumulator) in totals.iter_mut().zip(accumulators) {
             for vector in 0..VECTORS {
@@ -210,5 +223,24 @@ impl<S: Simd> Kernels for Vectors<S> {
         let (low, high) = simd.split_i32x16(merged);
         let (low, high) = simd.split_i32x8(low + high);
         (low + high).into()
+    }
+
+    #[inline(always)]
+    fn softmax(self, logits: &[Block]) -> (i32, u32) {
+        let (mut tops, mut totals) = (self.0.splat_i32x16(i32::MIN), self.0.splat_i32x16(0));
+        for block in logits {
+            tops = tops.max(i32x16::from_slice(self.0, block));
+        }
+        let top = tops.reduce_max();
+        for block in logits {
+            let gaps = (self.0.splat_i32x16(top) - i32x16::from_slice(self.0, block)).min(WIDEST_GAP);
+            totals += (self.0.splat_i32x16(65_536) - ((gaps & 15) << 11)) >> (gaps >> 4);
+        }
+        (top, totals.reduce_sum().cast_unsigned())
+    }
+
+    #[inline(always)]
+    fn at_least(self, logits: &Block, least: i32) -> u64 {
+        i32x16::from_slice(self.0, logits).simd_ge(least).to_bitmask()
     }
 }
