@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::engine::Limits;
 
-/// Kept back from every limit for the answer to travel, and for a busy machine.
+/// Kept back for the answer to travel, and for a busy machine. A short turn gives up a tenth instead.
 const RESERVE: Duration = Duration::from_millis(10);
 /// The match clock is spent as if this many own moves were always still to come.
 const MOVES_AHEAD: u32 = 20;
@@ -19,7 +19,7 @@ pub struct Clock {
 impl Clock {
     /// `limits` with the time that the next move may take.
     pub fn restrict(self, limits: Limits) -> Limits {
-        let turn = self.turn.map(|turn| (turn - turn / 40).saturating_sub(RESERVE).max(turn / 3));
+        let turn = self.turn.map(|turn| turn - turn / 40 - RESERVE.min(turn / 10));
         // The reserve grows with the clock's worth of moves, since a long game pays the overhead on each.
         let share = self.left.map(|left| left.saturating_sub(30 * RESERVE) / MOVES_AHEAD);
         let time = [limits.time, turn, share.map(|share| 3 * share)].into_iter().flatten().min();
@@ -49,6 +49,6 @@ mod tests {
         let time = |millis: u64| {
             Clock { turn: Some(Duration::from_millis(millis)), left: None }.restrict(Limits::default()).time
         };
-        assert_eq!((time(0), time(200)), (Some(Duration::ZERO), Some(Duration::from_millis(185))));
+        assert_eq!([0, 40, 200].map(time), [0, 35, 185].map(|millis| Some(Duration::from_millis(millis))));
     }
 }
