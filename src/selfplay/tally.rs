@@ -114,7 +114,9 @@ impl Tally {
         let ratio =
             |part: u64, whole: u64, precision: f64| (part as f64 / whole.max(1) as f64 * precision).round() / precision;
         let duplicate_share = ratio(seen - self.sample.len() as u64, seen, 1e6);
+        let rows_in = |split: Split| (split, self.counts.rows_by_split.get(&split).copied().unwrap_or(0));
         Summary {
+            rows_by_split: [Split::Train, Split::Val, Split::Test].map(rows_in).into(),
             plies: Lengths { min, median, mean: ratio(total, games, 10.0), max },
             positions: Positions {
                 duplicate_share,
@@ -129,6 +131,14 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_split_without_games_has_its_count() {
+        let mut tally = Tally::default();
+        let (reason, split) = (Reason::MoveLimit, Split::Val);
+        tally.add(&Facts { rows: 18, plies: 26, winner: None, reason, split, positions: Vec::new() });
+        assert_eq!(tally.summary().rows_by_split, [(Split::Train, 0), (Split::Val, 18), (Split::Test, 0)].into());
+    }
 
     #[test]
     fn a_sample_estimates_duplicates_in_bounded_memory() {
