@@ -244,3 +244,40 @@ impl<S: Simd> Kernels for Vectors<S> {
         i32x16::from_slice(self.0, logits).simd_ge(least).to_bitmask()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use rand::rngs::ChaCha8Rng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::eval::kernels::BYTE_WEIGHT_MAX;
+    use crate::eval::scalar::Scalar;
+
+    /// What the policy asks of `kernels`.
+    #[inline(always)]
+    fn answers(kernels: impl Kernels, sums: &[Row; DOTS], weights: &Row, logits: &[Block]) -> [i64; DOTS + 3] {
+        let ([a, b, c, d], (top, total)) = (kernels.activated_dots(sums.each_ref(), weights), kernels.softmax(logits));
+        [a.into(), b.into(), c.into(), d.into(), top.into(), total.into(), kernels.at_least(&logits[0], 0) as i64]
+    }
+
+    #[test]
+    fn the_policy_is_the_same_in_each_width_even_at_the_limits() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        for spread in [20, 300, i16::MAX].repeat(20) {
+            let sums: [Row; DOTS] = [(); _].map(|()| Row([(); _].map(|()| rng.random_range(-spread..=spread))));
+            let weights =
+                Row([(); _].map(|()| rng.random_range(-spread..=spread).clamp(-BYTE_WEIGHT_MAX, BYTE_WEIGHT_MAX)));
+            let logits: [Block; 3] = [(); _].map(|()| [(); _].map(|()| rng.random_range(-spread..=spread).into()));
+            let wanted = answers(Scalar, &sums, &weights, &logits);
+            assert_eq!(dispatch!(Level::new(), simd => answers(Vectors(simd), &sums, &weights, &logits)), wanted);
+            #[cfg(target_arch = "x86_64")]
+            {
+                let avx2 = Level::new().as_avx2().map(|simd| answers(Vectors(simd), &sums, &weights, &logits));
+                let sse2 = Level::new().as_sse2().map(|simd| answers(Vectors(simd), &sums, &weights, &logits));
+                assert!([avx2, sse2].into_iter().flatten().all(|found| found == wanted));
+            }
+        }
+    }
+}
