@@ -47,7 +47,8 @@ impl Worker<'_> {
 
     pub fn search_moves(&mut self, mut node: Node, outlook: &Outlook) -> Value {
         let Outlook { tt_move, is_threatened, .. } = *outlook;
-        let limit = self.surprise_limit(node) - self.futility(node, outlook);
+        let widening = if is_threatened { self.tuning.prune_threatened } else { 0 };
+        let limit = self.surprise_limit(node) + widening - self.futility(node, outlook);
         let mut picker = MovePicker::new(self, tt_move, is_threatened, limit);
         let (first_alpha, mut best, mut best_move, mut rank) = (node.alpha, -INFINITE, None, 0);
         while best < node.beta && !self.stopped {

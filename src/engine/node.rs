@@ -7,6 +7,9 @@ use super::worker::{MOST_PLIES, Worker};
 use crate::eval::{Estimate, Swing};
 use crate::pattern::Cell;
 
+/// A move that changes the estimate by more than this has really changed the position.
+const MOST_SMOOTHED_GAP: Value = 400;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub alpha: Value,
@@ -79,6 +82,15 @@ impl Worker<'_> {
         if let Some(value) = self.prune(node, &outlook) {
             return value;
         }
+        // A node that has never been a leaf has not had its fours tried.
+        if entry.is_none()
+            && outlook.eval < node.beta
+            && let Some((cell, value)) = self.vcf(ply)
+            && value >= node.beta
+        {
+            self.store(node, Entry { best: Some(cell), value, depth: 0, bound: Bound::Lower });
+            return value;
+        }
         // Internal iterative reduction: a node without a TT move is seldom important.
         if outlook.tt_move.is_none() && node.depth >= 3 * PLY {
             node.depth -= self.tuning.iir_depth;
@@ -88,8 +100,11 @@ impl Worker<'_> {
 
     #[inline]
     fn outlook(&mut self, ply: usize, entry: Option<Entry>) -> Outlook {
-        let Estimate { value: static_eval, upside, downside } = self.estimate();
-        self.static_evals[ply] = static_eval;
+        let Estimate { value, upside, downside } = self.estimate();
+        // Smoothing: the position before gives a second opinion, with an error of its own.
+        let gap = (-self.static_evals[ply.saturating_sub(1)] - value).clamp(-MOST_SMOOTHED_GAP, MOST_SMOOTHED_GAP);
+        let static_eval = value + gap * self.tuning.eval_smoothing / 64;
+        self.static_evals[ply] = value;
         Outlook {
             tt_move: entry.and_then(|entry| entry.best),
             static_eval,

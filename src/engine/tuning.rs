@@ -41,11 +41,11 @@ tuning! {
     /// The depth that a four and its block cost.
     four_cost = 4 by 1,
     /// Depth taken from a later move for each four bits of surprise.
-    lmr_surprise | reduce_surprise = 18 by 4,
+    lmr_surprise | reduce_surprise = 19 by 4,
     /// Depth taken from a later move as its rank and the depth grow.
     lmr_rank | reduce_rank = 11 by 7,
     /// Depth given back to every reduced move.
-    lmr_grace | reduce_grace = 12 by 4,
+    lmr_grace | reduce_grace = 11 by 4,
     /// Depth given back on the principal variation.
     lmr_pv | reduce_principal = 1 by 4,
     /// Further depth taken where a cut-off is expected.
@@ -53,31 +53,33 @@ tuning! {
     /// Depth given back to a later answer to an open three.
     lmr_defence | reduce_defence = 3 by 3,
     /// Moves more surprising than this are not searched at the frontier.
-    prune_surprise = 46 by 10,
+    prune_surprise = 51 by 10,
     /// How much that limit grows for each ply of depth.
-    prune_slope = 13 by 3,
+    prune_slope = 14 by 3,
     /// How much wider it is on the principal variation.
-    prune_pv | prune_principal = 6 by 8,
+    prune_pv | prune_principal = 12 by 8,
+    /// How much wider it is when facing an open three.
+    prune_threatened = 12 by 8,
     /// How much narrower it is for each 256 units that the static eval falls short of alpha.
     prune_futile = 18 by 8,
     /// How much wider it is for each doubling of the upside.
     prune_upside = 3 by 4,
     /// A four's or an open three's surprise beyond this counts a quarter, since the network is blind to some traps.
-    forcing_surprise = 96 by 16,
+    forcing_surprise = 104 by 16,
     /// A position this far above beta is not searched at the frontier.
-    rfp_base | futile_base = 15 by 20,
+    rfp_base | futile_base = 5 by 20,
     /// How much that margin grows for each ply of depth.
     rfp_slope | futile_slope = 65 by 18,
     /// How much wider that margin is when facing an open three.
     rfp_threatened | futile_threatened = 185 by 50,
     /// How much narrower it is when the static eval has risen since this side last moved.
-    rfp_improving = 15 by 20,
+    rfp_improving = 22 by 20,
     /// How much both margins grow with the square of the depth, in quarters.
-    margin_curve = 8 by 5,
+    margin_curve = 9 by 5,
     /// A position this far below alpha gets only a search of fours at the frontier.
     razor_base = 85 by 35,
     /// How much that margin grows for each ply of depth.
-    razor_slope = 125 by 35,
+    razor_slope = 150 by 35,
     /// The least depth at which a null move is tried.
     null_depth = 24 by 8,
     /// How far above beta a position must be for that.
@@ -89,7 +91,7 @@ tuning! {
     /// The most that the butterfly history moves a logit.
     history_weight = 48 by 16,
     /// The most that the continuation history moves a logit.
-    continuation_weight = 20 by 16,
+    continuation_weight = 32 by 16,
     /// What a logit gains beside the same side's last stone. It fades with the distance.
     follow_up_beside = 18 by 8,
     /// What it gains in line with that stone.
@@ -98,6 +100,8 @@ tuning! {
     history_base = 32 by 16,
     /// How much that grows for each ply of depth.
     history_slope = 48 by 16,
+    /// How far a static eval is drawn towards that of the position before, in 64ths.
+    eval_smoothing = 12 by 6,
     /// Half the width of the first aspiration window.
     aspiration = 35 by 12,
     /// How much further down its list the root looks than other nodes.
