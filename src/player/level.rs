@@ -20,7 +20,7 @@ pub enum Level {
     Pattern,
     /// Looks one move ahead, and often takes a lesser one.
     Easy,
-    /// Looks a few moves ahead.
+    /// Looks two moves ahead.
     Medium,
     /// Sees most combinations.
     Hard,
@@ -72,8 +72,8 @@ impl Level {
             Level::Random | Level::Count | Level::Pattern | Level::Easy => {
                 Limits { depth: Some(1), ..Limits::nodes(2_000) }
             }
-            Level::Medium => Limits { depth: Some(3), ..Limits::nodes(5_000) },
-            Level::Hard => Limits::nodes(15_000),
+            Level::Medium => Limits { depth: Some(2), ..Limits::nodes(5_000) },
+            Level::Hard => Limits { depth: Some(5), ..Limits::nodes(5_000) },
             Level::Full => Limits::nodes(500_000),
             Level::Max => Limits { time: Some(Duration::from_secs(3)), ..Limits::default() },
         }
@@ -82,9 +82,9 @@ impl Level {
     /// `None` for the levels that play as well as they can.
     pub(super) fn style(self) -> Option<Style> {
         match self {
-            Level::Easy => Some(Style { choices: 6, temperature: 85.0, fours: Some(0) }),
-            Level::Medium => Some(Style { choices: 4, temperature: 32.0, fours: Some(2) }),
-            Level::Hard => Some(Style { choices: 3, temperature: 40.0, fours: None }),
+            Level::Easy => Some(Style { choices: 14, temperature: 180.0, fours: Some(0) }),
+            Level::Medium => Some(Style { choices: 4, temperature: 65.0, fours: Some(1) }),
+            Level::Hard => Some(Style { choices: 3, temperature: 55.0, fours: None }),
             _ => None,
         }
     }
