@@ -95,6 +95,18 @@ fn a_whole_game_is_won_by_keys_typing_and_mouse() {
 }
 
 #[test]
+fn a_key_that_arrives_with_a_resize_is_not_held_back() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::open(&desk, "play --two-players");
+    terminal.press("", "Black to move");
+    for (columns, key, awaited) in [(79, " ", "White to move"), (80, "z", "Black to move")].repeat(100) {
+        terminal.master.resize(size(columns, 24)).unwrap();
+        terminal.press(key, awaited);
+    }
+    assert_eq!(terminal.leave("\x03"), 130);
+}
+
+#[test]
 fn ctrl_c_restores_the_terminal_and_the_next_start_offers_the_game() {
     let desk = Desk::new();
     let mut terminal = Terminal::open(&desk, "play --two-players");
