@@ -74,7 +74,6 @@ impl Size {
         y as usize * self.side() + x as usize
     }
 
-    #[cfg(test)]
     pub(crate) fn point_at(self, index: usize) -> Point {
         self.from_top((index % self.side()) as i32, (index / self.side()) as i32)
     }

@@ -9,9 +9,6 @@ use super::worker::Worker;
 use crate::eval::{Surprise, Swing};
 use crate::pattern::{Cell, Threat};
 
-/// A static eval further below alpha than this prunes no harder.
-const MOST_SHORTFALL: Value = 400;
-
 /// A move with what decides how deeply it is searched.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RankedMove {
@@ -41,7 +38,7 @@ impl Worker<'_> {
     #[inline]
     fn futility(&self, node: Node, outlook: &Outlook) -> Surprise {
         let below_alpha = if node.alpha.abs() < DECISIVE { node.alpha - outlook.static_eval } else { 0 };
-        let shortfall = (-outlook.upside).scale(below_alpha).clamp(0, MOST_SHORTFALL);
+        let shortfall = (-outlook.upside).scale(below_alpha).min(self.tuning.prune_shortfall).max(0);
         shortfall * self.tuning.prune_futile / 256 - outlook.upside.0 * self.tuning.prune_upside / Swing::PER_BIT
     }
 

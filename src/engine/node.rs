@@ -7,9 +7,6 @@ use super::worker::{MOST_PLIES, Worker};
 use crate::eval::{Estimate, Swing};
 use crate::pattern::Cell;
 
-/// A move that changes the estimate by more than this has really changed the position.
-const MOST_SMOOTHED_GAP: Value = 400;
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub alpha: Value,
@@ -102,7 +99,8 @@ impl Worker<'_> {
     fn outlook(&mut self, ply: usize, entry: Option<Entry>) -> Outlook {
         let Estimate { value, upside, downside } = self.estimate();
         // Smoothing: the position before gives a second opinion, with an error of its own.
-        let gap = (-self.static_evals[ply.saturating_sub(1)] - value).clamp(-MOST_SMOOTHED_GAP, MOST_SMOOTHED_GAP);
+        let most = self.tuning.smoothed_gap.max(0);
+        let gap = (-self.static_evals[ply.saturating_sub(1)] - value).clamp(-most, most);
         let static_eval = value + gap * self.tuning.eval_smoothing / 64;
         self.static_evals[ply] = value;
         Outlook {

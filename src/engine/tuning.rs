@@ -62,6 +62,8 @@ tuning! {
     prune_threatened = 12 by 8,
     /// How much narrower it is for each 256 units that the static eval falls short of alpha.
     prune_futile = 18 by 8,
+    /// A static eval further below alpha than this prunes no harder.
+    prune_shortfall = 400 by 80,
     /// How much wider it is for each doubling of the upside.
     prune_upside = 3 by 4,
     /// A four's or an open three's surprise beyond this counts a quarter, since the network is blind to some traps.
@@ -102,6 +104,8 @@ tuning! {
     history_slope = 48 by 16,
     /// How far a static eval is drawn towards that of the position before, in 64ths.
     eval_smoothing = 12 by 6,
+    /// The most of their gap that counts, since a move that changes more has really changed the position.
+    smoothed_gap = 400 by 80,
     /// Half the width of the first aspiration window.
     aspiration = 35 by 12,
     /// How much further down its list the root looks than other nodes.

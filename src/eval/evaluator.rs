@@ -5,12 +5,13 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use super::estimate::Estimate;
-use super::kernels::{BYTE_WEIGHT_MAX, DOTS, Kernels, LANES, Slots, Update};
-use super::network::{HALF, HIDDEN, Network, POOLED_MAX, Row, scale};
+use super::kernels::{BYTE_WEIGHT_MAX, DOTS, KNIGHT_LANES, Kernels, LANES, NO_SLOT, Slots, Update, slot_in_lane};
+use super::network::{HALF, HIDDEN, INPUTS, LINEAR, Network, POOLED_MAX, Row, WIDTH, scale};
 use super::policy::{LOGIT_PER_BIT, Policy, Surprise};
-use super::scalar::{Scalar, pooled_share};
+use super::regions::{Tile, Tiling};
+use super::scalar::{Scalar, pool, pooled_share};
 use super::simd::Vectors;
-use crate::board::{Color, Direction};
+use crate::board::{Color, Direction, Size};
 use crate::pattern::{Cell, CellSet, Position, Turn};
 
 /// What a dot product with the policy's weights is shifted by, to give a logit.
@@ -38,7 +39,7 @@ struct Frame {
 }
 
 impl Frame {
-    const EMPTY: Frame = Frame { pooled: Row::ZERO, slots: [0; _], hidden: None, slots_used: 0, serial: 0 };
+    const EMPTY: Frame = Frame { pooled: Row::ZERO, slots: [NO_SLOT; _], hidden: None, slots_used: 0, serial: 0 };
 }
 
 /// Accumulators are never overwritten: a move takes new slots, so taking it back only returns to an earlier frame.
@@ -50,6 +51,10 @@ pub struct Evaluator {
     /// Those past `depth` are kept to be written over.
     frames: Vec<Frame>,
     depth: usize,
+    tiling: Tiling,
+    tile_of: [u8; Cell::COUNT],
+    /// Those of each frame in turn.
+    tiles: Vec<Tile>,
     policy: Policy,
 }
 
@@ -62,6 +67,9 @@ impl Evaluator {
             accumulators: Vec::new(),
             frames: vec![Frame::EMPTY],
             depth: 0,
+            tiling: Tiling::of(Size::default()),
+            tile_of: [0; _],
+            tiles: Vec::new(),
             policy: Policy::default(),
         }
     }
@@ -78,22 +86,32 @@ impl Evaluator {
     fn refresh(&mut self, position: &Position) {
         let (mut root, bias) = (Frame::EMPTY, Row(std::array::from_fn(|channel| self.network.bias[channel % HALF])));
         self.accumulators.resize(self.accumulators.len().max(position.size().area()), Row::ZERO);
+        self.tiling = Tiling::of(position.size());
+        self.tiles.resize(self.tiles.len().max(self.tiling.count()), Tile::ZERO);
+        self.tiles[..self.tiling.count()].fill(Tile::ZERO);
         for cell in position.free().iter() {
             let mut sum = bias;
             for color in Color::BOTH {
                 for direction in Direction::ALL {
                     let rows = &self.network.side(color).rows[Network::first_row(self.network.rule, direction)..];
-                    let row = rows[position.window(cell, color, direction).pattern()];
-                    sum.0.iter_mut().zip(row.seen_by(color).0).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
+                    add_row(&mut sum, &rows[position.window(cell, color, direction).pattern()], color);
                 }
             }
-            root.pooled
-                .0
-                .iter_mut()
-                .zip(pooled_share(&sum).0)
-                .for_each(|(total, share)| *total = total.wrapping_add(share));
             (root.slots[cell.index()], self.accumulators[root.slots_used]) = (root.slots_used as u16, sum);
             root.slots_used += 1;
+        }
+        for (stone, color) in position.stones() {
+            let row = &self.network.side(color).rows[Network::knight_row(self.network.rule)];
+            for lane in KNIGHT_LANES {
+                if let Some(slot) = slot_in_lane(&root.slots, stone, lane) {
+                    add_row(&mut self.accumulators[slot], row, color);
+                }
+            }
+        }
+        for (cell, sum) in position.free().iter().zip(&self.accumulators) {
+            let tile = self.tiling.tile(cell.point());
+            self.tile_of[cell.index()] = tile as u8;
+            pool(&pooled_share(sum), &mut root.pooled, &mut self.tiles[tile]);
         }
         (self.frames[0], self.depth) = (root, 0);
     }
@@ -148,11 +166,15 @@ impl Evaluator {
         for turn in &turns[self.depth..] {
             self.advance(kernels, turn);
         }
-        let (head, frame) = (&self.network.side(position.to_move()).head, &mut self.frames[self.depth]);
+        let (head, frame) = (self.network.head(position), &mut self.frames[self.depth]);
         if let Some(hidden) = frame.hidden {
             return hidden;
         }
-        let mut inputs = frame.pooled.seen_by(position.to_move()).0;
+        let (mover, count, mut inputs) = (position.to_move(), self.tiling.count(), [0; INPUTS]);
+        let energies = kernels.energies(&self.tiles[self.depth * count..][..count], self.tiling.side);
+        inputs[..WIDTH].copy_from_slice(&frame.pooled.seen_by(mover).0);
+        inputs[WIDTH..][..LINEAR].copy_from_slice(&energies[mover as usize]);
+        inputs[WIDTH + LINEAR..].copy_from_slice(&energies[!mover as usize]);
         for input in &mut inputs {
             *input = input.cast_unsigned().min(POOLED_MAX.cast_unsigned()).cast_signed();
         }
@@ -163,14 +185,14 @@ impl Evaluator {
     #[inline(always)]
     fn estimate_with(&mut self, kernels: impl Kernels, position: &Position) -> Estimate {
         let hidden = self.hidden(kernels, position);
-        Estimate::read(kernels, &self.network.side(position.to_move()).head, &hidden)
+        Estimate::read(kernels, self.network.head(position), &hidden)
     }
 
     /// Sets the logits of the policy's list.
     #[inline(always)]
     fn rank_with(&mut self, kernels: impl Kernels, position: &Position, bias: impl Fn(usize) -> i32) {
         let (hidden, mover) = (self.hidden(kernels, position), position.to_move());
-        let mut weights = Row(kernels.dense(&self.network.side(mover).head.policy, &hidden)).seen_by(mover);
+        let mut weights = Row(kernels.dense(&self.network.head(position).policy, &hidden)).seen_by(mover);
         let exponent = round_to_bytes(&mut weights);
         let (slots, Policy { cells, logits, count, .. }) = (&self.frames[self.depth].slots, &mut self.policy);
         let first = cells[0];
@@ -210,11 +232,16 @@ impl Evaluator {
         frame.slots = before.slots;
         frame.pooled = before.pooled;
         (frame.slots_used, frame.serial, frame.hidden) = (before.slots_used, turn.serial, None);
+        let count = self.tiling.count();
+        self.tiles.resize(self.tiles.len().max((self.depth + 1) * count), Tile::ZERO);
+        let (tiles_before, tiles) = self.tiles[(self.depth - 1) * count..][..2 * count].split_at_mut(count);
+        tiles.copy_from_slice(tiles_before);
         let Some(star) = &turn.star else { return };
         if self.accumulators.len() < frame.slots_used + LANES {
             self.accumulators.resize(frame.slots_used + LANES, Row::ZERO);
         }
-        let changes = kernels.changes(star, turn.mover, self.network.rule);
+        let mut changes = kernels.changes(star, turn.mover, self.network.rule);
+        changes.add_knight_moves(star.cell, turn.mover, Network::knight_row(self.network.rule), &frame.slots);
         kernels.update(Update {
             cell: star.cell,
             changes: &changes,
@@ -223,9 +250,17 @@ impl Evaluator {
             slots: &mut frame.slots,
             first_free: frame.slots_used,
             pooled: &mut frame.pooled,
+            tiles,
+            tile_of: &self.tile_of,
         });
+        frame.slots[star.cell.index()] = NO_SLOT;
         frame.slots_used += changes.lanes.count_ones() as usize;
     }
+}
+
+#[inline(always)]
+fn add_row(sum: &mut Row, row: &Row, color: Color) {
+    sum.0.iter_mut().zip(row.seen_by(color).0).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
 }
 
 /// Block floating point: divides the weights by the least power of 2 that makes bytes of them, and returns its exponent.

@@ -1,14 +1,14 @@
 //! The weights file: a name, one network for each rule, and a SHA-256 of all that.
 //!
-//! In `gomoku-net/2` each network starts with its rule and its architecture. `gomoku-net/1` holds one network and
-//! names only its rule. All numbers are little-endian.
+//! In `gomoku-net/3` each network starts with its rule and its architecture. `gomoku-net/2` lacks the last three sizes,
+//! and `gomoku-net/1` holds one network and names only its rule. All numbers are little-endian.
 
 use std::fmt;
 use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
-use super::network::{Dense, HALF, HIDDEN, LINEAR, Network, ORIENTATIONS, WIDTH};
+use super::network::{Dense, HALF, HIDDEN, INPUTS, LINEAR, Network, ORIENTATIONS, Situation, WIDTH};
 use crate::pattern::Window;
 use crate::rules::Rule;
 
@@ -19,7 +19,7 @@ const CHECKSUM_BYTES: usize = 32;
 pub enum BadWeights {
     #[error("this is not a weights file")]
     NotWeights,
-    #[error("these weights are in a later format than gomoku-net/2; upgrade gomoku")]
+    #[error("these weights are in a later format than gomoku-net/3; upgrade gomoku")]
     LaterFormat,
     #[error("these weights have {0}, which this version cannot run; upgrade gomoku")]
     OtherArchitecture(Architecture),
@@ -38,40 +38,61 @@ pub struct Architecture {
     orientations: usize,
     /// The upside and the downside, or 0 for neither.
     swings: usize,
+    /// The head's inputs from regions: all of them, or 0.
+    energies: usize,
+    /// With 1, every situation has the same head.
+    heads: usize,
+    /// The row for a knight's move, or 0 for none.
+    knight_rows: usize,
 }
 
 impl fmt::Display for Architecture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Architecture { channels, linear, hidden, orientations, swings } = self;
+        let Architecture { channels, linear, hidden, orientations, swings, energies, heads, knight_rows } = self;
         write!(f, "{channels} channels ({linear} linear), {hidden} hidden units, ")?;
-        write!(f, "{orientations} orientations and {swings} swings")
+        write!(f, "{orientations} orientations, {swings} swings, {energies} energies, ")?;
+        write!(f, "{heads} heads and {knight_rows} rows for knight's moves")
     }
 }
 
 impl Architecture {
-    const CURRENT: Architecture = Architecture::of([WIDTH, 2 * LINEAR, HIDDEN, ORIENTATIONS, 2]);
-    const VERSION_1: Architecture = Architecture::of([64, 64, 32, 1, 0]);
+    const CURRENT: Architecture =
+        Architecture::of([WIDTH, 2 * LINEAR, HIDDEN, ORIENTATIONS, 2, INPUTS - WIDTH, Situation::ALL.len(), 1]);
+    const VERSION_1: Architecture = Architecture::of([64, 64, 32, 1, 0, 0, 1, 0]);
 
-    const fn of([channels, linear, hidden, orientations, swings]: [usize; 5]) -> Architecture {
-        Architecture { channels, linear, hidden, orientations, swings }
+    const fn of(
+        [channels, linear, hidden, orientations, swings, energies, heads, knight_rows]: [usize; 8],
+    ) -> Architecture {
+        Architecture { channels, linear, hidden, orientations, swings, energies, heads, knight_rows }
     }
 
-    fn sizes(self) -> [usize; 5] {
-        [self.channels, self.linear, self.hidden, self.orientations, self.swings]
+    fn sizes(self) -> [usize; 8] {
+        [
+            self.channels,
+            self.linear,
+            self.hidden,
+            self.orientations,
+            self.swings,
+            self.energies,
+            self.heads,
+            self.knight_rows,
+        ]
     }
 
     fn fits(self) -> bool {
         let has_room = self.sizes().iter().zip(Architecture::CURRENT.sizes()).all(|(&size, most)| size <= most);
-        let is_whole = self.linear == 2 * LINEAR && self.hidden == HIDDEN && self.orientations > 0;
-        has_room && is_whole && self.channels >= self.linear && self.channels.is_multiple_of(4)
+        let is_whole = self.linear == 2 * LINEAR && self.hidden == HIDDEN && self.orientations > 0 && self.heads > 0;
+        let has_all_or_none = [0, INPUTS - WIDTH].contains(&self.energies);
+        has_room && is_whole && has_all_or_none && self.channels >= self.linear && self.channels.is_multiple_of(4)
     }
 
     /// The length of a network's numbers in the file.
     fn bytes(self, rule: Rule) -> usize {
-        let Architecture { channels, hidden, orientations, swings, .. } = self;
-        let layers = [(channels, hidden), (hidden, hidden), (hidden, 1 + swings), (hidden, channels)];
+        let Architecture { channels, hidden, orientations, swings, energies, heads, knight_rows, .. } = self;
+        let layers = [(channels + energies, hidden), (hidden, hidden), (hidden, 1 + swings), (hidden, channels)];
         let head: usize = layers.iter().map(|(inputs, outputs)| (2 * inputs + 4) * outputs).sum();
-        channels + Network::side_count(rule) * (2 * channels * orientations * Window::pattern_count(rule) + head)
+        let rows = orientations * Window::pattern_count(rule) + knight_rows;
+        channels + Network::side_count(rule) * (2 * channels * rows + heads * head)
     }
 }
 
@@ -98,22 +119,31 @@ trait Transfer {
     fn network(&mut self, network: &mut Network, architecture: Architecture) {
         let (half, patterns) = (architecture.channels / 2, Window::pattern_count(network.rule));
         let channels = [0..half, HALF..HALF + half];
+        let inputs = [0..half, HALF..HALF + half, WIDTH..WIDTH + architecture.energies];
         let [hidden, one] = [HIDDEN, 1].map(|units| [Range { start: 0, end: units }]);
         self.shorts(&mut network.bias[..half]);
         for side in &mut network.sides {
-            for row in &mut side.rows[..architecture.orientations * patterns] {
+            let (lines, knight) = side.rows.split_at_mut(Network::knight_row(network.rule));
+            for row in
+                lines[..architecture.orientations * patterns].iter_mut().chain(&mut knight[..architecture.knight_rows])
+            {
                 channels.iter().for_each(|channels| self.shorts(&mut row.0[channels.clone()]));
             }
             if architecture.orientations == 1 {
                 side.rows.copy_within(..patterns, patterns);
             }
             side.clear_stoneless_rows(network.rule);
-            let head = &mut side.head;
-            self.dense(&mut head.first, &channels, &hidden);
-            self.dense(&mut head.second, &hidden, &hidden);
-            self.dense(&mut head.value, &hidden, &one);
-            head.swings[..architecture.swings].iter_mut().for_each(|swing| self.dense(swing, &hidden, &one));
-            self.dense(&mut head.policy, &hidden, &channels);
+            for head in &mut side.heads[..architecture.heads] {
+                self.dense(&mut head.first, &inputs, &hidden);
+                self.dense(&mut head.second, &hidden, &hidden);
+                self.dense(&mut head.value, &hidden, &one);
+                head.swings[..architecture.swings].iter_mut().for_each(|swing| self.dense(swing, &hidden, &one));
+                self.dense(&mut head.policy, &hidden, &channels);
+            }
+            if architecture.heads == 1 {
+                let only = side.heads[0].clone();
+                side.heads.fill(only);
+            }
         }
     }
 }
@@ -159,20 +189,19 @@ impl Packed<'_> {
 
 /// A file's networks, of which there is at least one. The checksum is left to [`read`].
 pub(super) fn contents(bytes: &[u8]) -> Result<Vec<Packed<'_>>, BadWeights> {
-    let (is_first_version, rest) = match bytes.strip_prefix(MAGIC) {
-        Some([version @ (b'1' | b'2'), rest @ ..]) => (*version == b'1', rest),
+    let (stated_sizes, rest) = match bytes.strip_prefix(MAGIC) {
+        Some([b'1', rest @ ..]) => (0, rest),
+        Some([b'2', rest @ ..]) => (5, rest),
+        Some([b'3', rest @ ..]) => (8, rest),
         Some([_, _, ..]) => return Err(BadWeights::LaterFormat),
         _ => return Err(BadWeights::NotWeights),
     };
     let (mut rest, mut networks) = (&rest[..rest.len().saturating_sub(CHECKSUM_BYTES)], Vec::new());
     while networks.is_empty() || !rest.is_empty() {
         let rule = rest.split_off_first().and_then(|&code| Rule::from_stored_code(code)).ok_or(BadWeights::Damaged)?;
-        let mut architecture = Architecture::VERSION_1;
-        if !is_first_version {
-            let mut sizes = [0; _];
-            rest.shorts(&mut sizes);
-            architecture = Architecture::of(sizes.map(|size: i16| usize::from(size.cast_unsigned())));
-        }
+        let mut sizes = Architecture::VERSION_1.sizes().map(|size| size as i16);
+        rest.shorts(&mut sizes[..stated_sizes]);
+        let architecture = Architecture::of(sizes.map(|size| usize::from(size.cast_unsigned())));
         if !architecture.fits() {
             return Err(BadWeights::OtherArchitecture(architecture));
         }
@@ -195,7 +224,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Network>, BadWeights> {
 }
 
 pub fn weights_file(networks: &[Network]) -> Vec<u8> {
-    let mut bytes = [MAGIC, b"2"].concat();
+    let mut bytes = [MAGIC, b"3"].concat();
     for network in networks {
         bytes.push(network.rule.stored_code());
         bytes.shorts(&mut Architecture::CURRENT.sizes().map(|size| size as i16));
@@ -231,13 +260,23 @@ mod tests {
         assert_eq!(read(&bytes[..5]), Err(BadWeights::NotWeights));
         bytes[5000] ^= 1;
         assert_eq!(read(&bytes), Err(BadWeights::Damaged));
-        bytes[MAGIC.len()] = b'3';
+        bytes[MAGIC.len()] = b'4';
         assert_eq!(read(&bytes), Err(BadWeights::LaterFormat));
+    }
+
+    #[test]
+    fn a_second_version_file_gives_its_network_without_energies() {
+        let (mut network, mut bytes) = (tables::network(Rule::Freestyle), [MAGIC, b"2", &[0]].concat());
+        network.sides[0].heads.iter_mut().for_each(|head| head.first.set_weight(127, 31, 7));
+        bytes.shorts(&mut [128, 64, 32, 2, 2]);
+        bytes.network(&mut network.clone(), Architecture::of([128, 64, 32, 2, 2, 0, 1, 0]));
+        assert_eq!(bytes.len(), 273_507, "the length that the second version gave these sizes");
+        assert_eq!(read(&sealed(bytes)), Ok(vec![network]));
     }
 
     #[test]
     fn a_wider_network_is_refused_by_its_sizes() {
         let bytes = sealed([MAGIC, b"2", &[0, 0, 4, 64, 0, 32, 0, 1, 0, 0, 0]].concat());
-        assert_eq!(read(&bytes), Err(BadWeights::OtherArchitecture(Architecture::of([1024, 64, 32, 1, 0]))));
+        assert_eq!(read(&bytes), Err(BadWeights::OtherArchitecture(Architecture::of([1024, 64, 32, 1, 0, 0, 1, 0]))));
     }
 }

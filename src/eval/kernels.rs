@@ -1,13 +1,15 @@
 //! The arithmetic that the network needs. The scalar and the vector code both give it, to the same integers.
 
-use super::network::{Dense, Row};
+use super::network::{Dense, KNIGHT_MOVES, Row};
+use super::regions::{Energies, Tile};
 use crate::board::{Color, Direction};
 use crate::pattern::{Cell, Star};
 use crate::rules::Rule;
 
 /// A lane is one of the points in line with a stone: sixteen for each direction, laid out as in
-/// [`crate::pattern::Window::empty_points`].
+/// [`crate::pattern::Window::empty_points`]. Of those that this leaves spare, [`KNIGHT_LANES`] serve the knight's moves.
 pub const LANES: usize = 64;
+pub const KNIGHT_LANES: [usize; KNIGHT_MOVES.len()] = [5, 6, 21, 22, 37, 38, 53, 54];
 
 /// Dot products are taken this many at a time, so that they share the sum across a vector.
 pub const DOTS: usize = 4;
@@ -21,7 +23,7 @@ pub type Block = [i32; BLOCK];
 /// A logit further than this below the top one is no less likely.
 pub const WIDEST_GAP: i32 = 20 * 16;
 
-/// How many steps along its direction a lane's point is from the stone; 0 for a lane that is not used.
+/// How many steps along its direction a lane's point is from the stone; 0 for a lane that is not in line.
 pub const fn steps_of(lane: usize) -> i32 {
     match (lane % 16) as i32 {
         ahead @ 0..5 => ahead + 1,
@@ -38,10 +40,17 @@ pub static LANE_OFFSETS: [i16; LANES] = {
         table[lane] = (Cell::stride(Direction::ALL[lane / 16]) * steps_of(lane)) as i16;
         lane += 1;
     }
+    let mut knight = 0;
+    while knight < KNIGHT_MOVES.len() {
+        let (columns, rows) = KNIGHT_MOVES[knight];
+        table[KNIGHT_LANES[knight]] =
+            (Cell::stride(Direction::Across) * columns + Cell::stride(Direction::Up) * rows) as i16;
+        knight += 1;
+    }
     table
 };
 
-/// The rows of the line patterns that a stone changes, for Black and for White.
+/// The rows that a stone changes, for Black and for White.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 pub struct Changes {
@@ -51,8 +60,29 @@ pub struct Changes {
     pub lanes: u64,
 }
 
+impl Changes {
+    /// Gives `row` to each empty point that is a knight's move from the stone.
+    #[inline(always)]
+    pub fn add_knight_moves(&mut self, stone: Cell, color: Color, row: usize, slots: &Slots) {
+        for lane in KNIGHT_LANES {
+            self.lanes |= u64::from(slot_in_lane(slots, stone, lane).is_some()) << lane;
+            (self.old[0][lane], self.old[1][lane]) = (0, 0);
+            (self.new[color as usize][lane], self.new[!color as usize][lane]) = (row as u16, 0);
+        }
+    }
+}
+
 /// Where each empty cell's accumulator is kept.
 pub type Slots = [u16; 24 * 32];
+/// The slot of a stone, or of a cell off the board.
+pub const NO_SLOT: u16 = u16::MAX;
+
+/// The slot of the point in one of a stone's lanes, if that is on the board and empty.
+#[inline(always)]
+pub fn slot_in_lane(slots: &Slots, stone: Cell, lane: usize) -> Option<usize> {
+    let slot = *slots.get(stone.index().wrapping_add_signed(LANE_OFFSETS[lane].into()))?;
+    (slot != NO_SLOT).then_some(slot.into())
+}
 
 /// What a stone's update reads and writes.
 pub struct Update<'a> {
@@ -64,13 +94,19 @@ pub struct Update<'a> {
     pub slots: &'a mut Slots,
     pub first_free: usize,
     pub pooled: &'a mut Row,
+    pub tiles: &'a mut [Tile],
+    /// Each cell's place in `tiles`.
+    pub tile_of: &'a [u8; Cell::COUNT],
 }
 
 pub trait Kernels: Copy {
     fn changes(self, star: &Star, mover: Color, rule: Rule) -> Changes;
 
-    /// Takes the stone's point out of the pool, and gives each changed point a new accumulator in the next free slot.
+    /// Takes the stone's point out of the pools, and gives each changed point a new accumulator in the next free slot.
     fn update(self, update: Update<'_>);
+
+    /// Black's energies and White's, from a square of tiles with this `side`.
+    fn energies(self, tiles: &[Tile], side: usize) -> [Energies; 2];
 
     /// A layer's outputs, before any activation.
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O];

@@ -1,7 +1,7 @@
 //! The quantised network's parameters. `docs/engine.md` describes the design.
 
 use crate::board::{Color, Direction};
-use crate::pattern::Window;
+use crate::pattern::{Position, Window};
 use crate::rules::Rule;
 
 /// Channels for each point. The first half is about one colour and the second about the other.
@@ -10,10 +10,14 @@ pub const HALF: usize = WIDTH / 2;
 /// In each half, this many channels are pooled as they are. The others are squared first (SCReLU), so that one strong
 /// point counts for more than several weak ones.
 pub const LINEAR: usize = 32;
+/// The head's inputs: the pooled channels, and then each colour's regional energies.
+pub const INPUTS: usize = WIDTH + 2 * LINEAR;
 /// The units in each of the head's two layers.
 pub const HIDDEN: usize = 32;
 /// Straight lines and diagonals have rows of their own, since they cross their neighbours differently.
 pub const ORIENTATIONS: usize = 2;
+/// The points that are a knight's move from a stone, as columns and rows. No line reaches them, yet they are near.
+pub const KNIGHT_MOVES: [(i32, i32); 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 pub const ACTIVATION_MAX: i16 = 255;
 pub const POOLED_MAX: i16 = 16_383;
 
@@ -24,6 +28,8 @@ pub mod scale {
     pub const SQUARE: i32 = 2 * ROW;
     /// The head's inputs and hidden units. A pooled sum therefore enters the head divided by 8.
     pub const UNIT: i32 = 512;
+    /// What the total and the peak of an energy are divided by, to enter the head.
+    pub const ENERGIES: [i32; 2] = [512, 128];
     pub const WEIGHT: i32 = 1024;
     /// The value head's output.
     pub const SCORE: i32 = 200;
@@ -54,21 +60,21 @@ impl Row {
     }
 }
 
-/// A fully connected layer.
+/// A fully connected layer, with `I` inputs and `O` outputs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub struct Dense<const INPUTS: usize, const OUTPUTS: usize> {
-    weights: [[i16; OUTPUTS]; INPUTS],
-    pub bias: [i32; OUTPUTS],
+pub struct Dense<const I: usize, const O: usize> {
+    weights: [[i16; O]; I],
+    pub bias: [i32; O],
 }
 
-impl<const INPUTS: usize, const OUTPUTS: usize> Default for Dense<INPUTS, OUTPUTS> {
+impl<const I: usize, const O: usize> Default for Dense<I, O> {
     fn default() -> Self {
-        Dense { weights: [[0; OUTPUTS]; INPUTS], bias: [0; OUTPUTS] }
+        Dense { weights: [[0; O]; I], bias: [0; O] }
     }
 }
 
-impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
+impl<const I: usize, const O: usize> Dense<I, O> {
     /// By pair of inputs, then by output, then the two of the pair: the order that a vector multiply-add wants.
     #[inline(always)]
     pub(super) fn weights(&self) -> &[i16] {
@@ -80,18 +86,18 @@ impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
     }
 
     pub fn weight(&self, input: usize, output: usize) -> i16 {
-        self.weights()[(input / 2 * OUTPUTS + output) * 2 + input % 2]
+        self.weights()[(input / 2 * O + output) * 2 + input % 2]
     }
 
     pub fn set_weight(&mut self, input: usize, output: usize, weight: i16) {
-        self.weights_mut()[(input / 2 * OUTPUTS + output) * 2 + input % 2] = weight;
+        self.weights_mut()[(input / 2 * O + output) * 2 + input % 2] = weight;
     }
 }
 
 /// Turns the pooled channels into a value, and into the weights that rank this position's points.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Head {
-    pub first: Dense<WIDTH, HIDDEN>,
+    pub first: Dense<INPUTS, HIDDEN>,
     pub second: Dense<HIDDEN, HIDDEN>,
     pub value: Dense<HIDDEN, 1>,
     /// How far a search may raise the value, and how far it may lower it.
@@ -99,20 +105,39 @@ pub struct Head {
     pub policy: Dense<HIDDEN, WIDTH>,
 }
 
-/// What belongs to one colour: a row for each orientation and line pattern, and the head for its turn.
+/// What the side to move faces. Each situation has a head of its own, which adds capacity and costs no time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Situation {
+    Free,
+    /// The opponent has a point that makes an open or double four.
+    Threatened,
+}
+
+impl Situation {
+    pub const ALL: [Situation; 2] = [Situation::Free, Situation::Threatened];
+
+    #[inline(always)]
+    pub fn of(position: &Position) -> Situation {
+        if position.open_fours(!position.to_move()).is_empty() { Situation::Free } else { Situation::Threatened }
+    }
+}
+
+/// What belongs to one colour: its rows, and the heads for its turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Side {
+    /// One for each orientation and line pattern, and a last for a stone that is a knight's move away.
     pub rows: Vec<Row>,
-    pub head: Head,
+    /// By [`Situation`].
+    pub heads: [Head; Situation::ALL.len()],
 }
 
 impl Side {
-    /// A window without stones adds nothing, and the vector code looks its row up all the same.
+    /// A window without stones adds nothing, and the first such row stands for no change.
     pub fn clear_stoneless_rows(&mut self, rule: Rule) {
         for ahead in 0..=Window::reach(rule) {
             for behind in 0..=ahead {
                 let (high, low): (usize, usize) = (1 << ahead, 1 << behind);
-                for rows in self.rows.chunks_mut(Window::pattern_count(rule)) {
+                for rows in self.rows.chunks_exact_mut(Window::pattern_count(rule)) {
                     rows[high * (high - 1) / 2 + low - 1] = Row::ZERO;
                 }
             }
@@ -132,11 +157,16 @@ pub struct Network {
 
 impl Network {
     pub fn zeroed(rule: Rule) -> Network {
-        let side = Side { rows: vec![Row::ZERO; Network::row_count(rule)], head: Head::default() };
+        let side = Side { rows: vec![Row::ZERO; Network::row_count(rule)], heads: Default::default() };
         Network { rule, bias: [0; HALF], sides: vec![side; Network::side_count(rule)] }
     }
 
     pub fn row_count(rule: Rule) -> usize {
+        Network::knight_row(rule) + 1
+    }
+
+    #[inline(always)]
+    pub fn knight_row(rule: Rule) -> usize {
         ORIENTATIONS * Window::pattern_count(rule)
     }
 
@@ -155,6 +185,11 @@ impl Network {
         &self.sides[(color as usize).min(self.sides.len() - 1)]
     }
 
+    #[inline(always)]
+    pub fn head(&self, position: &Position) -> &Head {
+        &self.side(position.to_move()).heads[Situation::of(position) as usize]
+    }
+
     /// This network laid out for another rule, whose windows may be longer or shorter.
     pub fn adapted(self, rule: Rule) -> Network {
         if rule == self.rule {
@@ -164,7 +199,8 @@ impl Network {
         let shorten = Window::reach(self.rule) < Window::reach(rule);
         for (side, color) in adapted.sides.iter_mut().zip(Color::BOTH) {
             let source = self.side(color);
-            side.head = source.head.clone();
+            side.heads = source.heads.clone();
+            side.rows[Network::knight_row(rule)] = source.rows[Network::knight_row(self.rule)];
             for window in Window::all(Window::reach(rule), false) {
                 let known = if shorten { window.shortened() } else { window };
                 for direction in [Direction::Across, Direction::Rising] {

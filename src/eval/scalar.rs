@@ -2,6 +2,7 @@
 
 use super::kernels::{Block, Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, WIDEST_GAP, steps_of};
 use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Network, Row, scale};
+use super::regions::{Energies, Tile, regions};
 use crate::board::{Color, Direction};
 use crate::pattern::{Star, Window};
 use crate::rules::Rule;
@@ -14,6 +15,10 @@ fn activation(sum: i16) -> i16 {
     sum.clamp(0, ACTIVATION_MAX)
 }
 
+fn narrowed(number: i32) -> i16 {
+    number.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+}
+
 /// What a point adds to the pool.
 #[inline(always)]
 pub fn pooled_share(accumulator: &Row) -> Row {
@@ -22,6 +27,15 @@ pub fn pooled_share(accumulator: &Row) -> Row {
         *value = (value.cast_unsigned().pow(2) / scale::SQUARE as u16).cast_signed();
     }
     share
+}
+
+/// Adds a point's share, or a change in it, to the whole board's pool and to its tile.
+#[inline(always)]
+pub fn pool(share: &Row, pooled: &mut Row, tile: &mut Tile) {
+    pooled.0.iter_mut().zip(share.0).for_each(|(total, share)| *total = total.wrapping_add(share));
+    for (totals, half) in tile.0.iter_mut().zip(share.0.as_chunks::<HALF>().0) {
+        totals.iter_mut().zip(half).for_each(|(total, share)| *total += share);
+    }
 }
 
 /// The window from the bit `point` of a line.
@@ -53,12 +67,13 @@ impl Kernels for Scalar {
         changes
     }
 
-    fn update(self, Update { cell, changes, rows, accumulators, slots, first_free, pooled }: Update<'_>) {
+    fn update(self, update: Update<'_>) {
+        let Update { cell, changes, rows, accumulators, slots, first_free, pooled, tiles, tile_of } = update;
         let taken = pooled_share(&accumulators[usize::from(slots[cell.index()])]);
-        pooled.0.iter_mut().zip(taken.0).for_each(|(total, share)| *total = total.wrapping_sub(share));
+        pool(&Row(taken.0.map(|share| -share)), pooled, &mut tiles[usize::from(tile_of[cell.index()])]);
         for (free, lane) in (first_free..).zip((0..LANES).filter(|lane| changes.lanes >> lane & 1 == 1)) {
-            let slot = &mut slots[cell.index().wrapping_add_signed(LANE_OFFSETS[lane].into())];
-            let before = accumulators[usize::from(std::mem::replace(slot, free as u16))];
+            let index = cell.index().wrapping_add_signed(LANE_OFFSETS[lane].into());
+            let before = accumulators[usize::from(std::mem::replace(&mut slots[index], free as u16))];
             let mut after = before;
             for (side, color) in Color::BOTH.into_iter().enumerate() {
                 let row = |patterns: &[[u16; LANES]; 2]| rows[side][usize::from(patterns[side][lane])].seen_by(color);
@@ -66,18 +81,34 @@ impl Kernels for Scalar {
                     *sum = sum.wrapping_add(new.wrapping_sub(old));
                 }
             }
-            for ((total, old), new) in pooled.0.iter_mut().zip(pooled_share(&before).0).zip(pooled_share(&after).0) {
-                *total = total.wrapping_add(new - old);
-            }
+            let (old, new) = (pooled_share(&before).0, pooled_share(&after).0);
+            let change = Row(std::array::from_fn(|channel| new[channel] - old[channel]));
+            pool(&change, pooled, &mut tiles[usize::from(tile_of[index])]);
             accumulators[free] = after;
         }
+    }
+
+    fn energies(self, tiles: &[Tile], side: usize) -> [Energies; 2] {
+        [0, 1].map(|color| {
+            let [mut totals, mut peaks] = [[0_i32; LINEAR / 2]; 2];
+            for region in regions(side) {
+                let sum = |channel| region.clone().map(|tile| i32::from(tiles[tile].0[color][channel])).sum::<i32>();
+                for (pair, (total, peak)) in totals.iter_mut().zip(&mut peaks).enumerate() {
+                    let energy = sum(2 * pair).pow(2) + sum(2 * pair + 1).pow(2);
+                    (*total, *peak) = (total.wrapping_add(energy), energy.max(*peak));
+                }
+            }
+            std::array::from_fn(|input| {
+                let (kind, pair) = (input / totals.len(), input % totals.len());
+                narrowed([totals, peaks][kind][pair] >> scale::ENERGIES[kind].ilog2())
+            })
+        })
     }
 
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O] {
         std::array::from_fn(|output| {
             let products = (0..I).map(|input| i32::from(inputs[input]) * i32::from(layer.weight(input, output)));
-            let sum = products.fold(layer.bias[output], i32::wrapping_add) >> scale::WEIGHT.ilog2();
-            sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+            narrowed(products.fold(layer.bias[output], i32::wrapping_add) >> scale::WEIGHT.ilog2())
         })
     }
 

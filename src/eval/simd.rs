@@ -5,9 +5,10 @@
 use fearless_simd::{Simd, i16x32, i32x16, prelude::*, u16x32};
 
 use super::kernels::{Block, Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, WIDEST_GAP, steps_of};
-use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Network, Row, WIDTH, scale};
+use super::network::{ACTIVATION_MAX, Dense, HALF, INPUTS, LINEAR, Network, Row, WIDTH, scale};
+use super::regions::{Energies, Tile, Tiling};
 use crate::board::{Color, Direction};
-use crate::pattern::{Star, Window};
+use crate::pattern::{Cell, Star, Window};
 use crate::rules::Rule;
 
 const SHORTS: usize = 32;
@@ -65,6 +66,16 @@ impl<S: Simd> Vectors<S> {
         (square >> scale::SQUARE.ilog2()).bitcast()
     }
 
+    /// Adds a change in one vector of a point's share to the point's tile, if those channels are linear.
+    #[inline(always)]
+    fn add_to_tile(self, tile: &mut Tile, vector: usize, change: i16x32<S>) {
+        const { assert!(LINEAR == SHORTS) };
+        if (vector * SHORTS).is_multiple_of(HALF) {
+            let totals = &mut tile.0[vector * SHORTS / HALF];
+            (self.load(totals, 0) + change).store_slice(totals);
+        }
+    }
+
     /// Halves the lanes of each by adding them in pairs, and interleaves the two.
     #[inline(always)]
     fn merge(self, even: i32x16<S>, odd: i32x16<S>) -> i32x16<S> {
@@ -94,12 +105,14 @@ impl<S: Simd> Vectors<S> {
         (own | blocked) & in_view
     }
 
-    /// [`crate::pattern::Window::pattern`] for each lane, except that windows without stones keep their own numbers.
+    /// [`crate::pattern::Window::pattern`] for each lane.
     #[inline(always)]
     fn patterns(self, own: [u16x32<S>; 2], enemy: [u16x32<S>; 2], reach: u32) -> u16x32<S> {
         let (ahead, behind) = (self.halves(own[0], enemy[0], 0, reach), self.halves(own[1], enemy[1], 1, reach));
         let (low, high) = (ahead.min(behind), ahead.max(behind));
-        ((high * (high - 1)) >> 1) + low - 1
+        // Windows without stones share one row, which so stays in the cache.
+        let has_stones = (low & (low - 1) | high & (high - 1)).simd_ne(0);
+        has_stones.select(((high * (high - 1)) >> 1) + low - 1, self.0.splat_u16x32(0))
     }
 }
 
@@ -131,18 +144,22 @@ impl<S: Simd> Kernels for Vectors<S> {
     }
 
     #[inline(always)]
-    fn update(self, Update { cell, changes, rows, accumulators, slots, first_free, pooled }: Update<'_>) {
+    fn update(self, update: Update<'_>) {
+        let Update { cell, changes, rows, accumulators, slots, first_free, pooled, tiles, tile_of } = update;
         let taken = &accumulators[usize::from(slots[cell.index()])].0;
         let mut totals = [self.0.splat_i16x32(0); VECTORS];
         for (vector, total) in totals.iter_mut().enumerate() {
-            *total = self.load(&pooled.0, vector) - self.pooled_share(self.load(taken, vector), vector);
+            let change = -self.pooled_share(self.load(taken, vector), vector);
+            *total = self.load(&pooled.0, vector) + change;
+            self.add_to_tile(&mut tiles[usize::from(tile_of[cell.index()])], vector, change);
         }
         let (mut lanes, mut free) = (changes.lanes, first_free);
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;
             lanes &= lanes - 1;
-            let slot = &mut slots[cell.index().wrapping_add_signed(LANE_OFFSETS[lane].into())];
-            let slot = usize::from(std::mem::replace(slot, free as u16));
+            let index = cell.index().wrapping_add_signed(LANE_OFFSETS[lane].into()) % Cell::COUNT;
+            let slot = usize::from(std::mem::replace(&mut slots[index], free as u16));
+            let tile = &mut tiles[usize::from(tile_of[index])];
             let (old_black, new_black) = (usize::from(changes.old[0][lane]), usize::from(changes.new[0][lane]));
             let (old_white, new_white) = (usize::from(changes.old[1][lane]), usize::from(changes.new[1][lane]));
             for (vector, total) in totals.iter_mut().enumerate() {
@@ -152,7 +169,9 @@ impl<S: Simd> Kernels for Vectors<S> {
                 let before = self.load(&accumulators[slot].0, vector);
                 let after = before + black + white;
                 after.store_slice(&mut accumulators[free].0[vector * SHORTS..][..SHORTS]);
-                *total += self.pooled_share(after, vector) - self.pooled_share(before, vector);
+                let change = self.pooled_share(after, vector) - self.pooled_share(before, vector);
+                *total += change;
+                self.add_to_tile(tile, vector, change);
             }
             free += 1;
         }
@@ -162,12 +181,44 @@ impl<S: Simd> Kernels for Vectors<S> {
     }
 
     #[inline(always)]
+    fn energies(self, tiles: &[Tile], side: usize) -> [Energies; 2] {
+        static OFF_BOARD: [Tile; Tiling::LONGEST_SIDE] = [Tile::ZERO; _];
+        let simd = self.0;
+        let [mut totals, mut peaks] = [[simd.splat_i32x16(0); 2]; 2];
+        let mut add_region = |color: usize, sum: i16x32<S>| {
+            let energy = simd.pairwise_dot_product_i16x32(sum, sum);
+            (totals[color], peaks[color]) = (totals[color] + energy, peaks[color].max(energy));
+        };
+        // A separable box filter: two rows are added, and then two neighbours of that sum.
+        let mut below = &OFF_BOARD[..side];
+        for row in 0..=side {
+            let above = tiles.get(row * side..(row + 1) * side).unwrap_or(&OFF_BOARD[..side]);
+            let mut left = [simd.splat_i16x32(0); 2];
+            for (below, above) in below.iter().zip(above) {
+                for (color, left) in left.iter_mut().enumerate() {
+                    let right = self.load(&below.0[color], 0) + self.load(&above.0[color], 0);
+                    add_region(color, std::mem::replace(left, right) + right);
+                }
+            }
+            add_region(0, left[0]);
+            add_region(1, left[1]);
+            below = above;
+        }
+        let (mut energies, [total_shift, peak_shift]) = ([[0; _]; 2], scale::ENERGIES.map(i32::ilog2));
+        for (color, energies) in energies.iter_mut().enumerate() {
+            simd.saturating_narrow_i32x16(totals[color] >> total_shift, peaks[color] >> peak_shift)
+                .store_slice(energies);
+        }
+        energies
+    }
+
+    #[inline(always)]
     fn dense<const I: usize, const O: usize>(self, layer: &Dense<I, O>, inputs: &[i16; I]) -> [i16; O] {
         /// Running sums for each output, so that one multiply-add need not wait for the last.
         const CHAINS: usize = 4;
-        const { assert!(O.is_multiple_of(SHORTS) && I.is_multiple_of(SHORTS) && I <= WIDTH) };
+        const { assert!(O.is_multiple_of(SHORTS) && I.is_multiple_of(SHORTS) && I <= INPUTS) };
         let (simd, mut outputs) = (self.0, [0; O]);
-        let mut pairs = [0; WIDTH / 2];
+        let mut pairs = [0; INPUTS / 2];
         for vector in 0..I / SHORTS {
             self.load(inputs, vector).bitcast::<i32x16<S>>().store_slice(&mut pairs[vector * 16..][..16]);
         }

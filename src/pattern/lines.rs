@@ -123,6 +123,13 @@ impl Lines {
         }
     }
 
+    /// The colour of the stone on `cell`.
+    #[inline]
+    pub fn owner(&self, cell: Cell) -> Color {
+        let (line, bit) = place(cell, Direction::Across);
+        if self.lines[line].0 >> bit & 1 == 1 { Color::Black } else { Color::White }
+    }
+
     #[inline]
     pub fn star(&self, cell: Cell) -> Star {
         let line = |direction: Direction| self.lines[place(cell, direction).0];

@@ -130,6 +130,10 @@ impl Position {
         &self.free
     }
 
+    pub fn stones(&self) -> impl Iterator<Item = (Cell, Color)> {
+        self.occupied.iter().map(|cell| (cell, self.lines.owner(cell)))
+    }
+
     /// The empty cells near any stone.
     #[inline]
     pub fn surroundings(&self) -> CellSet {

@@ -58,6 +58,13 @@ pub fn add<S: Simd>(simd: S, sums: &mut [f32], more: &[f32]) {
 }
 
 #[inline(always)]
+pub fn add_vectors<S: Simd>(simd: S, sums: &mut [f32], more: &[f32x16<S>]) {
+    for (vector, &more) in more.iter().enumerate() {
+        store(load(simd, sums, vector) + more, sums, vector);
+    }
+}
+
+#[inline(always)]
 pub fn add_scaled<S: Simd>(simd: S, sums: &mut [f32], more: &[f32], factor: f32) {
     for vector in 0..sums.len() / LANES {
         store(load(simd, sums, vector) + load(simd, more, vector) * factor, sums, vector);

@@ -1,6 +1,6 @@
 //! Where each parameter lives in one flat vector, and how a model is made from them.
 //!
-//! A weight is the sum of a frozen base, its own part, and parts that it shares. Every rule and colour shares one head,
+//! A weight is the sum of a frozen base, its own part, and parts that it shares. Every rule and colour shares its heads,
 //! and a row shares with all patterns of its shape, and with those that also have its four nearest points each way.
 //! So a rare pattern learns from common ones, and each rule from the games of the others.
 
@@ -10,25 +10,26 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::floats::{LANES, add};
+use super::samples::Sample;
 use crate::board::Color;
-use crate::eval::{HALF, HIDDEN, Network, ORIENTATIONS, WIDTH};
+use crate::eval::{HALF, HIDDEN, INPUTS, Network, ORIENTATIONS, Situation, WIDTH};
 use crate::pattern::{Shape, ShapeTable, Window};
 use crate::rules::Rule;
 
 /// A layer's weights, by input and then output, followed by its biases.
 #[derive(Clone, Copy, Debug)]
-pub struct Layer<const INPUTS: usize, const OUTPUTS: usize>(usize);
+pub struct Layer<const I: usize, const O: usize>(usize);
 
-impl<const INPUTS: usize, const OUTPUTS: usize> Layer<INPUTS, OUTPUTS> {
+impl<const I: usize, const O: usize> Layer<I, O> {
     #[inline(always)]
     pub fn range(self) -> Range<usize> {
-        self.0..self.0 + (INPUTS + 1) * OUTPUTS
+        self.0..self.0 + (I + 1) * O
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct HeadLayout {
-    pub first: Layer<WIDTH, HIDDEN>,
+    pub first: Layer<INPUTS, HIDDEN>,
     pub second: Layer<HIDDEN, HIDDEN>,
     pub policy: Layer<HIDDEN, WIDTH>,
     pub value: Layer<HIDDEN, 1>,
@@ -52,7 +53,8 @@ impl HeadLayout {
 
 #[derive(Clone, Debug)]
 pub struct SideLayout {
-    pub head: HeadLayout,
+    /// By [`Situation`].
+    pub heads: [HeadLayout; Situation::ALL.len()],
     pub rows: Range<usize>,
 }
 
@@ -70,6 +72,11 @@ impl NetworkLayout {
         &self.sides[(color as usize).min(self.sides.len() - 1)]
     }
 
+    #[inline(always)]
+    pub fn head(&self, sample: &Sample) -> HeadLayout {
+        self.side(sample.mover).heads[sample.situation as usize]
+    }
+
     pub fn range(&self) -> Range<usize> {
         self.bias.start..self.side(Color::White).rows.end
     }
@@ -78,12 +85,14 @@ impl NetworkLayout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     Bias,
-    Head,
+    /// The head of one situation, or of all.
+    Head(Option<Situation>),
     Shape(u8),
     /// A shape with a pattern of four points each way.
     Near(u8, usize),
     /// A shape in one orientation.
     Oriented(u8, usize),
+    Knight,
 }
 
 /// A stretch of the model that includes a shared part.
@@ -111,13 +120,17 @@ impl Layout {
             let mut network = NetworkLayout { rule, bias: layout.reserve(HALF), sides: Vec::new() };
             wanted.push((Part::Bias, network.bias.clone()));
             for color in Color::BOTH.into_iter().take(Network::side_count(rule)) {
-                let head = HeadLayout::at(layout.length);
-                wanted.push((Part::Head, layout.reserve(head.range().len())));
+                let heads = Situation::ALL.map(|situation| {
+                    let head = HeadLayout::at(layout.length);
+                    let own = layout.reserve(head.range().len());
+                    wanted.extend([(Part::Head(None), own.clone()), (Part::Head(Some(situation)), own)]);
+                    head
+                });
                 let rows = layout.reserve(Network::row_count(rule) * WIDTH);
                 for (row, part) in row_parts(rule, color) {
                     wanted.push((part, rows.start + row * WIDTH..rows.start + (row + 1) * WIDTH));
                 }
-                network.sides.push(SideLayout { head, rows });
+                network.sides.push(SideLayout { heads, rows });
             }
             layout.networks.push(network);
         }
@@ -139,9 +152,10 @@ impl Layout {
         self.length - length..self.length
     }
 
-    /// The layout of the head that all sides share.
-    pub fn shared_head(&self) -> HeadLayout {
-        HeadLayout::at(self.parts.iter().find(|(part, _)| *part == Part::Head).map_or(0, |(_, range)| range.start))
+    /// The heads that all sides share, first that of all situations. The shared rows follow the last.
+    pub fn shared_heads(&self) -> impl Iterator<Item = HeadLayout> {
+        let heads = self.parts.iter().filter(|(part, _)| matches!(part, Part::Head(_)));
+        heads.map(|(_, range)| HeadLayout::at(range.start))
     }
 
     /// Adds the parts up into a model.
@@ -164,9 +178,10 @@ impl Layout {
     }
 }
 
-/// The row of each pattern that holds a stone, with each part that it shares.
+/// Each row that stands for a stone, with each part that it shares.
 fn row_parts(rule: Rule, color: Color) -> Vec<(usize, Part)> {
-    let (mut parts, mut is_done) = (Vec::new(), vec![false; Window::pattern_count(rule)]);
+    let (mut parts, mut is_done) =
+        (vec![(Network::knight_row(rule), Part::Knight)], vec![false; Window::pattern_count(rule)]);
     for window in Window::all(Window::reach(rule), false).filter(|window| window.has_stones()) {
         if !std::mem::replace(&mut is_done[window.pattern()], true) {
             let shape: Shape = ShapeTable::of(rule, color).get(window);

@@ -7,9 +7,12 @@ use csv::ByteRecord;
 use super::row::{Header, Row, Usage};
 use super::samples::{Corpus, Sample, Stone};
 use super::targets::{Pending, set_values};
-use crate::board::Color;
+use crate::board::{Color, Grid, Size};
 use crate::dataset::Column;
 use crate::error::{Error, ErrorCode, Remedy};
+use crate::eval::Situation;
+use crate::pattern::{Cell, Position};
+use crate::rules::{Board, Rule};
 
 /// The header is looked for this far into a file.
 const HEAD_BYTES: u64 = 16 << 10;
@@ -25,6 +28,8 @@ pub struct Loader {
     pending: Vec<Pending>,
     /// The board that the next row has if it continues the game.
     expected: Vec<u8>,
+    /// The same, with its threats.
+    position: Position,
 }
 
 /// Blanks whatever stands above the header, puts that in lower case, and returns its delimiter.
@@ -45,7 +50,8 @@ fn tidy_header(head: &mut [u8]) -> u8 {
 impl Loader {
     /// `lambda`, from 0 to 1, is TD(λ)'s: how much of a target comes from the next position's and not from the row's own score.
     pub fn new(lambda: f32, most_rows: usize) -> Loader {
-        Loader { corpus: Corpus::default(), lambda, most_rows, pending: Vec::new(), expected: Vec::new() }
+        let position = Position::new(&Board::new(Size::default(), Rule::default()));
+        Loader { corpus: Corpus::default(), lambda, most_rows, pending: Vec::new(), expected: Vec::new(), position }
     }
 
     /// Whether the limit on rows has been reached, so that further ones are left out.
@@ -114,17 +120,25 @@ impl Loader {
                 Stone::new(index, if letter == b'X' { Color::Black } else { Color::White })
             };
             stones.extend(board.iter().enumerate().filter(|&(_, &letter)| letter != b'.').map(stone));
-            self.expected = board.to_vec();
+            let mut grid = Grid::new(size);
+            for stone in &stones[first_stone as usize..] {
+                grid.set(size.point_at(stone.index()), Some(stone.color()));
+            }
+            (self.expected, self.position) = (board.to_vec(), Position::new(&Board::set_up(grid, rule, mover)));
         }
-        let stone_count = (stones.len() - first_stone as usize) as u16;
+        let (stone_count, situation) = ((stones.len() - first_stone as usize) as u16, Situation::of(&self.position));
         if let Some(index) = played {
             self.expected[index] = if mover == Color::Black { b'X' } else { b'O' };
             stones.push(Stone::new(index, mover));
+            self.position.play(Cell::of(size.point_at(index)));
+        } else {
+            self.position.pass();
         }
         if !self.corpus.rules.contains(&rule) {
             self.corpus.rules.push(rule);
         }
-        let sample = Sample { first_stone, stone_count, rule, size, mover, value: 0.5, searched: None, policy };
+        let sample =
+            Sample { first_stone, stone_count, rule, size, mover, situation, value: 0.5, searched: None, policy };
         self.pending.push(Pending { sample, win_prob, result, is_random, usage, starts_game: last.is_none() });
     }
 

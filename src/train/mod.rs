@@ -8,6 +8,7 @@ mod layout;
 mod load;
 mod model;
 mod quantize;
+mod regions;
 mod row;
 mod samples;
 mod soap;

@@ -6,16 +6,18 @@ use std::ops::AddAssign;
 use fearless_simd::{Simd, f32x16, prelude::*};
 use serde::Serialize;
 
-use super::features::{Features, UNSEEN};
-use super::floats::{Floats, LANES, add, add_scaled, dot, exp2, load, store};
+use super::features::{Feature, Features, UNSEEN};
+use super::floats::{Floats, LANES, add, add_scaled, add_vectors, dot, exp2, load, store};
 use super::layout::{HeadLayout, Layer, NetworkLayout};
+use super::regions::Regions;
 use super::samples::{Sample, Stone};
-use crate::board::Size;
-use crate::eval::{ACTIVATION_MAX, HALF, HIDDEN, LINEAR, POOLED_MAX, WIDTH, scale};
+use crate::board::{Color, Size};
+use crate::eval::{ACTIVATION_MAX, HALF, HIDDEN, INPUTS, LINEAR, POOLED_MAX, Tiling, WIDTH, scale};
 
 type Channels = [f32; WIDTH];
 
 const VECTORS: usize = WIDTH / LANES;
+const VECTORS_IN_HALF: usize = HALF / LANES;
 const MOST_POINTS: usize = (Size::LARGEST * Size::LARGEST).next_multiple_of(LANES);
 const ROW: f32 = scale::ROW as f32;
 const SQUARE_STEPS: f32 = ROW * ROW / scale::SQUARE as f32;
@@ -24,7 +26,7 @@ const POOLING: f32 = ROW / scale::UNIT as f32;
 const INPUT_CEILING: f32 = POOLED_MAX as f32 / scale::UNIT as f32;
 const LOGIT_PER_VALUE: f32 = scale::SCORE as f32 / scale::ODDS as f32;
 /// How much the policy's loss counts beside the value's.
-const POLICY_WEIGHT: f32 = 0.12;
+const POLICY_WEIGHT: f32 = 0.06;
 /// The same for the swings.
 const SWING_WEIGHT: f32 = 0.3;
 /// The share of searches that move the value further than its upside, and the share for its downside.
@@ -60,11 +62,12 @@ impl AddAssign for Loss {
 #[derive(Debug)]
 pub struct Pass {
     features: Features,
-    /// Each point's activations; in the backward pass, the gradient of its accumulator.
+    /// Each point's activations.
     points: Floats,
     /// Each point's logit; then the loss's slope along it.
     logits: Floats,
-    inputs: Channels,
+    regions: Box<Regions>,
+    inputs: [f32; INPUTS],
     first: [f32; HIDDEN],
     second: [f32; HIDDEN],
     ranking: Channels,
@@ -109,14 +112,12 @@ fn backpropagate<S: Simd, const I: usize, const O: usize>(
     earlier
 }
 
+/// Where a feature's row has the mover's half of the channels, and where the other half.
 #[inline(always)]
-fn add_channels<S: Simd>(simd: S, sum: &mut Channels, more: &Channels, is_swapped: bool) {
-    if is_swapped {
-        add(simd, &mut sum[..HALF], &more[HALF..]);
-        add(simd, &mut sum[HALF..], &more[..HALF]);
-    } else {
-        add(simd, sum, more);
-    }
+fn halves(layout: &NetworkLayout, feature: Feature, mover: Color) -> [usize; 2] {
+    let start = layout.side(feature.color).rows.start + usize::from(feature.row) * WIDTH;
+    let swap = usize::from(feature.color != mover) * HALF;
+    [start + swap, start + HALF - swap]
 }
 
 #[inline(always)]
@@ -144,6 +145,7 @@ impl Pass {
             features: Features::new(),
             points: Floats::zeroed(MOST_POINTS * WIDTH),
             logits: Floats::zeroed(MOST_POINTS),
+            regions: Box::new(Regions::new()),
             inputs: [0.0; _],
             first: [0.0; _],
             second: [0.0; _],
@@ -164,32 +166,41 @@ impl Pass {
         stones: &[Stone],
     ) -> Loss {
         self.features.read(sample.rule, sample.size, stones);
-        let points = &mut self.points.as_chunks_mut::<WIDTH>().0[..self.features.slots];
-        let bias = &model[layout.bias.clone()][..HALF];
-        for point in &mut *points {
-            point[..HALF].copy_from_slice(bias);
-            point[HALF..].copy_from_slice(bias);
-        }
-        for (color, is_swapped) in [(sample.mover, false), (!sample.mover, true)] {
-            let rows = model[layout.side(color).rows.clone()].as_chunks::<WIDTH>().0;
-            for feature in &self.features.by_color[color] {
-                add_channels(simd, &mut points[usize::from(feature.slot)], &rows[usize::from(feature.row)], is_swapped);
-            }
-        }
+        self.regions.begin(Tiling::of(sample.size));
         let (steps, half_step) = (self.square_steps, 0.5 / self.square_steps);
-        let mut pooled = [f32x16::splat(simd, 0.0); VECTORS];
-        for point in points {
+        let (bias, mut pooled) = (&model[layout.bias.clone()][..HALF], [f32x16::splat(simd, 0.0); VECTORS]);
+        // A point at a time, so that its accumulator stays in registers.
+        for (point, sight) in self.points.as_chunks_mut::<WIDTH>().0.iter_mut().zip(self.features.sights()) {
+            let mut sums = [f32x16::splat(simd, 0.0); VECTORS];
+            for &feature in sight.features() {
+                let [own, other] = halves(layout, feature, sample.mover);
+                let (own, other) = (&model[own..][..HALF], &model[other..][..HALF]);
+                for vector in 0..VECTORS_IN_HALF {
+                    sums[vector] += load(simd, own, vector);
+                    sums[VECTORS_IN_HALF + vector] += load(simd, other, vector);
+                }
+            }
+            let tile = &mut self.regions.tiles[usize::from(sight.tile)];
             for (vector, total) in pooled.iter_mut().enumerate() {
-                let activation = load(simd, point, vector).max(0.0).min(CEILING);
+                let (half, in_half) = (vector / VECTORS_IN_HALF, vector % VECTORS_IN_HALF);
+                let activation = (sums[vector] + load(simd, bias, in_half)).max(0.0).min(CEILING);
                 store(activation, point, vector);
-                *total +=
-                    if is_squared(vector) { (activation * activation * steps).floor() * half_step } else { activation };
+                if is_squared(vector) {
+                    *total += (activation * activation * steps).floor() * half_step;
+                } else {
+                    *total += activation;
+                    store(load(simd, &tile[half], in_half) + activation, &mut tile[half], in_half);
+                }
             }
         }
         for (vector, &total) in pooled.iter().enumerate() {
             store((total * POOLING).min(INPUT_CEILING), &mut self.inputs, vector);
         }
-        let head = layout.side(sample.mover).head;
+        let energies = self.regions.forward(simd);
+        for (input, energy) in self.inputs[WIDTH..].iter_mut().zip(energies.as_flattened()) {
+            *input = energy.min(INPUT_CEILING);
+        }
+        let head = layout.head(sample);
         self.first = rectified(apply(simd, head.first, model, &self.inputs));
         self.second = rectified(apply(simd, head.second, model, &self.first));
         self.ranking = apply(simd, head.policy, model, &self.second);
@@ -259,28 +270,31 @@ impl Pass {
             *slope *= POLICY_WEIGHT * LN_2;
             add_scaled(simd, &mut ranking_slopes, point, *slope);
         }
-        let head = layout.side(sample.mover).head;
-        let pooled_slopes = self.backward_head(simd, head, (model, gradient), sample, &ranking_slopes);
-        let (ranking, zero, mut bias_slopes) = (self.ranking, f32x16::splat(simd, 0.0), [0.0; WIDTH]);
-        let points = &mut self.points.as_chunks_mut::<WIDTH>().0[..seen];
-        for (point, &slope) in points.iter_mut().zip(&self.logits[..]) {
-            for vector in 0..VECTORS {
-                let activation = load(simd, point, vector);
+        let input_slopes = self.backward_head(simd, layout.head(sample), (model, gradient), sample, &ranking_slopes);
+        self.regions.backward(simd, input_slopes[WIDTH..].as_chunks().0);
+        let pooled_slopes: Channels = std::array::from_fn(|channel| input_slopes[channel] * POOLING);
+        let (zero, mut bias_slopes) = (f32x16::splat(simd, 0.0), [f32x16::splat(simd, 0.0); VECTORS_IN_HALF]);
+        let points = self.points.as_chunks::<WIDTH>().0.iter().zip(&self.logits[..]);
+        for ((point, &logit_slope), sight) in points.zip(self.features.sights()) {
+            let (tile_slopes, mut slopes) = (&self.regions.tiles[usize::from(sight.tile)], [zero; VECTORS]);
+            for (vector, slope) in slopes.iter_mut().enumerate() {
+                let (half, in_half) = (vector / VECTORS_IN_HALF, vector % VECTORS_IN_HALF);
+                let (activation, pooled_slopes) = (load(simd, point, vector), load(simd, &pooled_slopes, vector));
+                let through_pools = match is_squared(vector) {
+                    true => pooled_slopes * activation,
+                    false => pooled_slopes + load(simd, &tile_slopes[half], in_half),
+                };
                 let is_live = activation.simd_gt(0.0) & activation.simd_lt(CEILING);
-                let pooled_slopes = load(simd, &pooled_slopes, vector);
-                let slopes = if is_squared(vector) { pooled_slopes * activation } else { pooled_slopes }
-                    + load(simd, &ranking, vector) * slope;
-                store(is_live.select(slopes, zero), point, vector);
+                *slope = is_live.select(through_pools + load(simd, &self.ranking, vector) * logit_slope, zero);
+                bias_slopes[in_half] += *slope;
             }
-            add(simd, &mut bias_slopes, point);
-        }
-        bias_slopes.chunks(HALF).for_each(|half| add(simd, &mut gradient[layout.bias.clone()], half));
-        for (color, is_swapped) in [(sample.mover, false), (!sample.mover, true)] {
-            let rows = gradient[layout.side(color).rows.clone()].as_chunks_mut::<WIDTH>().0;
-            for feature in &self.features.by_color[color] {
-                add_channels(simd, &mut rows[usize::from(feature.row)], &points[usize::from(feature.slot)], is_swapped);
+            for &feature in sight.features() {
+                let [own, other] = halves(layout, feature, sample.mover);
+                add_vectors(simd, &mut gradient[own..][..HALF], &slopes[..VECTORS_IN_HALF]);
+                add_vectors(simd, &mut gradient[other..][..HALF], &slopes[VECTORS_IN_HALF..]);
             }
         }
+        add_vectors(simd, &mut gradient[layout.bias.clone()], &bias_slopes);
     }
 
     #[inline(always)]
@@ -291,7 +305,7 @@ impl Pass {
         (model, gradient): (&[f32], &mut [f32]),
         sample: &Sample,
         ranking_slopes: &Channels,
-    ) -> Channels {
+    ) -> [f32; INPUTS] {
         let value_slope = (1.0 / (1.0 + (-self.value_logit).exp()) - sample.value) * LOGIT_PER_VALUE;
         let mut slopes = backpropagate(simd, head.policy, (model, gradient), &self.second, ranking_slopes);
         let ([upside, downside], [up_slope, down_slope]) = (head.swings, self.swing_slopes);
@@ -306,7 +320,7 @@ impl Pass {
         let slopes = backpropagate(simd, head.second, (model, gradient), &self.first, &slopes);
         let mut slopes = backpropagate(simd, head.first, (model, gradient), &self.inputs, &slopes);
         for (slope, &input) in slopes.iter_mut().zip(&self.inputs) {
-            *slope *= POOLING * f32::from(input < INPUT_CEILING);
+            *slope *= f32::from(input < INPUT_CEILING);
         }
         slopes
     }

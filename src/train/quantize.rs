@@ -43,11 +43,13 @@ pub fn to_network(layout: &NetworkLayout, model: &[f32]) -> Network {
             row.0 = values.map(|value| (value * ROW).round() as i16);
         }
         side.clear_stoneless_rows(layout.rule);
-        store(place.head.first, model, &mut side.head.first);
-        store(place.head.second, model, &mut side.head.second);
-        store(place.head.value, model, &mut side.head.value);
-        place.head.swings.into_iter().zip(&mut side.head.swings).for_each(|(layer, swing)| store(layer, model, swing));
-        store(place.head.policy, model, &mut side.head.policy);
+        for (head, place) in side.heads.iter_mut().zip(place.heads) {
+            store(place.first, model, &mut head.first);
+            store(place.second, model, &mut head.second);
+            store(place.value, model, &mut head.value);
+            place.swings.into_iter().zip(&mut head.swings).for_each(|(layer, swing)| store(layer, model, swing));
+            store(place.policy, model, &mut head.policy);
+        }
     }
     network
 }
@@ -58,10 +60,12 @@ pub fn from_network(layout: &NetworkLayout, network: &Network, model: &mut [f32]
         for (row, values) in side.rows.iter().zip(model[place.rows.clone()].as_chunks_mut::<WIDTH>().0) {
             *values = row.0.map(|value| f32::from(value) / ROW);
         }
-        fetch(place.head.first, model, &side.head.first);
-        fetch(place.head.second, model, &side.head.second);
-        fetch(place.head.value, model, &side.head.value);
-        place.head.swings.into_iter().zip(&side.head.swings).for_each(|(layer, swing)| fetch(layer, model, swing));
-        fetch(place.head.policy, model, &side.head.policy);
+        for (head, place) in side.heads.iter().zip(place.heads) {
+            fetch(place.first, model, &head.first);
+            fetch(place.second, model, &head.second);
+            fetch(place.value, model, &head.value);
+            place.swings.into_iter().zip(&head.swings).for_each(|(layer, swing)| fetch(layer, model, swing));
+            fetch(place.policy, model, &head.policy);
+        }
     }
 }

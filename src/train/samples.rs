@@ -1,6 +1,7 @@
 //! Training positions, packed so that a row costs about 50 bytes.
 
 use crate::board::{Color, Size, mix};
+use crate::eval::Situation;
 use crate::rules::Rule;
 
 /// A stone's index in the board's text, times two, plus one for White.
@@ -34,6 +35,7 @@ pub struct Sample {
     pub rule: Rule,
     pub size: Size,
     pub mover: Color,
+    pub situation: Situation,
     /// The mover's expected result, from 0 to 1.
     pub value: f32,
     /// The log odds that the row's own search gave, which are infinite where it saw the end.

@@ -95,6 +95,7 @@ pub fn set_values(rows: &mut [Pending], lambda: f32) {
 mod tests {
     use super::*;
     use crate::board::Size;
+    use crate::eval::Situation;
 
     fn row(mover: Color, win_prob: f32, result: f32, starts_game: bool) -> Pending {
         let (rule, size) = (Rule::Renju, Size::default());
@@ -104,6 +105,7 @@ mod tests {
             rule,
             size,
             mover,
+            situation: Situation::Free,
             value: 0.0,
             searched: None,
             policy: [(0, 0); _],

@@ -6,13 +6,13 @@ use fearless_simd::{Level, dispatch};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::layout::{Layout, SideLayout};
+use super::layout::Layout;
 use super::model::Pass;
 use super::quantize::{from_network, to_network};
 use super::samples::{Corpus, Sample, Stone};
 use super::trainer::{Plan, Trainer, first_parameters};
 use crate::board::{Point, Size};
-use crate::eval::{Evaluator, Instructions, Weights, scale};
+use crate::eval::{Evaluator, HIDDEN, Instructions, Situation, WIDTH, Weights, scale};
 use crate::pattern::Position;
 use crate::player::chance;
 use crate::rules::{Board, Rule};
@@ -32,6 +32,7 @@ fn scattered(rule: Rule, seed: u64) -> (Board, Sample, Vec<Stone>) {
         rule,
         size,
         mover: board.to_move(),
+        situation: Situation::of(&Position::new(&board)),
         value: 0.8,
         searched: None,
         policy,
@@ -46,6 +47,9 @@ fn the_gradient_matches_finite_differences() {
         let (layout, (_, sample, stones)) = (Layout::new(&[Rule::Standard, rule]), scattered(rule, seed));
         let (base, mut model) = (vec![0.0; layout.model_length], vec![0.0; layout.model_length]);
         let (mut parameters, mut pass) = (first_parameters(&layout, &base, seed), Pass::new());
+        // A new network starts without its energies.
+        let first = layout.shared_heads().next().unwrap().first.range();
+        parameters[first].iter_mut().skip(WIDTH * HIDDEN).step_by(3).for_each(|weight| *weight = 0.05);
         // Finite differences need a smooth loss.
         pass.square_steps = 1e7;
         let (network, mut gradient) = (&layout.networks[1], vec![0.0; layout.length]);
@@ -61,7 +65,7 @@ fn the_gradient_matches_finite_differences() {
             })
         };
         loss(&parameters, Some(&mut gradient));
-        let SideLayout { head, rows } = network.side(sample.mover).clone();
+        let (head, rows) = (network.head(&sample), network.side(sample.mover).rows.clone());
         let (bias, shared) = (network.bias.clone(), layout.model_length..layout.length);
         let groups =
             [bias, head.first.range(), head.second.range(), head.value.range(), head.policy.range(), rows, shared];

@@ -17,7 +17,7 @@ use super::quantize::{from_network, round_rows, to_network};
 use super::samples::{Corpus, Sample};
 use super::soap::Rotation;
 use crate::error::Error;
-use crate::eval::{HIDDEN, Network, WIDTH, Weights};
+use crate::eval::{HIDDEN, INPUTS, Network, WIDTH, Weights};
 use crate::player::chance;
 
 /// A batch is summed in shares of this size whatever the threads, so that they do not change the result.
@@ -27,6 +27,8 @@ const WARM_UP_STEPS: f32 = 100.0;
 /// A weight's own part learns slowly and decays quickly, so it holds only what the shared parts cannot.
 const OWN_RATE: f32 = 0.3;
 const OWN_DECAY: f32 = 0.1;
+/// The head's inputs are mostly small, so the weights of its first layer have further to go.
+const FIRST_LAYER_RATE: f32 = 2.0;
 const SHARED_DECAY: f32 = 0.01;
 
 #[derive(Clone, Debug, Serialize)]
@@ -81,16 +83,15 @@ pub(super) fn first_parameters(layout: &Layout, base: &[f32], seed: u64) -> Vec<
         let spread: f32 = match part {
             Part::Shape(_) => 0.3,
             Part::Near(..) => 0.05,
-            Part::Bias | Part::Head | Part::Oriented(..) => continue,
+            Part::Bias | Part::Head(_) | Part::Oriented(..) | Part::Knight => continue,
         };
         for (parameter, _) in parameters[range.clone()].iter_mut().zip(is_unused).filter(|&(_, is_unused)| is_unused) {
             *parameter = rng.random_range(-spread..spread);
         }
     }
-    if is_unused == [true; WIDTH] {
-        let head = layout.shared_head();
+    if let Some(head) = layout.shared_heads().next().filter(|_| is_unused == [true; WIDTH]) {
         let spreads = [
-            (head.first.range(), 0.1),
+            (head.first.range().start..head.first.range().start + WIDTH * HIDDEN, 0.1),
             (head.second.range(), 0.3),
             (head.value.range(), 0.1),
             (head.policy.range(), 0.05),
@@ -102,12 +103,13 @@ pub(super) fn first_parameters(layout: &Layout, base: &[f32], seed: u64) -> Vec<
     parameters
 }
 
-/// The heads' layers without their biases, and the shared rows, which follow the shared head.
+/// The shared rows, and the heads' layers without their biases.
 fn rotations(layout: &Layout) -> Vec<Rotation> {
-    let own_heads = layout.networks.iter().flat_map(|network| &network.sides).map(|side| side.head);
-    let mut rotations = vec![Rotation::of_rows(layout.shared_head().range().end..layout.length, WIDTH)];
-    for head in own_heads.chain([layout.shared_head()]) {
-        rotations.push(Rotation::of_both(head.first.range().start, WIDTH, HIDDEN));
+    let first_row = layout.shared_heads().last().map_or(layout.length, |head| head.range().end);
+    let mut rotations = vec![Rotation::of_rows(first_row..layout.length, WIDTH)];
+    let own_heads = layout.networks.iter().flat_map(|network| &network.sides).flat_map(|side| side.heads);
+    for head in own_heads.chain(layout.shared_heads()) {
+        rotations.push(Rotation::of_both(head.first.range().start, INPUTS, HIDDEN));
         rotations.push(Rotation::of_both(head.second.range().start, HIDDEN, HIDDEN));
         rotations.push(Rotation::of_both(head.policy.range().start, HIDDEN, WIDTH));
     }
@@ -255,6 +257,9 @@ impl<'a> Trainer<'a> {
         adam.steer(&mut self.gradient, number, samples);
         for rotation in rotations.iter() {
             rotation.leave(simd, &mut self.gradient);
+        }
+        for head in self.layout.shared_heads() {
+            self.gradient[head.first.range()].iter_mut().for_each(|slope| *slope *= FIRST_LAYER_RATE);
         }
         adam.descend(0..model_length, &self.gradient, rate * OWN_RATE, OWN_DECAY);
         adam.descend(model_length..length, &self.gradient, rate, SHARED_DECAY);
