@@ -300,6 +300,25 @@ mod tests {
     }
 
     #[test]
+    fn favouring_black_moves_renju_values_for_both_colours_and_no_others() {
+        for (rule, gain) in [(Rule::Renju, -35), (Rule::Freestyle, 0)] {
+            let plain = Weights::default().network(rule);
+            let mut favouring = Network::clone(&plain);
+            favouring.favour_black(-35);
+            let mut evaluators = [plain, favouring.into()].map(|network| Evaluator::new(network, Instructions::Vector));
+            walk(rule, 1, |board, _| {
+                let position = Position::new(board);
+                let [before, after] = evaluators.each_mut().map(|evaluator| {
+                    evaluator.reset(&position);
+                    evaluator.value(&position)
+                });
+                let wanted = if position.to_move() == Color::Black { gain } else { -gain };
+                assert!((after - before - wanted).abs() <= 1, "{rule}: {before} and {after}");
+            });
+        }
+    }
+
+    #[test]
     fn incremental_vectors_equal_fresh_scalars() {
         for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..6).map(move |seed| (rule, seed))) {
             let network = Weights::default().network(rule);

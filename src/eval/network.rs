@@ -190,6 +190,16 @@ impl Network {
         &self.side(position.to_move()).heads[Situation::of(position) as usize]
     }
 
+    /// Adds `score` to Black's values and takes it from White's. Colours that share a side cannot differ, and stay level.
+    pub fn favour_black(&mut self, score: i32) {
+        let [black, white] = &mut self.sides[..] else { return };
+        for (side, score) in [(black, score), (white, -score)] {
+            for Head { value, .. } in &mut side.heads {
+                value.bias[0] = value.bias[0].saturating_add(score * (scale::UNIT * scale::WEIGHT / scale::SCORE));
+            }
+        }
+    }
+
     /// This network laid out for another rule, whose windows may be longer or shorter.
     pub fn adapted(self, rule: Rule) -> Network {
         if rule == self.rule {

@@ -43,6 +43,9 @@ pub struct Args {
     /// TD(λ): how much of a value target comes from the game's next position, and not from the row's own score
     #[arg(long, value_name = "SHARE", default_value = "0.6", value_parser = number_within(0.0, 1.0))]
     foresight: f64,
+    /// Add this to Black's scores in Renju, where a deeper search than the rows had favours White
+    #[arg(long, value_name = "SCORE", default_value = "0", allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-1000..=1000))]
+    black_lead: i32,
     /// Read no more rows than this [default: what fits in the free memory]
     #[arg(long, value_name = "N", value_parser = count_up_to(MOST_ROWS))]
     max_rows: Option<usize>,
@@ -148,7 +151,9 @@ impl Args {
             store::save(&checkpoint, &trainer.checkpoint(), true)?;
             console.answer(&epoch, || line(&epoch)).and_then(|()| console.flush())?;
         }
-        let bytes = weights_file(&trainer.networks());
+        let mut networks = trainer.networks();
+        networks.iter_mut().for_each(|network| network.favour_black(self.black_lead));
+        let bytes = weights_file(&networks);
         output.write(&bytes).and_then(|()| output.commit())?;
         let _ = std::fs::remove_file(&checkpoint);
         let (weights, file) = (short_checksum(&bytes), self.output.to_string_lossy());
