@@ -55,7 +55,7 @@ tuning! {
     /// Moves more surprising than this are not searched at the frontier.
     prune_surprise = 51 by 10,
     /// How much that limit grows for each ply of depth.
-    prune_slope = 14 by 3,
+    prune_slope = 16 by 3,
     /// How much wider it is on the principal variation.
     prune_pv | prune_principal = 12 by 8,
     /// How much wider it is when facing an open three.
@@ -67,7 +67,7 @@ tuning! {
     /// How much wider it is for each doubling of the upside.
     prune_upside = 3 by 4,
     /// A four's or an open three's surprise beyond this counts a quarter, since the network is blind to some traps.
-    forcing_surprise = 104 by 16,
+    forcing_surprise = 112 by 16,
     /// A position this far above beta is not searched at the frontier.
     rfp_base | futile_base = 5 by 20,
     /// How much that margin grows for each ply of depth.
