@@ -132,16 +132,9 @@ pub struct Side {
 }
 
 impl Side {
-    /// A window without stones adds nothing, and the first such row stands for no change.
+    /// A window without stones adds nothing. All such windows share an orientation's first row.
     pub fn clear_stoneless_rows(&mut self, rule: Rule) {
-        for ahead in 0..=Window::reach(rule) {
-            for behind in 0..=ahead {
-                let (high, low): (usize, usize) = (1 << ahead, 1 << behind);
-                for rows in self.rows.chunks_exact_mut(Window::pattern_count(rule)) {
-                    rows[high * (high - 1) / 2 + low - 1] = Row::ZERO;
-                }
-            }
-        }
+        self.rows.chunks_exact_mut(Window::pattern_count(rule)).for_each(|rows| rows[0] = Row::ZERO);
     }
 }
 

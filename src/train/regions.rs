@@ -9,6 +9,7 @@ use crate::eval::{LINEAR, Tiling, regions, scale};
 type Linear = [[f32; LINEAR]; 2];
 
 const PAIRS: usize = LINEAR / 2;
+const MOST_TILES: usize = Tiling::LONGEST_SIDE.pow(2);
 const MOST_REGIONS: usize = (Tiling::LONGEST_SIDE + 1).pow(2);
 const fn factor(divisor: i32) -> f32 {
     (scale::ROW * scale::ROW) as f32 / (scale::UNIT * divisor) as f32
@@ -20,7 +21,7 @@ const PEAK: f32 = factor(scale::ENERGIES[1]);
 #[repr(C, align(64))]
 pub struct Regions {
     /// Each tile's sums; after the backward pass, the loss's slopes along them.
-    pub tiles: [Linear; MOST_REGIONS],
+    pub tiles: [Linear; MOST_TILES],
     sums: [Linear; MOST_REGIONS],
     /// For each energy, the region where it peaks.
     peaks_at: [[u32; PAIRS]; 2],
@@ -31,8 +32,8 @@ pub struct Regions {
 
 impl Regions {
     pub fn new() -> Regions {
-        let zeros = [[[0.0; _]; _]; _];
-        Regions { tiles: zeros, sums: zeros, peaks_at: [[0; _]; _], side: 0, members: Vec::new() }
+        let zeros: Linear = [[0.0; _]; _];
+        Regions { tiles: [zeros; _], sums: [zeros; _], peaks_at: [[0; _]; _], side: 0, members: Vec::new() }
     }
 
     /// Empties the tiles, for a position on a board with this tiling.

@@ -59,6 +59,21 @@ fn training_starts_from_the_weights_that_init_names() {
 }
 
 #[test]
+fn a_lead_for_black_moves_renju_scores_by_that_much() {
+    let desk = Desk::new();
+    desk.run("selfplay --games 5 --seed 1 --nodes 100 --rule renju -o d.csv").done();
+    let score = |lead: i32| {
+        desk.run(&format!(
+            "train d.csv --init built-in --epochs 1 --learning-rate 0 --black-lead {lead} --force -o x.net"
+        ))
+        .done();
+        let report = desk.report("h8i9", "ai-move --rule renju --depth 1 --weights x.net");
+        report["search"]["score"].as_i64().unwrap()
+    };
+    assert!((score(0) - score(-60) - 60).abs() <= 2);
+}
+
+#[test]
 fn an_endless_row_and_a_bad_output_are_refused_before_the_work() {
     let desk = Desk::new();
     let table = desk.run("selfplay --games 1 --seed 1 --nodes 100").done();
