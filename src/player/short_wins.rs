@@ -1,11 +1,12 @@
-//! A search that first asks the prover for a short win, since the policy can hide one whose first move looks bad.
+//! Asks the prover for a short win beside the search, since the policy can hide one whose first move looks bad.
 
 use std::time::{Duration, Instant};
 
-use super::{Level, Player};
+use super::{Decision, Level, Player};
+use crate::board::Point;
 use crate::engine::{Analysis, Candidate, Limits, Request, Score};
 use crate::rules::Board;
-use crate::solver::{Query, solve_with};
+use crate::solver::{Query, Solution, solve, solve_with};
 
 /// The prover gets one part in this many of the budget.
 const PARTS: u32 = 16;
@@ -25,11 +26,27 @@ fn prover_share(limits: Limits) -> Option<Limits> {
     (!is_small).then(|| Limits { time: time.map(|time| time / PARTS), ..Limits::nodes(nodes) })
 }
 
+/// Counts the prover's work, and puts its win first if it is faster than the search's and begins on a point of `only`.
+fn adopt(analysis: &mut Analysis, solution: Solution, only: &[Point]) {
+    analysis.nodes += solution.nodes;
+    let score = Score::win_in_plies(solution.line.len());
+    let first = solution.line.first().filter(|first| only.is_empty() || only.contains(first));
+    if let Some(&first) = first.filter(|_| score > analysis.best().score) {
+        let count = analysis.candidates.len();
+        analysis.candidates.retain(|candidate| candidate.turn != first.into());
+        analysis.candidates.insert(0, Candidate { turn: first.into(), score, line: solution.line });
+        analysis.candidates.truncate(count);
+    }
+}
+
 impl Player {
+    fn is_at_full_strength(&self) -> bool {
+        matches!(self.settings.level, Level::Full | Level::Max)
+    }
+
     /// Searches a game that is not over. The prover's work counts against the request's limits.
     pub fn search(&mut self, board: &Board, request: &Request) -> Analysis {
-        let is_full = matches!(self.settings.level, Level::Full | Level::Max);
-        let Some(share) = prover_share(request.limits).filter(|_| is_full) else {
+        let Some(share) = prover_share(request.limits).filter(|_| self.is_at_full_strength()) else {
             return self.engine.search(board, request);
         };
         let started = Instant::now();
@@ -39,15 +56,16 @@ impl Player {
         rest.limits.nodes = rest.limits.nodes.map(|nodes| nodes.saturating_sub(solution.nodes));
         rest.limits.time = rest.limits.time.map(|time| time.saturating_sub(started.elapsed()));
         let mut analysis = self.engine.search(board, &rest);
-        (analysis.nodes, analysis.time) = (analysis.nodes + solution.nodes, started.elapsed());
-        let score = Score::win_in_plies(solution.line.len());
-        let first = solution.line.first().filter(|first| request.only.is_empty() || request.only.contains(first));
-        if let Some(&first) = first.filter(|_| score > analysis.best().score) {
-            let count = analysis.candidates.len();
-            analysis.candidates.retain(|candidate| candidate.turn != first.into());
-            analysis.candidates.insert(0, Candidate { turn: first.into(), score, line: solution.line });
-            analysis.candidates.truncate(count);
-        }
+        analysis.time = started.elapsed();
+        adopt(&mut analysis, solution, &request.only);
         analysis
+    }
+
+    /// Gives the prover `nodes` of its own in a position that the search left undecided, and plays any win that it finds.
+    pub(crate) fn correct(&self, board: &Board, decision: &mut Decision, nodes: u64) {
+        if nodes > 0 && self.is_at_full_strength() && decision.chosen.score.win_in().is_none() {
+            adopt(&mut decision.analysis, solve(board, None, Limits::nodes(nodes), &self.settings.weights), &[]);
+            decision.chosen = decision.analysis.best().clone();
+        }
     }
 }

@@ -27,7 +27,8 @@ pub fn outcome(recipe: &Recipe, episode: &Episode, board: &Board, position: &Pos
 fn proven_win(recipe: &Recipe, episode: &Episode, board: &Board) -> Option<Outcome> {
     let (finding, mover) = (episode.steps.last()?.finding.as_ref()?, !board.to_move());
     let sees_win = recipe.adjudicate && finding.score.win_in().is_some_and(|plies| plies > 0);
-    (sees_win && prove(board, mover, Limits::nodes(2 * recipe.nodes), &recipe.weights).status == Status::Win)
+    let limits = Limits::nodes(recipe.nodes.max(recipe.prover_nodes).saturating_mul(2));
+    (sees_win && prove(board, mover, limits, &recipe.weights).status == Status::Win)
         .then_some(Outcome::win(mover, Reason::Adjudicated))
 }
 

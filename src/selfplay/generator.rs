@@ -90,7 +90,8 @@ impl Generator {
         if let Some(point) = forced_move(position).filter(|_| !may_overlook) {
             return Step::new(board, point.into(), Source::Forced, None);
         }
-        let decision = player.decide(board, &[], chance);
+        let mut decision = player.decide(board, &[], chance);
+        player.correct(board, &mut decision, recipe.prover_nodes);
         let (mut turn, analysis) = (decision.chosen.turn, &decision.analysis);
         let is_quiet = analysis.best().score.win_in().is_none() && position.winning_four(!board.to_move()).is_none();
         if ply == 0 && recipe.varied_plies() > 0 && level != Level::Random {

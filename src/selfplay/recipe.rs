@@ -40,6 +40,10 @@ pub struct Recipe {
     pub rule: Rule,
     /// The budget of each move's search.
     pub nodes: u64,
+    /// The prover's budget in each position that a full-strength search leaves undecided. A win that it proves becomes
+    /// the row's score, policy and move. 0 does not ask it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prover_nodes: u64,
     /// How many of the best moves get a score. They share the nodes.
     pub top: usize,
     /// Among those, a move that scores this many units less is played e times less often. 0 plays the best.
@@ -90,6 +94,7 @@ impl Recipe {
             size,
             rule,
             nodes: 2_000,
+            prover_nodes: 0,
             top: 3,
             temperature: 10.0,
             random_rate: 0.0,

@@ -110,6 +110,23 @@ fn adjudication_cuts_games_short_and_keeps_their_winners() {
 }
 
 #[test]
+fn the_prover_corrects_rows_whose_win_the_search_misses() {
+    let options = "--games 6 --max-moves 60 --temperature 0";
+    let (plain, proved) = (played(options), played(&format!("{options} --prover-nodes 5000")));
+    let mut corrected = 0;
+    for (plain, proved) in games(&plain).into_iter().zip(games(&proved)) {
+        let Some((missed, found)) = plain.iter().zip(proved).find(|(one, other)| one["score"] != other["score"]) else {
+            continue;
+        };
+        assert_eq!(missed["board"], found["board"]);
+        assert_eq!([&found["win_prob"], &found["result"], &found["source"]], ["1", "1", "search"], "{found:?}");
+        assert_eq!(policy(found), [(found["move_index"].parse().unwrap(), 1.0)]);
+        corrected += 1;
+    }
+    assert!(corrected >= 3);
+}
+
+#[test]
 fn a_run_of_draws_is_cut_short_and_says_so() {
     let (desk, run) = (Desk::new(), "selfplay --seed 3 --nodes 30 --games 20 --size 6");
     let ran = desk.run(&format!("{run} --draw-after 4 -o cut.csv --json"));

@@ -38,6 +38,9 @@ pub struct Playing {
     /// Nodes for each move
     #[arg(long, value_name = "N", default_value = "2000", value_parser = parse_nodes)]
     nodes: u64,
+    /// Give the prover this many nodes wherever the search sees no result, and play the wins that it finds
+    #[arg(long, value_name = "N", value_parser = parse_nodes)]
+    prover_nodes: Option<u64>,
     /// How many of the best moves get a score; they share the nodes
     #[arg(long, value_name = "K", default_value = "3", value_parser = count_up_to(484))]
     top: usize,
@@ -98,6 +101,7 @@ impl Playing {
     pub fn recipe(&self, seed: u64) -> Result<Recipe, Error> {
         let mut recipe = Recipe::new(self.setting.size, self.setting.rule, seed);
         (recipe.nodes, recipe.top, recipe.full_policy) = (self.nodes, self.top, self.policy == Coverage::All);
+        recipe.prover_nodes = self.prover_nodes.unwrap_or(0);
         (recipe.temperature, recipe.random_rate) = (self.temperature, self.random_rate);
         (recipe.black, recipe.white, recipe.weights) = (self.black, self.white, self.network.load()?);
         (recipe.max_moves, recipe.adjudicate, recipe.draw_after) = (self.max_moves, self.adjudicate, self.draw_after);
