@@ -66,6 +66,11 @@ impl Level {
         }
     }
 
+    /// Whether it plays the best move that its search finds.
+    pub(crate) const fn is_full_strength(self) -> bool {
+        matches!(self, Level::Full | Level::Max)
+    }
+
     /// The limits that hold when the caller sets none.
     pub(crate) fn limits(self) -> Limits {
         match self {

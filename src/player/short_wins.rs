@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Decision, Level, Player};
+use super::{Decision, Player};
 use crate::board::Point;
 use crate::engine::{Analysis, Candidate, Limits, Request, Score};
 use crate::rules::Board;
@@ -40,13 +40,9 @@ fn adopt(analysis: &mut Analysis, solution: Solution, only: &[Point]) {
 }
 
 impl Player {
-    fn is_at_full_strength(&self) -> bool {
-        matches!(self.settings.level, Level::Full | Level::Max)
-    }
-
     /// Searches a game that is not over. The prover's work counts against the request's limits.
     pub fn search(&mut self, board: &Board, request: &Request) -> Analysis {
-        let Some(share) = prover_share(request.limits).filter(|_| self.is_at_full_strength()) else {
+        let Some(share) = prover_share(request.limits).filter(|_| self.settings.level.is_full_strength()) else {
             return self.engine.search(board, request);
         };
         let started = Instant::now();
@@ -63,7 +59,7 @@ impl Player {
 
     /// Gives the prover `nodes` of its own in a position that the search left undecided, and plays any win that it finds.
     pub(crate) fn correct(&self, board: &Board, decision: &mut Decision, nodes: u64) {
-        if nodes > 0 && self.is_at_full_strength() && decision.chosen.score.win_in().is_none() {
+        if nodes > 0 && self.settings.level.is_full_strength() && decision.chosen.score.win_in().is_none() {
             adopt(&mut decision.analysis, solve(board, None, Limits::nodes(nodes), &self.settings.weights), &[]);
             decision.chosen = decision.analysis.best().clone();
         }

@@ -4,7 +4,6 @@ use super::Recipe;
 use crate::dataset::Episode;
 use crate::engine::Limits;
 use crate::pattern::Position;
-use crate::player::Level;
 use crate::rules::{Board, Outcome, Reason};
 use crate::solver::{Status, prove};
 
@@ -34,7 +33,7 @@ fn proven_win(recipe: &Recipe, episode: &Episode, board: &Board) -> Option<Outco
 
 /// A weaker level may still lose a level position, so its games go on.
 fn has_stayed_level(recipe: &Recipe, episode: &Episode) -> bool {
-    let are_strong = [recipe.black, recipe.white].iter().all(|level| matches!(level, Level::Full | Level::Max));
+    let are_strong = recipe.black.is_full_strength() && recipe.white.is_full_strength();
     let is_long = episode.plies() as f64 >= LONG * recipe.size.area() as f64;
     let scores = episode.steps.iter().rev().filter_map(|step| Some(step.finding.as_ref()?.score.units()));
     let level_run = || scores.take(recipe.draw_after).take_while(|units| units.abs() <= LEVEL).count();

@@ -42,7 +42,7 @@ impl Generator {
             player.stop = Some(stop.clone());
             player
         };
-        let weaker = |level: Level| (!matches!(level, Level::Full | Level::Max)).then(|| player(level));
+        let weaker = |level: Level| (!level.is_full_strength()).then(|| player(level));
         Generator {
             recipe: recipe.clone(),
             stop: stop.clone(),
