@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use crate::datasets::rows;
 use crate::desk::Desk;
 
-/// White ignores an open three at move 6, and loses.
-const IGNORED_THREE: &str = "h8 h9 i8 i9 j8 a1 g8 f8 k8";
+/// White, who is well ahead, ignores an open three at move 6, and loses.
+const IGNORED_THREE: &str = "c15 h8 d15 h9 e15 a1 f15 b15 g15";
 /// The same, upside down.
-const MIRRORED: &str = "h8 h7 i8 i7 j8 o1 g8 f8 k8";
-/// The same error, and then Black does not take the win.
+const MIRRORED: &str = "c1 h8 d1 h7 e1 o1 f1 b1 g1";
+/// White ignores an open three at move 6, and then Black does not take the win.
 const MISSED_WIN: &str = "h8 h9 i8 i9 j8 g9 a15";
 
 fn game(black: &str, white: &str, moves: &str, date: &str) -> Value {
@@ -63,7 +63,7 @@ fn a_player_has_results_a_trend_tactics_and_repeated_errors() {
     assert!(moves.len() == 9 && moves.iter().all(|row| row["name"] == "Bob"));
     let text = desk.pipe(club(), "check --nodes 1000 --player Bob").done();
     assert!(
-        ["Cy - Bob", "As White", "2024-02-09", "allowed VCF 2", "2 times after h8 h9 i8 i9 j8"]
+        ["Cy - Bob", "As White", "2024-02-09", "allowed VCF 2", "2 times after c15 h8 d15 h9 e15"]
             .iter()
             .all(|part| text.contains(part)),
         "{text}"

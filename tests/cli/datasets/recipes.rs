@@ -113,7 +113,7 @@ fn adjudication_cuts_games_short_and_keeps_their_winners() {
 
 #[test]
 fn the_prover_corrects_rows_whose_win_the_search_misses() {
-    let options = "--games 6 --max-moves 60 --temperature 0";
+    let options = "--games 6 --temperature 0";
     let (plain, proved) = (played(options), played(&format!("{options} --prover-nodes 5000")));
     let mut corrected = 0;
     for (plain, proved) in games(&plain).into_iter().zip(games(&proved)) {
