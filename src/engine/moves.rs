@@ -56,7 +56,9 @@ impl Worker<'_> {
             }
             let picked = picker.next(self).or_else(|| is_lost.then(|| picker.next_of_rest(self))?);
             let Some((cell, surprise)) = picked else { break };
-            let value = self.search_move(node, RankedMove { cell, surprise, rank, is_threatened });
+            // Once a move has raised alpha, the rest are seldom better.
+            let depth = node.depth - if best_move.is_some() { self.tuning.lmr_alpha_raised } else { 0 };
+            let value = self.search_move(Node { depth, ..node }, RankedMove { cell, surprise, rank, is_threatened });
             rank += 1;
             best = best.max(value);
             if value > node.alpha {
@@ -84,12 +86,16 @@ impl Worker<'_> {
     #[inline]
     fn reduction(&self, node: Node, ranked: RankedMove) -> i32 {
         let tuning = &self.tuning;
+        // A deep search overrules the policy more often, so surprise counts for less there.
+        let extra_depth = (node.depth - 3 * PLY).clamp(0, 16 * PLY);
+        let relief = ranked.surprise * extra_depth * tuning.lmr_deep / (64 * 8 * PLY);
         ranked.surprise * tuning.lmr_surprise / 64
             + quarter_log(ranked.rank) * quarter_log(node.depth / PLY) * tuning.lmr_rank / 128
             + if node.is_cut { tuning.lmr_cut } else { 0 }
             - if node.is_pv() { tuning.lmr_pv } else { 0 }
             - if ranked.is_threatened { tuning.lmr_defence } else { 0 }
             - tuning.lmr_grace
+            - relief
     }
 
     /// Principal variation search of one move: a late one first gets a null window and less depth.

@@ -101,7 +101,7 @@ impl Worker<'_> {
         // Smoothing: the position before gives a second opinion, with an error of its own.
         let most = self.tuning.smoothed_gap.max(0);
         let gap = (-self.static_evals[ply.saturating_sub(1)] - value).clamp(-most, most);
-        let static_eval = value + gap * self.tuning.eval_smoothing / 64;
+        let static_eval = value + gap * self.tuning.eval_smoothing / 64 + self.tuning.tempo;
         self.static_evals[ply] = value;
         Outlook {
             tt_move: entry.and_then(|entry| entry.best),

@@ -42,16 +42,20 @@ tuning! {
     four_cost = 4 by 1,
     /// Depth taken from a later move for each four bits of surprise.
     lmr_surprise | reduce_surprise = 19 by 4,
+    /// How much that falls for each eight plies of depth.
+    lmr_deep = 3 by 3,
     /// Depth taken from a later move as its rank and the depth grow.
     lmr_rank | reduce_rank = 11 by 7,
     /// Depth given back to every reduced move.
-    lmr_grace | reduce_grace = 11 by 4,
+    lmr_grace | reduce_grace = 14 by 4,
     /// Depth given back on the principal variation.
-    lmr_pv | reduce_principal = 1 by 4,
+    lmr_pv | reduce_principal = 4 by 4,
     /// Further depth taken where a cut-off is expected.
     lmr_cut | reduce_cut = 22 by 5,
     /// Depth given back to a later answer to an open three.
     lmr_defence | reduce_defence = 3 by 3,
+    /// Depth taken from a node's remaining moves once one has raised alpha.
+    lmr_alpha_raised = 8 by 4,
     /// Moves more surprising than this are not searched at the frontier.
     prune_surprise = 51 by 10,
     /// How much that limit grows for each ply of depth.
@@ -89,7 +93,7 @@ tuning! {
     /// Depth taken from the null move's search, beside a third of what is left.
     null_reduction = 24 by 8,
     /// Depth taken from a node that the table knows no move for.
-    iir_depth | unknown_cost = 4 by 3,
+    iir_depth | unknown_cost = 7 by 3,
     /// The most that the butterfly history moves a logit.
     history_weight = 48 by 16,
     /// The most that the continuation history moves a logit.
@@ -101,15 +105,17 @@ tuning! {
     /// What a cut-off at the frontier adds to its move's history.
     history_base = 32 by 16,
     /// How much that grows for each ply of depth.
-    history_slope = 48 by 16,
+    history_slope = 36 by 16,
     /// How far a static eval is drawn towards that of the position before, in 64ths.
     eval_smoothing = 12 by 6,
     /// The most of their gap that counts, since a move that changes more has really changed the position.
     smoothed_gap = 400 by 80,
+    /// What a static eval gives the side to move, beyond the network's value.
+    tempo = 28 by 14,
     /// Half the width of the first aspiration window.
     aspiration = 35 by 12,
     /// How much further down its list the root looks than other nodes.
-    root_widening = 32 by 12,
+    root_widening = 52 by 12,
     /// The most fours in a row that a leaf tries.
     leaf_fours = 13 by 0,
     /// The most fours that a leaf tries in all.
