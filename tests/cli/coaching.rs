@@ -9,8 +9,8 @@ use crate::desk::Desk;
 const IGNORED_THREE: &str = "c15 h8 d15 h9 e15 a1 f15 b15 g15";
 /// The same, upside down.
 const MIRRORED: &str = "c1 h8 d1 h7 e1 o1 f1 b1 g1";
-/// White ignores an open three at move 6, and then Black does not take the win.
-const MISSED_WIN: &str = "h8 h9 i8 i9 j8 g9 a15";
+/// The same error, after which Black does not take the win.
+const MISSED_WIN: &str = "c15 h8 d15 h9 e15 a1 o1";
 
 fn game(black: &str, white: &str, moves: &str, date: &str) -> Value {
     let moves: Vec<&str> = moves.split(' ').collect();
@@ -101,8 +101,8 @@ fn puzzles_have_all_the_right_moves_and_pass_as_a_suite() {
             points.sort_unstable();
             points
         };
-        assert_eq!(answers(6), ["g8", "k8"]);
-        assert!(answers(7).contains(&"g8") && answers(7).contains(&"k8") && !answers(7).contains(&"a15"));
+        assert_eq!(answers(6), ["b15", "f15"]);
+        assert!(answers(7).contains(&"b15") && answers(7).contains(&"f15") && !answers(7).contains(&"o1"));
         desk.run(&format!("analyze {file} --test --nodes 5000")).done();
     }
     desk.run("check game.json --nodes 2000 --player Ann --puzzles ann.jsonl").done();
