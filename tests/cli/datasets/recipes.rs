@@ -99,7 +99,9 @@ fn the_forbidden_points_turn_with_the_board() {
 
 #[test]
 fn adjudication_cuts_games_short_and_keeps_their_winners() {
-    let (whole, cut) = (played("--games 4"), played("--games 4 --adjudicate"));
+    // A search of only a hundred nodes can lose the thread of a win that it has seen.
+    let play = |flag: &str| rows(&Desk::new().run(&format!("selfplay --seed 3 --nodes 2000 --games 4 {flag}")).done());
+    let (whole, cut) = (play(""), play("--adjudicate"));
     let mut shortened = 0;
     for (whole, cut) in games(&whole).into_iter().zip(games(&cut)) {
         assert!(whole.iter().zip(cut).all(|(one, other)| one["move"] == other["move"]));
