@@ -66,9 +66,14 @@ impl Worker<'_> {
             return node.alpha.clamp(fastest_loss, fastest_win);
         }
         let entry = self.table.probe(self.position.hash(), ply);
-        if let Some(entry) = entry.filter(|_| !node.is_pv()) {
+        if let Some(entry) = entry {
             let is_final = entry.value.abs() >= DECISIVE && entry.settles(0);
-            if (entry.depth >= node.depth || is_final) && entry.settles(node.beta) {
+            let is_enough = match node.is_pv() {
+                // Standing pat would overwrite a known result with an estimate.
+                true => is_final && node.depth <= 0,
+                false => (entry.depth >= node.depth || is_final) && entry.settles(node.beta),
+            };
+            if is_enough {
                 return entry.value;
             }
         }

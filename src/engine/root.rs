@@ -104,7 +104,19 @@ impl Worker<'_> {
                 RootMove { cell, surprise: surprise + penalty, value: if is_five { win_at(1) } else { value } }
             }));
         }
+        self.recall_win(&mut moves);
         moves
+    }
+
+    /// Puts first a win that an earlier search stored, which the policy may rank too low to be found again.
+    fn recall_win(&self, moves: &mut [RootMove]) {
+        let stored = self.table.probe(self.position.hash(), 0);
+        if let Some(entry) = stored.filter(|entry| entry.value >= DECISIVE && entry.settles(DECISIVE))
+            && let Some(index) = moves.iter().position(|root| Some(root.cell) == entry.best)
+        {
+            moves[index].value = entry.value;
+            moves[..=index].rotate_right(1);
+        }
     }
 
     /// The moves that deal with the threats on the board, if there are any.

@@ -99,9 +99,7 @@ fn the_forbidden_points_turn_with_the_board() {
 
 #[test]
 fn adjudication_cuts_games_short_and_keeps_their_winners() {
-    // A search of only a hundred nodes can lose the thread of a win that it has seen.
-    let play = |flag: &str| rows(&Desk::new().run(&format!("selfplay --seed 3 --nodes 2000 --games 4 {flag}")).done());
-    let (whole, cut) = (play(""), play("--adjudicate"));
+    let (whole, cut) = (played("--games 4"), played("--games 4 --adjudicate"));
     let mut shortened = 0;
     for (whole, cut) in games(&whole).into_iter().zip(games(&cut)) {
         assert!(whole.iter().zip(cut).all(|(one, other)| one["move"] == other["move"]));
@@ -111,6 +109,19 @@ fn adjudication_cuts_games_short_and_keeps_their_winners() {
         }
     }
     assert!(shortened > 0);
+}
+
+#[test]
+fn a_side_that_has_seen_a_win_keeps_it_however_few_its_nodes() {
+    let line = "selfplay --seed 3 --nodes 30 --games 80 --top 1 --temperature 0 --random-rate 0";
+    let all = rows(&Desk::new().run(line).done());
+    let sees_win = |row: &Row| row["score"].parse().is_ok_and(|score: i32| score > 29_000);
+    let mut seen = 0;
+    for turns in games(&all).into_iter().flat_map(|game| game.windows(3)).filter(|turns| sees_win(&turns[0])) {
+        assert!(sees_win(&turns[2]) || turns[2]["source"] == "forced", "{:?}", turns[2]);
+        seen += 1;
+    }
+    assert!(seen > 50, "{seen}");
 }
 
 #[test]
