@@ -81,16 +81,23 @@ impl Worker<'_> {
         if node.depth <= 0 {
             return self.leaf(node, &outlook);
         }
+        let is_below_beta = outlook.eval < node.beta;
+        if is_below_beta
+            && self.is_due_wide_vcf(node, entry)
+            && let Some(win) = self.wide_vcf(ply, node.depth)
+            && let Some(value) = self.cut_off_with(node, win)
+        {
+            return value;
+        }
         if let Some(value) = self.prune(node, &outlook) {
             return value;
         }
-        // A node that has never been a leaf has not had its fours tried.
-        if entry.is_none()
-            && outlook.eval < node.beta
-            && let Some((cell, value)) = self.vcf(ply)
-            && value >= node.beta
+        // A node that has never been a leaf, or that stood pat as one, has not had its fours tried.
+        if is_below_beta
+            && entry.is_none_or(|entry| entry.depth <= 0 && entry.bound == Bound::Lower)
+            && let Some(win) = self.vcf(ply)
+            && let Some(value) = self.cut_off_with(node, win)
         {
-            self.store(node, Entry { best: Some(cell), value, depth: 0, bound: Bound::Lower });
             return value;
         }
         // Internal iterative reduction: a node without a TT move is seldom important.
@@ -98,6 +105,25 @@ impl Worker<'_> {
             node.depth -= self.tuning.iir_depth;
         }
         self.search_moves(node, &outlook)
+    }
+
+    /// A deep node tries the wide search of fours once, and again whenever its depth has doubled.
+    #[inline]
+    fn is_due_wide_vcf(&self, node: Node, entry: Option<Entry>) -> bool {
+        let is_deep = |depth: i32| depth >= self.tuning.wide_depth;
+        is_deep(node.depth)
+            && entry
+                .is_none_or(|entry| !is_deep(entry.depth) || entry.depth.checked_ilog2() < node.depth.checked_ilog2())
+    }
+
+    /// Stores a win by fours and returns its value, if it reaches beta.
+    #[inline]
+    fn cut_off_with(&self, node: Node, (cell, value): (Cell, Value)) -> Option<Value> {
+        if value < node.beta {
+            return None;
+        }
+        self.store(node, Entry { best: Some(cell), value, depth: 0, bound: Bound::Lower });
+        Some(value)
     }
 
     #[inline]

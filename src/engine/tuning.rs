@@ -116,10 +116,14 @@ tuning! {
     aspiration = 35 by 12,
     /// How much further down its list the root looks than other nodes.
     root_widening = 52 by 12,
-    /// The most fours in a row that a leaf tries.
+    /// The most fours in a row that a search of fours tries.
     leaf_fours = 13 by 0,
     /// The most fours that a leaf tries in all.
     leaf_tries = 30 by 12,
     /// A leaf further than this below alpha tries no fours.
     leaf_margin = 3000 by 0,
+    /// The least depth at which a node tries a wide search of fours.
+    wide_depth = 32 by 8,
+    /// The most fours that it tries, for each squared ply of depth.
+    wide_tries = 2 by 0,
 }

@@ -37,6 +37,20 @@ fn a_search_keeps_to_its_nodes_and_ranks_its_candidates() {
 }
 
 #[test]
+fn a_small_search_finds_a_win_by_fours_that_make_only_twos() {
+    let position = "l10k11l13i10k13l12j10i11h11i12i13j13i8k12m12k10l9l11m10";
+    let search = Desk::new().report(position, "ai-move --nodes 5000")["search"].clone();
+    assert!(search["win_in"].as_i64().is_some_and(|plies| plies > 0), "{search}");
+}
+
+#[test]
+fn a_small_search_finds_a_win_by_fours_that_share_no_line() {
+    let position = "h10h9l9g11g10f10e9e11f11i11i12j11k11f12g9g13h14h12f14i10k12d12e12d13d11h11f13";
+    let search = Desk::new().report(position, "ai-move --nodes 5000")["search"].clone();
+    assert!(search["win_in"].as_i64().is_some_and(|plies| plies > 0), "{search}");
+}
+
+#[test]
 fn two_threads_find_the_same_forced_win() {
     let search = Desk::new().report("h8a1i8a3j8a5", "ai-move --nodes 5000 --threads 2")["search"].clone();
     assert_eq!(search["win_in"], 3);
@@ -79,6 +93,6 @@ fn solve_plays_its_line_out_and_admits_what_it_does_not_know() {
 #[test]
 fn the_bench_fingerprint_holds_for_vector_and_scalar_code() {
     for flags in ["", "--scalar"] {
-        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 68594);
+        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 74287);
     }
 }
