@@ -10,6 +10,9 @@ use crate::pattern::{Cell, Shape};
 /// Sorts a four that starts afresh after all those that follow the last one.
 const UNLINKED: i32 = Shape::COUNT as i32;
 
+/// Sorts a four that forces a foul before all others.
+const FOUL_TRAP: i32 = -UNLINKED;
+
 /// What one search of fours may still try.
 #[derive(Debug)]
 struct Allowance {
@@ -52,6 +55,18 @@ impl Worker<'_> {
         })
     }
 
+    /// Whether Black's answer to the four on `cell` builds a line through another four's point, which may become a foul.
+    #[inline]
+    fn prepares_a_foul(&self, cell: Cell) -> bool {
+        let (position, mover) = (&self.position, self.position.to_move());
+        let Some(answer) = position.answer_to_four(cell, mover) else { return false };
+        Direction::ALL.into_iter().any(|direction| {
+            let window = position.window(answer, !mover, direction);
+            position.shape_of(window, !mover) >= Shape::OpenTwo
+                && window.empty_steps().any(|steps| position.fours(mover).contains(answer.step(direction, steps)))
+        })
+    }
+
     /// Where the four on `cell` sorts, lowest first, if it is worth a try after the one on `last`.
     #[inline]
     fn rank_of_four(&self, cell: Cell, last: Option<Cell>, is_wide: bool) -> Option<i32> {
@@ -64,9 +79,8 @@ impl Worker<'_> {
         let shapes = self.position.shapes(cell, mover);
         let second = second_strongest(shapes);
         let is_promising = second >= Shape::Three
-            // Against Black in Renju any four may win, by forcing a foul.
-            || (is_linked && self.position.rule().has_fouls(!mover))
-            || (second >= Shape::Two && (is_wide || self.feeds_a_four(cell, shapes)));
+            || (second >= Shape::Two && (is_wide || self.feeds_a_four(cell, shapes)))
+            || (is_linked && self.position.rule().has_fouls(!mover) && self.prepares_a_foul(cell));
         is_promising.then_some(if is_linked { 0 } else { UNLINKED } - second as i32)
     }
 
@@ -82,8 +96,11 @@ impl Worker<'_> {
         }
         let mover = self.position.to_move();
         let first = self.moves.len();
+        let trap = self.position.foul_trap();
         for cell in self.position.fours(mover).iter() {
-            if let Some(rank) = self.rank_of_four(cell, last, allowance.is_wide) {
+            if trap == Some(cell) {
+                self.moves.push((cell, FOUL_TRAP));
+            } else if let Some(rank) = self.rank_of_four(cell, last, allowance.is_wide) {
                 self.moves.push((cell, rank));
             }
         }

@@ -99,6 +99,31 @@ impl Position {
         self.open_fours(color).clone().iter().find(|&cell| !self.is_black_foul(cell))
     }
 
+    /// The five point that a plain four of `color` on the empty `cell` would leave, which the opponent must take.
+    #[inline]
+    pub fn answer_to_four(&self, cell: Cell, color: Color) -> Option<Cell> {
+        Direction::ALL.into_iter().find_map(|direction| {
+            let window = self.window(cell, color, direction);
+            if self.shape_of(window, color) != Shape::Four {
+                return None;
+            }
+            let makes_five = |&steps: &i32| self.shape_of(window.with_own(steps), color) == Shape::Five;
+            window.empty_steps().find(makes_five).map(|steps| cell.step(direction, steps))
+        })
+    }
+
+    /// A four for the side to move whose answer is now forbidden to the opponent.
+    #[inline]
+    pub fn foul_trap(&mut self) -> Option<Cell> {
+        let mover = self.to_move();
+        if !self.rule().has_fouls(!mover) {
+            return None;
+        }
+        // A four and its answer fill the same five, so either is the answer to the other.
+        let foul = self.fours(mover).clone().iter().find(|&cell| self.is_black_foul(cell))?;
+        self.answer_to_four(foul, mover)
+    }
+
     /// The cells where the side to move stops every five of the opponent's, fouls included.
     ///
     /// Outside caro that is the five point, if there is only one. Caro can also close the far end.

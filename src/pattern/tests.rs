@@ -116,6 +116,32 @@ fn fouls_match_the_plain_rules() {
 }
 
 #[test]
+fn a_foul_trap_is_found_whenever_a_four_has_a_forbidden_answer() {
+    let mut traps = 0;
+    for seed in 0..96 {
+        walk(Rule::Renju, seed, |board, position| {
+            if board.to_move() == Color::Black {
+                return assert_eq!(position.foul_trap(), None);
+            }
+            if !position.fives(Color::White).is_empty() || position.winning_four(Color::White).is_some() {
+                return;
+            }
+            let mut forces_a_foul = |four: &Cell| {
+                position.play(*four);
+                let answer = position.fives(Color::White).first();
+                position.undo();
+                answer.is_some_and(|answer| foul_at(board.grid(), answer.point()).is_some())
+            };
+            let expected: Vec<Cell> = board.grid().free_points().map(Cell::of).filter(&mut forces_a_foul).collect();
+            let is_right = position.foul_trap().map_or(expected.is_empty(), |trap| expected.contains(&trap));
+            assert!(is_right, "{}", board.grid().text());
+            traps += expected.len();
+        });
+    }
+    assert!(traps > 20, "only {traps} traps were tried");
+}
+
+#[test]
 fn only_a_stone_on_a_hinge_changes_a_foul() {
     let mut changes = 0;
     for seed in [1, 2, 7, 13, 14, 19, 26] {

@@ -51,6 +51,17 @@ fn a_small_search_finds_a_win_by_fours_that_share_no_line() {
 }
 
 #[test]
+fn a_small_search_finds_a_win_by_fours_that_end_in_a_foul_trap() {
+    let desk = Desk::new();
+    let renju = desk.run("new --rule renju").done();
+    for moves in ["m6j5k5m5i4l3k4k2j3l2n3m2j2", "e8g10i8e7d7h7f7e6g7f6c6g6d6h6i6d5g5f5h5e4i5i4d3f3i2"] {
+        let game = desk.pipe(&renju, &format!("move {moves}")).done();
+        let search = desk.report(game, "ai-move --nodes 2000")["search"].clone();
+        assert!(search["win_in"].as_i64().is_some_and(|plies| plies > 0), "{search}");
+    }
+}
+
+#[test]
 fn two_threads_find_the_same_forced_win() {
     let search = Desk::new().report("h8a1i8a3j8a5", "ai-move --nodes 5000 --threads 2")["search"].clone();
     assert_eq!(search["win_in"], 3);
@@ -93,6 +104,6 @@ fn solve_plays_its_line_out_and_admits_what_it_does_not_know() {
 #[test]
 fn the_bench_fingerprint_holds_for_vector_and_scalar_code() {
     for flags in ["", "--scalar"] {
-        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 74287);
+        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 66073);
     }
 }
