@@ -42,6 +42,9 @@ mod api;
 pub mod arena;
 #[doc(hidden)]
 pub mod board;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[doc(hidden)]
 pub mod dataset;
 #[doc(hidden)]

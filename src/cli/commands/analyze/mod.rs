@@ -1,0 +1,187 @@
+//! `gomoku analyze`.
+
+mod board;
+mod rows;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use crate::analysis::{Expectation, Findings, Question, analyze};
+use crate::board::parse_moves;
+use crate::parallel::stream_in_order;
+use crate::render::printable;
+use crate::{Error, ErrorCode, Game, Move, Point, store};
+use clap::ValueEnum;
+use serde::Serialize;
+
+use crate::cli::console::{Console, Place, game_report_line};
+use crate::cli::flags::{Browsing, Budget, Cores, Drawing, Network, count_up_to, usage};
+use crate::cli::input::{Entry, Input};
+use crate::cli::output::{Medium, Pictures, file_of, position};
+
+const USUAL_NODES: u64 = 500_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Product {
+    Text,
+    Svg,
+    Png,
+    Csv,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Game files or folders, or one file of dataset rows [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Analyse the position after this many moves
+    #[arg(long, value_name = "PLY")]
+    at: Option<usize>,
+    /// Rate these points, such as g9,i10, in place of the best
+    #[arg(long, value_name = "POINTS", conflicts_with = "top")]
+    moves: Vec<String>,
+    /// Rate the best K moves; in dataset rows, they share the policy [default: 3, or 1 under --test]
+    #[arg(long, value_name = "K", value_parser = count_up_to(usize::MAX))]
+    top: Option<usize>,
+    /// Compare the best move with each game's info.best and info.avoid, and exit with 1 if any fails
+    #[arg(long)]
+    test: bool,
+    #[command(flatten)]
+    budget: Budget,
+    #[command(flatten)]
+    cores: Cores,
+    #[command(flatten)]
+    network: Network,
+    #[command(flatten)]
+    drawing: Drawing,
+    /// Write the marked board (.svg, .png, .txt) or the labelled rows (.csv)
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// What to write [default: by the file's extension, else csv for dataset rows, else text]
+    #[arg(long, ignore_case = true)]
+    format: Option<Product>,
+    /// Replace a game record or dataset that exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    browsing: Browsing,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    file: &'a str,
+    #[serde(flatten)]
+    findings: &'a Findings,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed: Option<bool>,
+}
+
+struct Answer {
+    game: Game,
+    findings: Findings,
+    expectation: Option<Expectation>,
+}
+
+impl Answer {
+    fn passed(&self) -> Option<bool> {
+        self.expectation.as_ref().map(|expected| expected.is_met_by(self.findings.candidates[0].rated.turn))
+    }
+
+    fn test_line(&self, place: &Place, expected: &Expectation) -> String {
+        let (best, verdict) =
+            (&self.findings.candidates[0].rated, if self.passed() == Some(true) { "pass" } else { "FAIL" });
+        let name = self.game.record().info.get("name").map(|name| format!(" ({name})")).unwrap_or_default();
+        printable(&format!("{verdict} {place}{name}: {}, {}; {expected}", best.turn, best.outlook())) + "\n"
+    }
+}
+
+/// How many positions of a suite there were, and how many of them passed.
+#[derive(Default)]
+struct Score {
+    positions: usize,
+    passed: usize,
+}
+
+impl Args {
+    fn asked_points(&self) -> Result<Vec<Point>, Error> {
+        let mut points = Vec::new();
+        for turn in parse_moves(&self.moves.join(" "))? {
+            match turn {
+                Move::Place(point) if !points.contains(&point) => points.push(point),
+                Move::Place(_) => {}
+                Move::Pass => {
+                    return Err(ErrorCode::BadPoint.because("--moves takes points; what a pass allows is the threat"));
+                }
+            }
+        }
+        if points.is_empty() && !self.moves.is_empty() {
+            return Err(usage("--moves names no point; write them as in --moves g9,i10"));
+        }
+        Ok(points)
+    }
+
+    pub fn run(self, console: &Console) -> Result<(), Error> {
+        let path = file_of(self.output.as_ref());
+        let is_labelling = match (self.format, path) {
+            (Some(product), _) => product == Product::Csv,
+            (None, Some(path)) => store::extension(path) == "csv",
+            (None, None) => rows::are_given(&self, console),
+        };
+        let limits = self.budget.limits_or(if is_labelling { rows::USUAL_NODES } else { USUAL_NODES });
+        let top = self.top.unwrap_or(if self.test { 1 } else { 3 });
+        let question = Question { limits, top, moves: self.asked_points()?, weights: self.network.load()? };
+        if is_labelling { rows::label(&self, &question, console) } else { self.answer(&question, console) }
+    }
+
+    fn answer(&self, question: &Question, console: &Console) -> Result<(), Error> {
+        let path = file_of(self.output.as_ref());
+        let medium = match self.format {
+            Some(Product::Svg) => Medium::Svg,
+            Some(Product::Png) => Medium::Png,
+            Some(_) => Medium::Text,
+            None => Medium::of_path(path, "use .svg, .png or .txt for a board, or .csv for dataset rows")?,
+        };
+        let input = Input::new(console, &self.files, &self.browsing)?;
+        // A suite's results are lines, so its boards are drawn only where they are asked for.
+        let is_drawn = !self.test || self.output.is_some() || self.format.is_some();
+        let mut pictures = Pictures::begin(console, path, self.force, medium, self.drawing.glyphs())?;
+        let answer = |(): &mut (), Entry { place, record, .. }| {
+            let answer = record.and_then(|record| position(record, self.at)).and_then(|game| {
+                if let Some(outcome) = game.outcome() {
+                    let refusal = format!("the game is over ({outcome}); name an earlier position with --at PLY");
+                    return Err(ErrorCode::GameOver.because(refusal));
+                }
+                let expectation = self.test.then(|| Expectation::of(&game)).transpose()?;
+                Ok(Answer { findings: analyze(&game, question)?, game, expectation })
+            });
+            (place, answer)
+        };
+        let mut score = Score::default();
+        let mut publish = |place: Place, answer: Result<Answer, Error>| {
+            score.positions += 1;
+            let answer = match answer {
+                Ok(answer) => answer,
+                Err(error) => return console.fail(&error, Some(&place)),
+            };
+            if is_drawn {
+                pictures.add(|| board::marked(&answer.game, &answer.findings, self.drawing.view()))?;
+            }
+            score.passed += usize::from(answer.passed() == Some(true));
+            console.raise_status(u8::from(answer.passed() == Some(false)));
+            let report = Report { file: &place.file, findings: &answer.findings, passed: answer.passed() };
+            match &answer.expectation {
+                _ if console.json => console.write(&game_report_line(&place, &report)),
+                Some(expected) => console.say(&answer.test_line(&place, expected)),
+                None => Ok(()),
+            }
+        };
+        let deliver = |(place, answer)| {
+            publish(place, answer).and_then(|()| console.flush()).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        };
+        stream_in_order(self.cores.count(), input, || (), answer, deliver).break_value().map_or(Ok(()), Err)?;
+        if self.test && !console.json {
+            console.say(&format!("{} of {} passed\n", score.passed, score.positions))?;
+        }
+        pictures.finish()
+    }
+}

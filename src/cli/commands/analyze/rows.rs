@@ -1,0 +1,117 @@
+//! `analyze` on a dataset: its rows again, with the engine's labels.
+
+use std::io::{self, BufRead, IsTerminal};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use crate::analysis::{Labeller, Question};
+use crate::formats::{Hints, PositionRow, Positions};
+use crate::game::Origin;
+use crate::parallel::stream_in_order;
+use crate::{Error, ErrorCode};
+
+use super::Args;
+use crate::cli::console::Console;
+use crate::cli::flags::usage;
+use crate::cli::input::{is_dash, open};
+use crate::cli::output::{Output, file_of, is_among, is_standard_output};
+
+/// There are many rows, so each gets far less than a single position does.
+pub const USUAL_NODES: u64 = 10_000;
+
+/// The first input.
+fn source(args: &Args) -> &Path {
+    args.files.first().map_or(Path::new("-"), AsRef::as_ref)
+}
+
+/// A flag that asks about a game's position, which a row is not.
+fn flag_for_games(args: &Args, console: &Console) -> Option<&'static str> {
+    let flags = [
+        (args.at.is_some(), "--at"),
+        (!args.moves.is_empty(), "--moves"),
+        (args.test, "--test"),
+        (args.browsing.game.is_some(), "--game"),
+        (console.json, "--json"),
+    ];
+    flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
+}
+
+/// Whether the input is a dataset, and nothing is asked of it as a game. It consumes nothing.
+pub fn are_given(args: &Args, console: &Console) -> bool {
+    let is_dataset = |found: Result<Option<Positions<'_>>, Error>| matches!(found, Ok(Some(_)));
+    let hints = args.browsing.reading.hints();
+    match source(args) {
+        _ if flag_for_games(args, console).is_some() => false,
+        path if is_dash(path) => {
+            !io::stdin().is_terminal()
+                && io::stdin().lock().fill_buf().is_ok_and(|head| is_dataset(Positions::new(head, hints)))
+        }
+        path => path.is_file() && is_dataset(open(path).and_then(|file| Positions::new(file, hints))),
+    }
+}
+
+fn read(args: &Args, console: &Console) -> Result<Positions<'static>, Error> {
+    let path = source(args);
+    if args.files.is_empty() && io::stdin().is_terminal() {
+        return Err(usage("there are no rows to label; name a dataset, or pipe one in"));
+    }
+    if args.files.len() > 1 || path.is_dir() {
+        return Err(usage("rows are labelled one file at a time; name one, or pipe them in with cat"));
+    }
+    if is_standard_output(path) {
+        return Err(usage("this file is also the output; redirect to another").in_file(path));
+    }
+    let hints = Hints { override_rule: args.browsing.override_rule, ..args.browsing.reading.hints() };
+    let no_rows = || {
+        ErrorCode::Unreadable.because(
+            "there is no board column, so these are no dataset rows; `gomoku replay --format csv` makes rows of games",
+        )
+    };
+    let rows = open(path).and_then(|file| Positions::new(console.conversing(file), hints)?.ok_or_else(no_rows));
+    rows.map_err(|error| placed(error, path))
+}
+
+fn placed(error: Error, source: &Path) -> Error {
+    if is_dash(source) { error.at("standard input") } else { error.in_file(source) }
+}
+
+/// A row that cannot be read is reported and left out, and then the input is not replaced.
+pub fn label(args: &Args, question: &Question, console: &Console) -> Result<(), Error> {
+    if let Some(flag) = flag_for_games(args, console) {
+        return Err(usage(format!("{flag} is for games, and CSV is for dataset rows; drop one of them")));
+    }
+    let path = file_of(args.output.as_ref());
+    let mut output = Output::data(console, path, args.force)?;
+    let mut rows = read(args, console)?;
+    let labeller = Labeller::new(rows.columns(), question);
+    output.write(&labeller.header())?;
+    let (bar, mut is_rule_assumed) = (console.progress(None, "rows"), false);
+    let warn_once = |row: &Result<PositionRow, Error>| {
+        let is_assumed = row.as_ref().is_ok_and(|row| row.rule_origin == Origin::Assumed);
+        if is_assumed && !std::mem::replace(&mut is_rule_assumed, true) {
+            console.warn("the rows state no rule, so freestyle is assumed; --rule names another");
+        }
+    };
+    let work = |engine: &mut _, row: Result<PositionRow, Error>| row.map(|row| labeller.labelled(engine, row));
+    let deliver = |line: Result<Vec<u8>, Error>| {
+        bar.inc(1);
+        let written = match line {
+            Ok(line) => output.write(&line).and_then(|()| console.flush()),
+            Err(error) => console.fail(&placed(error, source(args)), None),
+        };
+        written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+    };
+    let flow =
+        stream_in_order(args.cores.count(), rows.by_ref().inspect(warn_once), || labeller.engine(), work, deliver);
+    bar.finish_and_clear();
+    flow.break_value().map_or(Ok(()), Err)?;
+    if let Some(doubt) = rows.doubt() {
+        console.warn(&format!("{doubt}; --encoding names it"));
+    }
+    match path.filter(|path| is_among(path, &args.files) && (console.has_failed() || rows.doubt().is_some())) {
+        Some(path) => {
+            Err(ErrorCode::Unreadable.because("not all was read, so the file is left as it was").in_file(path))
+        }
+        None => output.commit(),
+    }
+}

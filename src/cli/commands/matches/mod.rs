@@ -1,0 +1,207 @@
+//! `gomoku match`.
+
+mod log;
+mod report;
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::Error;
+use crate::arena::{Archive, Contestant, CrossTable, Match, Sprt, parse_duration};
+use crate::engine::Limits;
+use crate::formats::Format;
+use crate::game::OpeningRule;
+use crate::gomocup::Log;
+use crate::parallel::{MOST_THREADS, all_cores};
+use crate::resume::Sink;
+
+use self::log::LogFile;
+use self::report::{Report, Warnings};
+use super::sink::sink;
+use crate::cli::console::Console;
+use crate::cli::flags::{Budget, Setting, Writing, count_up_to, usage};
+use crate::cli::output::{file_of, format_for};
+use crate::cli::{input, interrupt};
+
+const MOST_PLAYERS: usize = 64;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A level or a program's command, then any of ,name= ,nodes= ,time= ,depth= ,clock= ,threads= ,weights=
+    first: String,
+    /// The opponent, in the same form
+    second: String,
+    /// More players, for a round robin
+    more: Vec<String>,
+    /// How many games every two players play [default: 100, or with --sprt up to 20000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    games: Option<u64>,
+    #[command(flatten)]
+    setting: Setting,
+    #[command(flatten)]
+    budget: Budget,
+    /// Stop each search at this depth
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Each player's time for a whole game
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    clock: Option<Duration>,
+    /// How late a program's answer may be
+    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_duration)]
+    tolerance: Duration,
+    /// Take the openings in turn from this file: points, or Gomocup's offsets [default: random balanced ones]
+    #[arg(long, value_name = "FILE", conflicts_with = "opening")]
+    openings: Option<PathBuf>,
+    /// Play under an opening rule
+    #[arg(long, ignore_case = true)]
+    opening: Option<OpeningRule>,
+    /// Draw a game at this many moves
+    #[arg(long, value_name = "N", value_parser = count_up_to(usize::MAX))]
+    max_moves: Option<usize>,
+    /// Stop once the first player is shown ELO1 rather than ELO0 stronger, or the reverse, with 5% errors
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// How many games to play at once [default: as many as the cores allow]
+    #[arg(long, value_name = "N", visible_alias = "threads", value_parser = count_up_to(MOST_THREADS))]
+    concurrency: Option<usize>,
+    /// The seed of the openings and of the levels that use chance [default: drawn and reported]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    writing: Writing,
+    /// Go on with the match in the file of -o, or start it if there is none
+    #[arg(long, requires = "output", conflicts_with = "force")]
+    resume: bool,
+    /// Write down every line to and from the programs, with their standard error; - is standard error
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+}
+
+/// Numbers the players that share a name, by their place on the command line.
+fn tell_apart(players: &mut [Contestant]) {
+    loop {
+        let mut seen = HashSet::new();
+        let names = players.iter().map(|player| player.name.clone());
+        let shared: HashSet<String> = names.filter(|name| !seen.insert(name.clone())).collect();
+        if shared.is_empty() {
+            return;
+        }
+        for (number, player) in (1..).zip(&mut *players).filter(|(_, player)| shared.contains(&player.name)) {
+            player.name += &format!(" {number}");
+        }
+    }
+}
+
+impl Args {
+    fn players(&self) -> Result<Vec<Contestant>, Error> {
+        if self.more.len() + 2 > MOST_PLAYERS {
+            return Err(usage(format!("a round robin has at most {MOST_PLAYERS} players; leave some out")));
+        }
+        if self.sprt.is_some() && !self.more.is_empty() {
+            return Err(usage("--sprt compares two players; drop it, or name only two"));
+        }
+        let limits = Limits { depth: self.depth, ..self.budget.limits() };
+        let texts = [&self.first, &self.second].into_iter().chain(&self.more);
+        let mut players: Vec<Contestant> =
+            texts.map(|text| Contestant::parse(text, limits, self.clock)).collect::<Result<_, Error>>()?;
+        tell_apart(&mut players);
+        Ok(players)
+    }
+
+    fn path(&self) -> Option<&Path> {
+        file_of(self.writing.output.as_ref())
+    }
+
+    fn arranged(&self) -> Result<Match, Error> {
+        let stored_seed = self.path().filter(|_| self.resume).and_then(Archive::stored_seed);
+        Ok(Match {
+            players: self.players()?,
+            size: self.setting.size,
+            rule: self.setting.rule,
+            games: self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 100 }),
+            seed: self.seed.or(stored_seed).unwrap_or_else(|| rand::random::<u32>().into()),
+            openings: input::openings(self.openings.as_deref(), self.setting)?,
+            opening_rule: self.opening,
+            max_moves: self.max_moves,
+            tolerance: self.tolerance,
+        })
+    }
+
+    pub fn run(self, console: &Console) -> Result<(), Error> {
+        let (arranged, path, stop) = (self.arranged()?, self.path(), interrupt::flag());
+        let format = format_for(path, self.writing.format)?.unwrap_or(Format::Json);
+        arranged.rehearse(&stop)?;
+        let pipes_games = self.writing.output.is_some() && path.is_none() && !console.json;
+        let sink = match sink(path, self.resume, self.writing.force)? {
+            _ if path.is_none() && !pipes_games => Sink::Stream(Box::new(std::io::sink())),
+            sink => sink,
+        };
+        let log_file = self.log.as_ref().map(|log| LogFile::open(log, path, self.writing.force)).transpose()?;
+        let mut table = CrossTable::new(&arranged);
+        let archive = Archive::open(sink, format, &arranged, &mut table)?;
+        let log = log_file.as_ref().map(|file| file.start(self.resume)).transpose()?.unwrap_or_default();
+        if self.writing.output.is_some() && !matches!(format, Format::Json | Format::Sgf) {
+            console.warn("this format cannot hold scores or the causes of forfeits; JSON and SGF hold everything");
+        }
+        let games_kept = table.games();
+        if games_kept > 0 {
+            console.note(&format!("Kept {games_kept} games of the earlier run."));
+        }
+
+        self.play(console, &arranged, &mut table, archive, &log, &stop)?;
+        if let Some((file, error)) = log_file.zip(log.close().err()) {
+            console.complain(&file.failure(error), None);
+        }
+        if stop.load(Relaxed) {
+            let way_on = "; the same command with --resume finishes the match";
+            console.insist(&format!("Interrupted{}.", if path.is_some_and(Path::is_file) { way_on } else { "" }));
+            console.raise_status(interrupt::INTERRUPTED);
+        }
+        let report = Report::new(&arranged, &table, self.sprt, games_kept);
+        if pipes_games {
+            console.note(&report.text());
+            return Ok(());
+        }
+        console.answer(&report, || report.text())
+    }
+
+    fn play(
+        &self,
+        console: &Console,
+        arranged: &Match,
+        table: &mut CrossTable,
+        mut archive: Archive,
+        log: &Log,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<(), Error> {
+        let is_decided =
+            |table: &CrossTable| table.head_to_head(self.sprt).and_then(|standings| standings.sprt?.accepted).is_some();
+        if is_decided(table) {
+            return archive.close();
+        }
+        let busiest = arranged.players.iter().map(|player| player.settings.threads).max().unwrap_or(1);
+        let threads = self.concurrency.unwrap_or((all_cores() / busiest).max(1));
+        let bar = console.progress(Some(arranged.total_games()), "games");
+        bar.set_position(table.games());
+        bar.reset_eta();
+        let mut warnings = Warnings::default();
+        arranged.play(table.games(), threads, log, stop, |played| {
+            played.result.forfeit.iter().for_each(|forfeit| warnings.tell(console, forfeit));
+            if let Err(error) = bar.suspend(|| archive.add(&played)) {
+                return ControlFlow::Break(Err(error));
+            }
+            table.add(played.result);
+            bar.set_position(table.games());
+            if let Some(standings) = table.head_to_head(None) {
+                bar.set_message(format!("+{} ={} -{}, ", standings.wins, standings.draws, standings.losses));
+            }
+            if is_decided(table) { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
+        })?;
+        bar.finish_and_clear();
+        archive.close()
+    }
+}

@@ -1,0 +1,122 @@
+//! What a match tells of itself, to people and under `--json`.
+
+use std::collections::HashMap;
+
+use crate::arena::{Contestant, CrossTable, Entrant, Forfeit, Match, Pairing, Sprt, Standings};
+use crate::render::printable;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use crate::cli::console::Console;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Results {
+    HeadToHead(Standings),
+    RoundRobin { games: u64, ratings: Vec<Entrant>, pairings: Vec<Pairing> },
+}
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    players: &'a [String],
+    /// `None` for a program.
+    weights: Vec<Option<String>>,
+    seed: u64,
+    #[serde(flatten)]
+    results: Results,
+    games_kept: u64,
+    forfeits: u64,
+    faults: &'a [Forfeit],
+    #[serde(skip)]
+    table: &'a CrossTable,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(arranged: &Match, table: &'a CrossTable, sprt: Option<Sprt>, games_kept: u64) -> Report<'a> {
+        let weights = |player: &Contestant| (!player.is_program()).then(|| player.settings.weights.name(arranged.rule));
+        let round_robin =
+            || Results::RoundRobin { games: table.games(), ratings: table.entrants(), pairings: table.pairings() };
+        Report {
+            players: table.names(),
+            weights: arranged.players.iter().map(weights).collect(),
+            seed: arranged.seed,
+            results: table.head_to_head(sprt).map_or_else(round_robin, Results::HeadToHead),
+            games_kept,
+            forfeits: table.forfeits(),
+            faults: table.first_forfeits(),
+            table,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match &self.results {
+            Results::HeadToHead(standings) => self.head_to_head(standings),
+            Results::RoundRobin { ratings, .. } => self.round_robin(ratings),
+        }
+        .join("\n")
+    }
+
+    fn head_to_head(&self, standings: &Standings) -> Vec<String> {
+        let (Standings { games, wins, draws, losses, score, .. }, Report { seed, forfeits, .. }) = (standings, self);
+        let elo = |value: Option<f64>, unbounded: &str| value.map_or(unbounded.to_owned(), |elo| format!("{elo:+.0}"));
+        let middle = elo(standings.elo, if *score > 0.5 { "+inf" } else { "-inf" });
+        let mut lines = vec![
+            printable(&format!("{}: {games} games, seed {seed}", self.players.join(" against "))),
+            format!("{wins} wins, {draws} draws, {losses} losses: {:.1}%; games forfeited: {forfeits}", 100.0 * score),
+            format!("Elo {middle} (95%: {} to {})", elo(standings.elo_low, "-inf"), elo(standings.elo_high, "+inf")),
+        ];
+        lines.extend(standings.sprt.map(|test| {
+            let finding = test.accepted.map_or("undecided".to_owned(), |hypothesis| format!("{hypothesis} accepted"));
+            format!("SPRT: LLR {:+.2} of {} either way, {finding}", test.llr, test.bound)
+        }));
+        lines
+    }
+
+    fn round_robin(&self, entrants: &[Entrant]) -> Vec<String> {
+        let headings = ["", "Player", "Elo", "+/-", "Games", "Score", "Forfeits"].map(str::to_owned);
+        let headings = headings.into_iter().chain((1..=entrants.len()).map(|rank| rank.to_string())).collect();
+        let row = |(rank, entrant): (usize, &Entrant)| {
+            let Entrant { player, elo, margin, games, score, forfeits, .. } = entrant;
+            let cell = |opponent: &Entrant| match self.table.between(player, &opponent.player) {
+                Some([wins, draws, losses]) => format!("{wins}-{draws}-{losses}"),
+                None => "x".to_owned(),
+            };
+            let (elo, margin, score) = (format!("{elo:+.0}"), format!("{margin:.0}"), format!("{:.1}%", 100.0 * score));
+            let own =
+                [rank.to_string(), printable(player), elo, margin, games.to_string(), score, forfeits.to_string()];
+            own.into_iter().chain(entrants.iter().map(cell)).collect()
+        };
+        let rows: Vec<Vec<String>> = [headings].into_iter().chain((1..).zip(entrants).map(row)).collect();
+        let title = format!("Round robin: {} games, seed {}; wins-draws-losses by row", self.table.games(), self.seed);
+        [title].into_iter().chain(aligned(&rows)).collect()
+    }
+}
+
+/// The second column to the left, and the others to the right.
+fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+    let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let padded = |(column, cell): (usize, &String)| {
+        let padding = " ".repeat(widest(column) - cell.width());
+        if column == 1 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(padded).collect::<Vec<String>>().join("  ")).collect()
+}
+
+/// Warns of forfeits as they happen. A player's standard error is not shown twice running.
+#[derive(Default)]
+pub struct Warnings {
+    last_stderr: HashMap<String, Vec<String>>,
+}
+
+impl Warnings {
+    pub fn tell(&mut self, console: &Console, Forfeit { game, player, cause, message, evidence }: &Forfeit) {
+        console.warn(&format!("game {game}: {message}"));
+        let earlier = self.last_stderr.insert(player.clone(), evidence.stderr.clone());
+        if earlier.as_ref() != Some(&evidence.stderr) {
+            evidence.stderr.iter().for_each(|line| console.note(&format!("  | {line}")));
+        }
+        if earlier.is_none() && cause == "time" && evidence.reply.is_some() {
+            console.note("  An answer is OK to START and else x,y from 0, on a line of its own, flushed at once.");
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! `gomoku new`.
+
+use std::path::PathBuf;
+
+use crate::formats::Format;
+use crate::game::OpeningRule;
+use crate::{Error, Game};
+
+use crate::cli::console::Console;
+use crate::cli::flags::{Setting, Writing, usage};
+use crate::cli::output::{Output, Records, file_of, format_for};
+use crate::cli::step::Change;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The game file to make, .json or .sgf [default: standard output]
+    #[arg(conflicts_with = "output")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    setting: Setting,
+    /// An opening rule, which takes away Black's advantage
+    #[arg(long, ignore_case = true)]
+    opening: Option<OpeningRule>,
+    /// Black's name; under a swap opening, the opener's
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    black: Option<String>,
+    /// White's name; under a swap opening, the other player's
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    white: Option<String>,
+    /// Allow only this many take-backs in the game
+    #[arg(long, value_name = "N")]
+    undo_limit: Option<u32>,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<(), Error> {
+        let (Setting { rule, size }, path) =
+            (self.setting, file_of(self.file.as_ref().or(self.writing.output.as_ref())));
+        let game = Game::begin(size, rule, self.opening, [self.black, self.white], self.undo_limit)
+            .map_err(|error| usage(error.to_string()))?;
+        let format = format_for(path, self.writing.format)?;
+        // A .txt file may hold anything, so only an explicit --format asks for a move list.
+        let format = format.filter(|&format| format != Format::Moves || self.writing.format.is_some());
+        if format.is_some_and(|format| !format.is_lossless()) {
+            return Err(usage(
+                "only JSON and SGF can hold a game in play; use .json or .sgf, and `gomoku convert` it later",
+            ));
+        }
+        let mut records = Records::new(Output::data(console, path, self.writing.force)?, format);
+        records.add(game.record(), None)?;
+        records.finish()?;
+        let message = Change::of(format!("New game: {rule} on {size}x{size}.")).message(&game, console);
+        if console.json || (path.is_some() && !console.quiet) { console.write(&message) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,168 @@
+//! `gomoku solve`.
+
+mod product;
+mod text;
+mod verify;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::arena::parse_duration;
+use crate::game::Record;
+use crate::parallel::{MOST_THREADS, all_cores};
+use crate::solver::Query;
+use crate::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Stop, WinKind};
+use product::{Product, ProofFormat};
+use text::Question;
+
+use crate::cli::console::{Console, glyphs};
+use crate::cli::flags::{Browsing, Budget, Network, count_up_to, usage};
+use crate::cli::input::{Entry, Input};
+use crate::cli::interrupt::{self, INTERRUPTED};
+use crate::cli::output::position;
+
+const MOST_MEGABYTES: usize = 1 << 24;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The game file [default: standard input]
+    file: Option<PathBuf>,
+    /// Take the position after this many moves [default: the last; with --verify, the first]
+    #[arg(long, value_name = "PLY")]
+    at: Option<usize>,
+    /// The kind of win [default: a VCF, and failing that a VCT]
+    #[arg(long, ignore_case = true)]
+    kind: Option<WinKind>,
+    /// Ask whether the move just played wins, and not whether the side to move does
+    #[arg(long)]
+    last_move: bool,
+    #[command(flatten)]
+    budget: Budget,
+    /// Stop at the first win, and look for no shorter one
+    #[arg(long)]
+    first: bool,
+    /// How many threads to use [default: all cores under --time alone, else 1]
+    #[arg(long, value_name = "N", value_parser = count_up_to(MOST_THREADS))]
+    threads: Option<usize>,
+    /// The most megabytes that the search keeps; past that, it drops what it can find again
+    #[arg(long, value_name = "MB", value_parser = count_up_to(MOST_MEGABYTES), default_value_t = Query::USUAL_MEMORY >> 20)]
+    memory: usize,
+    /// Print how far the search is on standard error, this often
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    progress: Option<Duration>,
+    /// Number the line and show it on the board, as is done anyway in a terminal
+    #[arg(long)]
+    board: bool,
+    /// Draw with plain ASCII, as is done anyway outside a UTF-8 locale
+    #[arg(long)]
+    ascii: bool,
+    /// Write the whole proof to a .sgf, .json or .html file; - is standard output
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// The format of the proof [default: by the file's extension, else the input's, else json]
+    #[arg(long, ignore_case = true, requires = "output")]
+    format: Option<ProofFormat>,
+    /// Replace a game record that exists
+    #[arg(long)]
+    force: bool,
+    /// Check the file as a proof, by the plain rules and with no search
+    #[arg(long, conflicts_with_all = ["kind", "nodes", "time", "first", "last_move", "output", "weights"])]
+    verify: bool,
+    #[command(flatten)]
+    network: Network,
+    #[command(flatten)]
+    browsing: Browsing,
+}
+
+impl Args {
+    /// The game up to the position that is asked about.
+    fn position(&self, record: Record) -> Result<Game, Error> {
+        let game = position(record, self.at)?;
+        if self.last_move && game.moves().last().and_then(|turn| turn.point()).is_none() {
+            return Err(usage("no stone was just played there; choose a move with --at, or leave out --last-move"));
+        }
+        // With --at, a resignation or a loss on time leaves a position that is worth asking about.
+        match if self.at.is_some() { game.board().outcome() } else { game.outcome() } {
+            Some(outcome) if !self.last_move => {
+                Err(ErrorCode::GameOver.because(format!("the game is over ({outcome}); choose a position with --at")))
+            }
+            _ => Ok(game),
+        }
+    }
+
+    fn prover(&self, budget: crate::Budget) -> Prover {
+        let is_timed = self.budget.time.is_some() && self.budget.nodes.is_none();
+        let threads = self.threads.unwrap_or_else(|| if is_timed { all_cores() } else { 1 });
+        let mut prover = Prover::new(budget.threads(threads)).memory(self.memory.saturating_mul(1 << 20));
+        if let Some(kind) = self.kind {
+            prover = prover.kind(kind);
+        }
+        if self.first {
+            prover = prover.first_win();
+        }
+        if self.last_move { prover.last_move() } else { prover }
+    }
+
+    fn search(&self, console: &Console, prover: &Prover, game: &Game) -> Result<(Solution, Option<Proof>), Error> {
+        let (mut spinner, mut last_line) = (None, Duration::ZERO);
+        let observe = |progress: &Progress| match self.progress {
+            Some(period) if progress.time.saturating_sub(last_line) >= period => {
+                last_line = progress.time;
+                console.note(&text::progress_line(progress));
+            }
+            Some(_) => {}
+            None => {
+                let spinner = spinner.get_or_insert_with(|| console.progress(None, "nodes"));
+                spinner.set_message(text::progress_message(progress));
+                spinner.set_position(progress.nodes);
+            }
+        };
+        let found = match self.output {
+            Some(_) => prover.prove(game, observe),
+            None => prover.solve(game, observe).map(|solution| (solution, None)),
+        };
+        spinner.inspect(|spinner| spinner.finish_and_clear());
+        found
+    }
+
+    pub fn run(self, console: &Console) -> Result<(), Error> {
+        let input = Input::new(console, self.file.as_slice(), &self.browsing)?;
+        if self.verify {
+            return input.each_game(|place, _, game| verify::run(console, place, &game, self.at.unwrap_or(0)));
+        }
+        let budget = self.budget.with(&self.network)?;
+        let mut product = self.output.is_some().then(|| Product::begin(console, &self)).transpose()?;
+        for Entry { place, kind, record } in input {
+            let game = match record.and_then(|record| self.position(record)) {
+                Ok(game) => game,
+                Err(error) => {
+                    console.fail(&error, Some(&place))?;
+                    continue;
+                }
+            };
+            let stop = Stop::from(interrupt::flag());
+            let (solution, proof) = self.search(console, &self.prover(budget.clone().stop(&stop)), &game)?;
+            let question = Question::of(&game, self.last_move);
+            let verdict = text::verdict(&solution, &question, stop.is_raised());
+            if product.as_ref().is_some_and(|product| product.path.is_none()) && !console.json {
+                console.note(&verdict);
+            } else if self.board || console.is_terminal {
+                console.answer_game(&place, &solution, || {
+                    text::with_board(verdict, &solution, &question.board, glyphs(self.ascii))
+                })?;
+            } else {
+                console.answer_game(&place, &solution, || verdict)?;
+            }
+            match product.as_mut().zip(proof).map(|(product, proof)| product.add(&place, kind, &proof)) {
+                Some(Err(error)) if error.code() == ErrorCode::TooLarge => console.complain(&error, Some(&place)),
+                written => written.unwrap_or(Ok(()))?,
+            }
+            console.flush()?;
+            if stop.is_raised() {
+                console.raise_status(INTERRUPTED);
+                break;
+            }
+        }
+        product.map_or(Ok(()), |product| product.finish(console))
+    }
+}

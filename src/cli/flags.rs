@@ -1,0 +1,237 @@
+//! Groups of flags that several subcommands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::arena::{parse_duration, parse_nodes};
+use crate::dataset::{Per, RowWriter, Shares};
+use crate::engine::Limits;
+use crate::eval::Weights;
+use crate::formats::{Format, Hints, encoding_named};
+use crate::game::OpeningRule;
+use crate::parallel::{MOST_THREADS, all_cores};
+use crate::player::Level;
+use crate::render::{Glyphs, View};
+use crate::{Error, ErrorCode, ReadOptions, Rule, Size};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+
+pub fn usage(message: impl Into<String>) -> Error {
+    ErrorCode::Usage.because(message)
+}
+
+/// Listing the names lets help and shell completion offer them.
+pub fn rule_names() -> impl TypedValueParser<Value = Rule> {
+    const CODES: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+    let code = |rule: Rule| rule.gomocup_code().map(|code| CODES[usize::from(code)]);
+    let value = |rule: Rule| clap::builder::PossibleValue::new(rule.name()).aliases(code(rule));
+    PossibleValuesParser::new(Rule::ALL.map(value)).try_map(|name| name.parse::<Rule>())
+}
+
+pub fn level_names() -> impl TypedValueParser<Value = Level> {
+    let value = |level: Level| {
+        clap::builder::PossibleValue::new(level.name()).aliases((level == Level::Full).then_some("default"))
+    };
+    PossibleValuesParser::new(Level::ALL.map(value)).try_map(|name| name.parse::<Level>())
+}
+
+pub fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+pub fn number_within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number))
+            .ok_or_else(|| format!("write a number from {least} to {most}"))
+    }
+}
+
+/// The board of a new game.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Setting {
+    /// What wins; an opening rule of Renju implies renju
+    #[arg(long, value_parser = rule_names(), ignore_case = true, default_value = "freestyle")]
+    #[arg(default_value_ifs = implied_rules())]
+    pub rule: Rule,
+    /// The side of the board, from 5 to 22
+    #[arg(long, value_name = "N", default_value = "15")]
+    pub size: Size,
+}
+
+/// For each `--opening` that implies a rule, that rule.
+fn implied_rules() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    let openings = <OpeningRule as clap::ValueEnum>::value_variants().iter();
+    openings.filter_map(|opening| Some(("opening", opening.name(), opening.only_rule()?.name())))
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Reading {
+    /// The rule of a record that states none
+    #[arg(long, value_parser = rule_names(), ignore_case = true, help_heading = "Reading records")]
+    pub rule: Option<Rule>,
+    /// The board size of a record that states none
+    #[arg(long, value_name = "N", help_heading = "Reading records")]
+    pub size: Option<Size>,
+    /// The text's encoding, such as gbk or shift_jis, where the guess is wrong
+    #[arg(long, value_name = "NAME", value_parser = encoding_named, help_heading = "Reading records")]
+    pub encoding: Option<&'static encoding_rs::Encoding>,
+}
+
+impl Reading {
+    pub fn hints(&self) -> Hints {
+        Hints { rule: self.rule, size: self.size, encoding: self.encoding, ..Hints::default() }
+    }
+}
+
+/// Reading, for the subcommands that change no game.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Browsing {
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Use this rule even where the record states another
+    #[arg(long, value_name = "RULE", value_parser = rule_names(), ignore_case = true, hide_possible_values = true, help_heading = "Reading records")]
+    pub override_rule: Option<Rule>,
+    /// Read only the N-th game of each file
+    #[arg(long, value_name = "N", value_parser = count_up_to(usize::MAX), help_heading = "Reading records")]
+    pub game: Option<usize>,
+}
+
+impl Browsing {
+    pub fn options(&self) -> Result<ReadOptions, Error> {
+        let Reading { rule, size, encoding } = self.reading;
+        let options = rule.into_iter().fold(ReadOptions::new(), ReadOptions::rule);
+        let options = size.into_iter().fold(options, ReadOptions::size);
+        let options = self.override_rule.into_iter().fold(options, ReadOptions::override_rule);
+        encoding.into_iter().try_fold(options, |options, encoding| options.encoding(encoding.name()))
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Writing {
+    /// Write here; - is standard output
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// The format to write [default: by the file's extension, else the input's, else json]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Replace a file that exists
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Budget {
+    /// Stop after this many nodes, such as 20000, 20k or 1.5M
+    #[arg(long, value_name = "N", value_parser = parse_nodes)]
+    pub nodes: Option<u64>,
+    /// Stop after this long, such as 500ms or 2s
+    #[arg(long, value_parser = parse_duration)]
+    pub time: Option<Duration>,
+}
+
+impl Budget {
+    pub fn limits(&self) -> Limits {
+        Limits { nodes: self.nodes, time: self.time, ..Limits::default() }
+    }
+
+    /// These limits as the library takes them.
+    pub fn with(&self, network: &Network) -> Result<crate::Budget, Error> {
+        let mut budget = crate::Budget::new();
+        if let Some(nodes) = self.nodes {
+            budget = budget.nodes(nodes);
+        }
+        if let Some(time) = self.time {
+            budget = budget.time(time);
+        }
+        match &network.weights {
+            Some(path) => budget.weights(path),
+            None => Ok(budget),
+        }
+    }
+
+    pub fn limits_or(&self, usual_nodes: u64) -> Limits {
+        if self.limits().is_unlimited() { Limits::nodes(usual_nodes) } else { self.limits() }
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Network {
+    /// A network from `gomoku train` in place of the built-in one, or `tables` for none
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+}
+
+impl Network {
+    pub fn load(&self) -> Result<Weights, Error> {
+        self.weights.as_deref().map_or(Ok(Weights::BuiltIn), Weights::load)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Cores {
+    /// How many threads to use; the results do not depend on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = count_up_to(MOST_THREADS))]
+    pub threads: Option<usize>,
+}
+
+impl Cores {
+    pub fn count(self) -> usize {
+        self.threads.unwrap_or_else(all_cores)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Drawing {
+    /// Draw with plain ASCII, as is done anyway outside a UTF-8 locale
+    #[arg(long)]
+    pub ascii: bool,
+    /// Number the stones
+    #[arg(long)]
+    pub numbers: bool,
+    /// Put row 1 on top
+    #[arg(long)]
+    pub flip: bool,
+    /// Mark both sides' fours and open threes
+    #[arg(long)]
+    pub hints: bool,
+}
+
+impl Drawing {
+    pub fn view(self) -> View {
+        View { numbers: self.numbers, flip: self.flip, hints: self.hints }
+    }
+
+    pub fn glyphs(self) -> Glyphs {
+        crate::cli::console::glyphs(self.ascii)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Rows {
+    /// What one CSV row stands for
+    #[arg(long, default_value = "move", help_heading = "Dataset rows")]
+    pub per: Per,
+    /// Only these columns, in this order, such as board,move_index,result
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Dataset rows")]
+    pub columns: Vec<String>,
+    /// Percentages of the openings for training, validation and test
+    #[arg(long, value_name = "T/V/T", default_value = "90/5/5", help_heading = "Dataset rows")]
+    pub split: Shares,
+    /// Write each row under all 8 symmetries
+    #[arg(long, help_heading = "Dataset rows")]
+    pub augment: bool,
+}
+
+impl Rows {
+    pub fn writer(&self, run_id: String) -> Result<RowWriter, Error> {
+        Ok(RowWriter {
+            run_id,
+            per: self.per,
+            columns: self.per.select(&self.columns)?,
+            shares: self.split,
+            augment: self.augment,
+        })
+    }
+}

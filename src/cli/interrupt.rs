@@ -1,0 +1,36 @@
+//! Ctrl-C, and the signals that ask a program to end.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+pub const INTERRUPTED: u8 = 130;
+/// How long a run may take to stop, for example when it is blocked on a full pipe.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+fn exit() -> ! {
+    let _no_more_commits = crate::store::abandon_drafts();
+    std::process::exit(INTERRUPTED.into())
+}
+
+static FLAG: Mutex<Weak<AtomicBool>> = Mutex::new(Weak::new());
+
+/// Without a handler, the system's own ending serves nearly as well, so a failure to set one is ignored.
+pub fn exit_at_once() {
+    let _ = ctrlc::set_handler(|| {
+        let flag = FLAG.lock().unwrap_or_else(PoisonError::into_inner).upgrade();
+        if let Some(flag) = flag {
+            flag.store(true, Relaxed);
+            std::thread::sleep(PATIENCE);
+        }
+        exit();
+    });
+}
+
+/// A flag that the signal sets for as long as the flag is kept, for work that has something to finish.
+pub fn flag() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    *FLAG.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&flag);
+    exit_at_once();
+    flag
+}

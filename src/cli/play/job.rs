@@ -1,0 +1,51 @@
+//! The slow work, which runs beside the screen.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use crate::parallel::all_cores;
+use crate::player::chance;
+use crate::{Action, Budget, Game, Grader, Level, Review, Searcher, Stop};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Move(Level),
+    Hint,
+    Grade,
+}
+
+/// Equal jobs give equal answers, so an answer holds for as long as its job is still wanted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    pub task: Task,
+    pub game: Game,
+}
+
+#[derive(Debug)]
+pub enum Answer {
+    Words(Vec<Action>),
+    /// `None` if it was stopped.
+    Graded(Option<Box<Review>>),
+}
+
+impl Job {
+    pub fn words(game: &Game, level: Level, seed: u64, stop: Option<Arc<AtomicBool>>) -> Vec<Action> {
+        let threads = if level == Level::Max { all_cores() } else { 1 };
+        let budget = Budget::new().threads(threads).stop(&stop.map(Stop::from).unwrap_or_default());
+        let reply = Searcher::new(budget).reply_by(game, level, &mut chance(seed, game.undoable() as u64));
+        reply.map(|reply| reply.actions).unwrap_or_default()
+    }
+
+    /// Setting `stop` ends it soon, with an answer that is of no use.
+    pub fn run(&self, seed: u64, stop: Arc<AtomicBool>) -> Answer {
+        match self.task {
+            Task::Move(level) => Answer::Words(Job::words(&self.game, level, seed, Some(stop))),
+            Task::Hint => Answer::Words(Job::words(&self.game, Level::Full, seed, Some(stop))),
+            Task::Grade => Answer::Graded(self.graded(&stop.into()).map(Box::new)),
+        }
+    }
+
+    fn graded(&self, stop: &Stop) -> Option<Review> {
+        Grader::new(Budget::new().threads(all_cores()).stop(stop)).grade(&self.game, |_, _| {}).ok()
+    }
+}

@@ -1,0 +1,85 @@
+//! Play without a screen: one move or command a line.
+
+use std::io::{BufRead, Read};
+
+use crate::game::Action;
+use crate::render::{Glyphs, Scene, View, to_text};
+use crate::{Error, ErrorCode, Level};
+
+use super::job::Job;
+use super::keeper::shelf;
+use super::sitting::Sitting;
+use crate::cli::console::Console;
+use crate::cli::interrupt;
+use crate::cli::step::Change;
+
+const LONGEST_LINE: u64 = 16 << 10;
+const HELP: &str = "Type a point such as h8, or pass, resign, undo, hint, show or quit.";
+const OPENING_HELP: &str = "The opening's decisions are typed as black, white, extend, declare:3 or offer:g8,i9.";
+
+/// `None` at the end of the input.
+fn next_line() -> Result<Option<String>, Error> {
+    let mut bytes = Vec::new();
+    match std::io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? as u64 {
+        0 => Ok(None),
+        LONGEST_LINE => {
+            Err(ErrorCode::TooLarge.because("a line of standard input is over 16 KB; give one move a line"))
+        }
+        _ => Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_lowercase())),
+    }
+}
+
+fn show(console: &Console, sitting: &Sitting, glyphs: Glyphs) -> Result<(), Error> {
+    match console.json {
+        true => console.write(&Change::default().message(&sitting.game, console)),
+        false => console.say(&to_text(&Scene::of(&sitting.game, View::default()), glyphs)),
+    }
+}
+
+fn obey(sitting: &mut Sitting, line: &str, seed: u64) -> Result<String, Error> {
+    match line {
+        "undo" | "z" => sitting.take_back(),
+        "hint" | "h" => {
+            let words = sitting.game.require_open().map(|()| Job::words(&sitting.game, Level::Full, seed, None))?;
+            Ok(format!("Hint: {}.", words.iter().map(Action::to_string).collect::<Vec<String>>().join(" ")))
+        }
+        _ => sitting.say_in_turn(&Action::parse_all(line)?),
+    }
+}
+
+pub fn run(console: &Console, mut sitting: Sitting, seed: u64, glyphs: Glyphs) -> Result<(), Error> {
+    interrupt::exit_at_once();
+    console.note(HELP);
+    if sitting.game.next().is_some() {
+        console.note(OPENING_HELP);
+    }
+    while sitting.game.outcome().is_none() {
+        let sentence = if sitting.awaits_computer() {
+            sitting.say(&Job::words(&sitting.game, sitting.options.level, seed, None))
+        } else {
+            console.flush()?;
+            let Some(line) = next_line()? else { break };
+            sitting.refresh()?;
+            match line.as_str() {
+                "quit" | "q" | "exit" => break,
+                "show" | "board" => show(console, &sitting, glyphs)?,
+                "help" | "?" => console.insist(HELP),
+                _ => {}
+            }
+            if matches!(line.as_str(), "" | "show" | "board" | "help" | "?") || line.starts_with('#') {
+                continue;
+            }
+            obey(&mut sitting, &line, seed)
+        };
+        match sentence {
+            Ok(sentence) => console.write(&Change::of(sentence).message(&sitting.game, console))?,
+            Err(error) if matches!(error.code(), ErrorCode::Io | ErrorCode::Exists) => return Err(error),
+            Err(refusal) => console.fail(&refusal, None)?,
+        }
+    }
+    match sitting.keep_if_finished(&shelf()) {
+        Ok(place) => place.iter().for_each(|place| console.note(place)),
+        Err(error) => console.warn(&error.to_string()),
+    }
+    if console.json { Ok(()) } else { show(console, &sitting, glyphs) }
+}

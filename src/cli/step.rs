@@ -1,0 +1,206 @@
+//! What `move`, `undo` and `ai-move` share: read each game, change it, and write all or nothing.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use crate::formats::{Format, Rewrite};
+use crate::game::{Record, State};
+use crate::render::status;
+use crate::report::OwnKeys;
+use crate::{Error, ErrorCode, Game};
+use serde::Serialize;
+use tempfile::SpooledTempFile;
+
+use crate::cli::console::{Console, Place, game_report_line};
+use crate::cli::flags::{Browsing, Reading, Writing, usage};
+use crate::cli::input::{Entry, Input, is_dash, own_keys};
+use crate::cli::output::{Records, file_of, is_sole_input};
+use crate::cli::remarks::Remarks;
+
+/// Answers wait in memory up to this size, and beyond it in a temporary file.
+const MOST_HELD_BYTES: usize = 256 << 10;
+
+/// What a step did to one game.
+#[derive(Default)]
+pub struct Change<Details = ()> {
+    pub sentence: String,
+    /// Fields to add to the state report.
+    pub details: Details,
+}
+
+#[derive(Serialize)]
+pub struct Report<'a, Details> {
+    #[serde(flatten)]
+    pub state: State<'a>,
+    #[serde(flatten)]
+    pub details: &'a Details,
+}
+
+impl Change {
+    pub fn of(sentence: String) -> Change {
+        Change { sentence, details: () }
+    }
+
+    /// The answer about a game that stands alone.
+    pub fn message(&self, game: &Game, console: &Console) -> Vec<u8> {
+        self.answer(game, &Place { game: 1, keys: OwnKeys::of(game.record()), ..Place::default() }, console)
+    }
+}
+
+impl<Details: Serialize> Change<Details> {
+    fn answer(&self, game: &Game, place: &Place, console: &Console) -> Vec<u8> {
+        match console.json {
+            true => game_report_line(place, &Report { state: State::of(game), details: &self.details }),
+            false => format!("{} {}.\n", self.sentence, status(game)).into_bytes(),
+        }
+    }
+}
+
+/// The answers about a file's games, which are not true until the file is saved.
+struct HeldAnswers<'a> {
+    console: &'a Console,
+    spool: BufWriter<SpooledTempFile>,
+}
+
+fn in_spool(error: io::Error) -> Error {
+    Error::from(error).at("the temporary file that holds the answers")
+}
+
+impl<'a> HeldAnswers<'a> {
+    fn new(console: &'a Console) -> HeldAnswers<'a> {
+        HeldAnswers { console, spool: BufWriter::new(SpooledTempFile::new(MOST_HELD_BYTES)) }
+    }
+
+    fn hold(&mut self, change: &Change<impl Serialize>, game: &Game, place: &Place) -> Result<(), Error> {
+        let is_wanted = self.console.json || !self.console.quiet;
+        if is_wanted {
+            self.spool.write_all(&change.answer(game, place, self.console)).map_err(in_spool)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Gives the answers once `save` has succeeded. After any failure the file stays as it was, and none is given.
+    fn give_after(mut self, save: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+        if self.console.has_failed() {
+            return Ok(());
+        }
+        self.spool.rewind().map_err(in_spool)?;
+        save()?;
+        let mut answers = BufReader::new(self.spool.get_mut());
+        while let bytes @ [_, ..] = answers.fill_buf().map_err(in_spool)? {
+            let length = bytes.len();
+            self.console.write(bytes)?;
+            answers.consume(length);
+        }
+        Ok(())
+    }
+}
+
+/// The file that the step reads and rewrites, if it has one.
+fn file_in_place<'a>(file: Option<&'a PathBuf>, writing: &'a Writing) -> Result<Option<&'a Path>, Error> {
+    let is_stream = |path: &Path| {
+        is_dash(path)
+            || path.starts_with("/dev/") && !path.starts_with("/dev/shm")
+            || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+    };
+    let inputs = file.map(std::slice::from_ref).unwrap_or_default();
+    match (file.filter(|file| !is_stream(file)), &writing.output) {
+        (Some(file), None) if file.is_dir() => {
+            Err(usage(format!("{} is a folder; name one file, or collect the games with -o", file.display())))
+        }
+        (Some(file), None) => Ok(Some(file)),
+        (_, output) => Ok(file_of(output.as_ref()).filter(|output| is_sole_input(output, inputs))),
+    }
+}
+
+fn stepped<Details>(
+    record: Result<Record, Error>,
+    step: impl FnOnce(&mut Game) -> Result<Change<Details>, Error>,
+) -> Result<(Change<Details>, Game), Error> {
+    let mut game = Game::from_record(record?)?;
+    Ok((step(&mut game)?, game))
+}
+
+pub fn run<Details: Serialize>(
+    console: &Console,
+    file: Option<&PathBuf>,
+    reading: &Reading,
+    writing: &Writing,
+    step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
+) -> Result<(), Error> {
+    match file_in_place(file, writing)? {
+        Some(path) => rewrite(console, path, reading, writing.format, step),
+        None => copy(console, file.map(std::slice::from_ref).unwrap_or_default(), reading, writing, step),
+    }
+}
+
+fn rewrite<Details: Serialize>(
+    console: &Console,
+    path: &Path,
+    reading: &Reading,
+    format: Option<Format>,
+    mut step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
+) -> Result<(), Error> {
+    let mut place = Place { file: path.to_string_lossy().into_owned(), game: 1, ..Place::default() };
+    let format = format.or(Format::of_path(path).filter(|format| format.is_lossless()));
+    let mut rewrite = match Rewrite::begin(path, reading.hints(), format) {
+        Ok(rewrite) => rewrite,
+        Err(error) => return console.fail(&error, Some(&place)),
+    };
+    let (mut remarks, mut answers) = (Remarks::new(console, reading), HeldAnswers::new(console));
+    while let Some(record) = rewrite.read() {
+        place.keys = own_keys(rewrite.reader(), &record);
+        if let Ok(record) = &record {
+            if let Err(error) = rewrite.reader().require_certain_text() {
+                return console.fail(&error, Some(&place));
+            }
+            remarks.on(rewrite.reader(), record, &place);
+        }
+        match stepped(record, &mut step) {
+            Ok((change, game)) => {
+                rewrite.write(game.record()).map_err(|error| error.at(&place))?;
+                answers.hold(&change, &game, &place)?;
+            }
+            Err(error) => console.fail(&error, Some(&place))?,
+        }
+        place.game += 1;
+    }
+    answers.give_after(|| rewrite.commit())
+}
+
+fn copy<Details: Serialize>(
+    console: &Console,
+    files: &[PathBuf],
+    reading: &Reading,
+    writing: &Writing,
+    mut step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
+) -> Result<(), Error> {
+    let (browsing, path) =
+        (Browsing { reading: reading.clone(), ..Browsing::default() }, file_of(writing.output.as_ref()));
+    let input = Input::new(console, files, &browsing)?;
+    let mut records = Records::copying(console, files, &browsing, writing)?;
+    let mut answers = HeldAnswers::new(console);
+    for Entry { place, kind, record } in input {
+        let (change, game) = match stepped(record, &mut step) {
+            Ok(stepped) => stepped,
+            Err(error) => {
+                console.fail(&error, Some(&place))?;
+                continue;
+            }
+        };
+        let added = match path {
+            Some(_) => records.add(game.record(), kind).and_then(|()| answers.hold(&change, &game, &place)),
+            None if console.json => console.write(&change.answer(&game, &place, console)),
+            None => records.add(game.record(), kind),
+        };
+        match added {
+            Err(error) if error.code() != ErrorCode::Io => console.fail(&error, Some(&place))?,
+            written => written?,
+        }
+    }
+    match path {
+        Some(_) => answers.give_after(|| records.finish().map(drop)),
+        None => records.finish().map(drop),
+    }
+}
