@@ -3,10 +3,9 @@
 use super::Budget;
 use crate::engine::Limits;
 use crate::error::{Error, ErrorCode};
-use crate::eval::Weights;
 use crate::game::{Game, Tree};
 use crate::rules::Illegal;
-use crate::solver::{Progress, Proof, Query, Solution, WinKind, solve_move, solve_with};
+use crate::solver::{Progress, Proof, Query, Solution, Solver, WinKind};
 use crate::verifier::{Flaw, verify};
 
 const USUAL_NODES: u64 = 5_000_000;
@@ -32,7 +31,8 @@ const USUAL_NODES: u64 = 5_000_000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Prover {
-    weights: Weights,
+    budget: Budget,
+    memory: usize,
     query: Query,
     asks_last_move: bool,
 }
@@ -42,8 +42,7 @@ impl Prover {
     pub fn new(budget: Budget) -> Prover {
         let limits = Limits { depth: None, ..budget.limits };
         let limits = if limits.is_unlimited() { Limits::nodes(USUAL_NODES) } else { limits };
-        let query = Query { threads: budget.threads, stop: budget.stop_flag(), ..Query::new(limits) };
-        Prover { weights: budget.weights, query, asks_last_move: false }
+        Prover { budget, memory: Solver::USUAL_MEMORY, query: Query::new(limits), asks_last_move: false }
     }
 
     /// Looks for this kind of win, which includes the narrower kinds.
@@ -56,7 +55,7 @@ impl Prover {
     /// Keeps the search within so many bytes, and not 512 MB, by dropping what it can find again.
     #[must_use]
     pub fn memory(mut self, bytes: usize) -> Prover {
-        self.query.memory = bytes.max(Query::LEAST_MEMORY);
+        self.memory = bytes.max(Solver::LEAST_MEMORY);
         self
     }
 
@@ -95,17 +94,20 @@ impl Prover {
         query: &Query,
         progress: &mut dyn FnMut(&Progress),
     ) -> Result<(Solution, Option<Proof>), Error> {
-        if self.asks_last_move {
+        let mut solver = Solver::new(self.budget.weights.clone(), self.memory);
+        (solver.threads, solver.stop) = (self.budget.threads, self.budget.stop_flag());
+        let (solution, proof) = if self.asks_last_move {
             let before = game.boards().nth(game.moves().len().saturating_sub(1));
             let (board, first) = before
                 .zip(game.moves().last().and_then(|turn| turn.point()))
                 .ok_or_else(|| ErrorCode::Usage.because("no stone was just played, so there is no move to prove"))?;
-            return Ok(solve_move(&board, first, query, &self.weights, progress));
-        }
-        match game.board().outcome() {
-            Some(outcome) => Err(Illegal::GameOver(outcome).into()),
-            None => Ok(solve_with(game.board(), query, &self.weights, progress)),
-        }
+            solver.solve_move(&board, first, query, progress)
+        } else if let Some(outcome) = game.board().outcome() {
+            return Err(Illegal::GameOver(outcome).into());
+        } else {
+            solver.solve(game.board(), game.board().to_move(), query, progress)
+        };
+        Ok((Solution { kind: query.kind.unwrap_or(solution.kind), ..solution }, proof))
     }
 }
 

@@ -6,11 +6,13 @@ use super::{Decision, Player};
 use crate::board::Point;
 use crate::engine::{Analysis, Candidate, Limits, Request, Score};
 use crate::rules::Board;
-use crate::solver::{Query, Solution, solve, solve_with};
+use crate::solver::{Query, Solution, Solver};
 
 /// The prover gets one part in this many of the budget.
 const PARTS: u32 = 16;
 const MOST_NODES: u64 = 200_000;
+/// Self-play asks at every move, so it tries only briefly for a shorter win.
+const SHORTENING_NODES: u64 = 4000;
 /// Small enough to fit in what a tournament allows beside the engine's table.
 const PROVER_BYTES: usize = 8 << 20;
 /// A search smaller than either of these gains more from keeping its whole budget.
@@ -46,8 +48,9 @@ impl Player {
             return self.engine.search(board, request);
         };
         let started = Instant::now();
-        let query = Query { stop: request.stop.clone(), memory: PROVER_BYTES, ..Query::new(share) };
-        let (solution, _) = solve_with(board, &query, &self.settings.weights, &mut |_| {});
+        let mut solver = Solver::new(self.settings.weights.clone(), PROVER_BYTES);
+        solver.stop = request.stop.clone();
+        let (solution, _) = solver.solve(board, board.to_move(), &Query::new(share), &mut |_| {});
         let mut rest = request.clone();
         rest.limits.nodes = rest.limits.nodes.map(|nodes| nodes.saturating_sub(solution.nodes));
         rest.limits.time = rest.limits.time.map(|time| time.saturating_sub(started.elapsed()));
@@ -60,7 +63,9 @@ impl Player {
     /// Gives the prover `nodes` of its own in a position that the search left undecided, and plays any win that it finds.
     pub(crate) fn correct(&self, board: &Board, decision: &mut Decision, nodes: u64) {
         if nodes > 0 && self.settings.level.is_full_strength() && decision.chosen.score.win_in().is_none() {
-            adopt(&mut decision.analysis, solve(board, None, Limits::nodes(nodes), &self.settings.weights), &[]);
+            let query = Query { shortening_nodes: SHORTENING_NODES, ..Query::new(Limits::nodes(nodes)) };
+            let mut solver = Solver::new(self.settings.weights.clone(), Solver::USUAL_MEMORY);
+            adopt(&mut decision.analysis, solver.solve(board, board.to_move(), &query, &mut |_| {}).0, &[]);
             decision.chosen = decision.analysis.best().clone();
         }
     }

@@ -5,7 +5,7 @@ use crate::dataset::Episode;
 use crate::engine::Limits;
 use crate::pattern::Position;
 use crate::rules::{Board, Outcome, Reason};
-use crate::solver::{Status, prove};
+use crate::solver::{Solver, Status, WinKind};
 
 /// A score this close to 0 is level: from about 43 to 57%.
 const LEVEL: i32 = 100;
@@ -27,8 +27,8 @@ fn proven_win(recipe: &Recipe, episode: &Episode, board: &Board) -> Option<Outco
     let (finding, mover) = (episode.steps.last()?.finding.as_ref()?, !board.to_move());
     let sees_win = recipe.adjudicate && finding.score.win_in().is_some_and(|plies| plies > 0);
     let limits = Limits::nodes(recipe.nodes.max(recipe.prover_nodes).saturating_mul(2));
-    (sees_win && prove(board, mover, limits, &recipe.weights).status == Status::Win)
-        .then_some(Outcome::win(mover, Reason::Adjudicated))
+    let solve = || Solver::new(recipe.weights.clone(), Solver::USUAL_MEMORY).ask(board, mover, WinKind::Vct, limits);
+    (sees_win && solve().status == Status::Win).then_some(Outcome::win(mover, Reason::Adjudicated))
 }
 
 /// A weaker level may still lose a level position, so its games go on.

@@ -26,7 +26,7 @@ impl Searcher<'_> {
     pub fn estimate(&mut self, horizon: Horizon) -> ProofNumber {
         if !horizon.has_room() {
             DISPROVEN
-        } else if self.simulation.twin_attack(&self.position, &self.shared.table).is_some() {
+        } else if self.simulation.twin_attack(&self.position, self.shared.table).is_some() {
             TUNING.twin
         } else if horizon.counts_attacks() {
             1.0
@@ -125,7 +125,7 @@ impl Searcher<'_> {
 
     /// An edge for each of `cells`, and the proof number of the likeliest.
     fn rated(&mut self, horizon: Horizon, cells: &CellSet) -> (Vec<Edge>, ProofNumber) {
-        let twin = self.simulation.twin_attack(&self.position, &self.shared.table);
+        let twin = self.simulation.twin_attack(&self.position, self.shared.table);
         let killer = self.simulation.killer(&self.position);
         let mut moves: Vec<(Cell, i32)> = cells.iter().map(|cell| (cell, 0)).collect();
         moves.extend(twin.filter(|&cell| !cells.contains(cell)).map(|cell| (cell, 0)));

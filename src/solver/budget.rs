@@ -63,13 +63,6 @@ impl Budget {
         self.end_microsecond.store(self.limits.time.map_or(NO_END, end_time), Relaxed);
     }
 
-    /// Starts a stage that gets a whole budget of its own.
-    pub fn renew(&self) {
-        let end = |used: u64, limit: Option<u64>| used.saturating_add(limit.unwrap_or(NO_END));
-        self.end_node.store(end(self.nodes(), self.limits.nodes), Relaxed);
-        self.end_microsecond.store(end(microseconds(self.elapsed()), self.limits.time.map(microseconds)), Relaxed);
-    }
-
     /// Ends the stage after `nodes` more at the latest.
     pub fn cap_stage(&self, nodes: u64) {
         self.end_node.fetch_min(self.nodes().saturating_add(nodes), Relaxed);

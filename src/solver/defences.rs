@@ -61,7 +61,7 @@ impl Searcher<'_> {
     fn after_pass(&mut self, horizon: Horizon) -> AfterPass {
         self.position.pass();
         let (table, hash, horizon) = (&self.shared.table, self.position.hash(), horizon.after_pass());
-        let stored = || table.with_win(hash, Win::clone).filter(|win| win.plies <= horizon.plies);
+        let stored = || table.with_win(hash, horizon, Win::clone);
         let after_pass = match stored().or_else(|| self.quick_win(horizon).and_then(|_| stored())) {
             Some(Win { method: Method::Fours(fours), plies, .. }) => {
                 let mut zone = Zone::default();
@@ -77,7 +77,11 @@ impl Searcher<'_> {
 
     /// The node after a move with no threat in plain sight. Its only edge is the pass, until that is proven.
     fn quiet_node(&mut self, horizon: Horizon) -> Option<Node> {
-        let is_known = self.shared.table.with_win(hash_after_pass(&mut self.position), |_| ()).is_some();
+        let is_known = self
+            .shared
+            .table
+            .with_win(hash_after_pass(&mut self.position), horizon.unbounded().after_pass(), |_| ())
+            .is_some();
         if !horizon.is_unbounded() && (horizon.counts_attacks() || !is_known) {
             return None;
         }
@@ -92,9 +96,9 @@ impl Searcher<'_> {
     /// Lists the replies, now that the pass is proven to lose.
     pub fn widen_defences(&mut self, horizon: Horizon) {
         let (table, key) = (&self.shared.table, horizon.key(self.position.hash()));
-        let work = table.with_win(hash_after_pass(&mut self.position), |win| win.work).unwrap_or(0);
-        let zone = (work <= MOST_WORK_FOR_ZONE)
-            .then(|| self.zone_of_pass(horizon.unbounded().after_pass(), &mut ProofGraph::default()));
+        let passed = horizon.unbounded().after_pass();
+        let work = table.with_win(hash_after_pass(&mut self.position), passed, |win| win.work).unwrap_or(0);
+        let zone = (work <= MOST_WORK_FOR_ZONE).then(|| self.zone_of_pass(passed, &mut ProofGraph::default()));
         let zone = zone.flatten().unwrap_or_else(|| self.position.free().clone());
         let replies: Vec<Edge> = self.replies(&zone, TUNING.quiet_reply).collect();
         table.with_node(key, |node| {

@@ -5,6 +5,7 @@ use super::extract::play;
 use super::horizon::{Horizon, Plies};
 use super::node::{Edge, LARGEST, Node, NodeKind, ProofNumber, Selection, Stage, Value};
 use super::proposal;
+use super::query::WinKind;
 use super::simulation::Simulation;
 use super::table::{Method, Table, Win};
 use super::tuning::TUNING;
@@ -23,7 +24,7 @@ pub struct Shared<'a> {
     pub board: &'a Board,
     pub attacker: Color,
     pub weights: &'a Weights,
-    pub table: Table,
+    pub table: &'a Table,
     pub budget: Budget,
     /// The size of the transposition table of each thread's engine.
     pub engine_bytes: usize,
@@ -96,8 +97,7 @@ impl<'a> Searcher<'a> {
     }
 
     pub fn known_win(&self, horizon: Horizon) -> Option<Value> {
-        let plies = self.shared.table.with_win(self.position.hash(), |win| win.plies)?;
-        (plies <= horizon.plies).then_some(Value::proven(plies))
+        self.shared.table.with_win(self.position.hash(), horizon, |win| Value::proven(win.plies, win.kind))
     }
 
     /// A quick look for a VCF of the side to move, whichever that is.
@@ -121,9 +121,9 @@ impl<'a> Searcher<'a> {
 
     fn quick_win_within(&mut self, most_plies: Plies, effort: Effort) -> Option<Value> {
         let plies = (self.node_kind() == NodeKind::Or).then(|| self.find_vcf(most_plies, effort))??;
-        let win = Win { method: Method::Fours(self.vcf.fours.as_slice().into()), plies, work: 0 };
+        let win = Win { method: Method::Fours(self.vcf.fours.as_slice().into()), plies, kind: WinKind::Vcf, work: 0 };
         self.shared.table.insert_win(self.position.hash(), win);
-        Some(Value::proven(plies))
+        Some(Value::proven(plies, WinKind::Vcf))
     }
 
     /// Works on the position until it is solved, its proof number passes `threshold`, or the job ends.
@@ -160,7 +160,7 @@ impl<'a> Searcher<'a> {
         if value.is_proven() {
             let work = table.with_node(key, |node| node.work).unwrap_or(0);
             let method = attack.map_or(Method::NoDefence, Method::Attack);
-            table.insert_win(self.position.hash(), Win { method, plies: value.plies, work });
+            table.insert_win(self.position.hash(), Win { method, plies: value.plies, kind: value.kind, work });
             table.remove_node(key);
             attack.into_iter().for_each(|cell| self.simulation.note_killer(&self.position, cell));
         } else if value.is_solved() {
@@ -187,7 +187,7 @@ impl<'a> Searcher<'a> {
             if (kind == NodeKind::Or && !is_favourite) || edge.cell.is_none() {
                 stored.work_penalty += TUNING.work_penalty * work as f32;
             }
-            (stored.stage, stored.plies) = (Stage::Visited, child.plies);
+            (stored.stage, stored.plies, stored.kind) = (Stage::Visited, child.plies, child.kind);
             stored.proof_number = if child.is_solved() {
                 child.proof_number
             } else {
@@ -215,7 +215,7 @@ impl<'a> Searcher<'a> {
         let horizon = self.horizon_after(horizon, edge.cell);
         if edge.stage != Stage::Visited && edge.cell.is_some_and(|cell| !self.position.is_legal(cell)) {
             // A foul loses, whoever would play it.
-            return if self.node_kind() == NodeKind::Or { Value::DISPROVEN } else { Value::proven(1) };
+            return if self.node_kind() == NodeKind::Or { Value::DISPROVEN } else { Value::proven(1, WinKind::Vcf) };
         }
         self.make(edge.cell);
         let is_leaf = edge.stage != Stage::Visited && self.node_kind() == NodeKind::Or;
@@ -228,7 +228,7 @@ impl<'a> Searcher<'a> {
     /// Plays a cell, or passes.
     pub fn make(&mut self, cell: Option<Cell>) {
         self.nodes += 1;
-        self.simulation.enter(&mut self.position, cell, self.shared.attacker, &self.shared.table);
+        self.simulation.enter(&mut self.position, cell, self.shared.attacker, self.shared.table);
         play(&mut self.position, cell);
     }
 

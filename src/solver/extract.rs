@@ -73,6 +73,11 @@ pub fn may_pass(position: &Position) -> bool {
     position.fives(!position.to_move()).is_empty()
 }
 
+/// Puts the reply that lasts longest first. Between equals, a real defence reads better than a four that only delays.
+fn toughness(position: &Position, reply: Cell, plies: Plies) -> (Reverse<Plies>, bool, Cell) {
+    (Reverse(plies), position.fours(position.to_move()).contains(reply), reply)
+}
+
 /// Plays a cell, or passes.
 pub fn play(position: &mut Position, cell: Option<Cell>) {
     match cell {
@@ -102,15 +107,15 @@ impl Searcher<'_> {
         Some(plies)
     }
 
-    /// Follows only the main line, down to a win that took at most `most_work` nodes, and adds that whole.
+    /// Follows only the main line, down to a win that took under `most_work` nodes, and adds that whole.
     pub fn extract_line(&mut self, horizon: Horizon, most_work: u32, graph: &mut ProofGraph) -> Option<Plies> {
         let win = self.find_again(horizon)?;
         let next = match win.method {
-            _ if win.work <= most_work => None,
+            _ if win.work < most_work => None,
             Method::Attack(cell) => Some((cell, Step::Attack(cell))),
-            Method::NoDefence => {
-                self.toughest_reply().map(|cell| (cell, Step::Defences { replies: [cell].into(), fouls: [].into() }))
-            }
+            Method::NoDefence => self
+                .toughest_reply(horizon.within_plies(win.plies - 1))
+                .map(|cell| (cell, Step::Defences { replies: [cell].into(), fouls: [].into() })),
             Method::Fours(_) => None,
         };
         let Some((cell, step)) = next else { return self.extract(horizon, graph) };
@@ -122,17 +127,21 @@ impl Searcher<'_> {
         Some(1 + rest?)
     }
 
-    /// Of the legal replies whose wins are still in the table, the one that lasts longest.
-    fn toughest_reply(&mut self) -> Option<Cell> {
-        let (table, position) = (&self.shared.table, &mut self.position);
-        let legal: Vec<Cell> = position.free().clone().iter().filter(|&cell| position.is_legal(cell)).collect();
-        let length = |cell: Cell| table.with_win(position.hash_after(cell), |win| (win.plies, cell));
-        legal.into_iter().filter_map(length).max().map(|(_, cell)| cell)
+    /// Of the legal replies whose wins within `horizon` are in the table, the one that lasts longest.
+    fn toughest_reply(&mut self, horizon: Horizon) -> Option<Cell> {
+        let (table, position) = (self.shared.table, &mut self.position);
+        let replies: CellSet =
+            if may_pass(position) { position.free().clone() } else { legal_blocks(position).collect() };
+        let rank = |cell: Cell| {
+            let plies = table.with_win(position.hash_after(cell), horizon, |win| win.plies)?;
+            position.is_legal(cell).then(|| toughness(position, cell, plies))
+        };
+        replies.iter().filter_map(rank).min().map(|(_, _, cell)| cell)
     }
 
     fn find_again(&mut self, horizon: Horizon) -> Option<Win> {
         loop {
-            if let Some(win) = self.shared.table.with_win(self.position.hash(), Win::clone) {
+            if let Some(win) = self.shared.table.with_win(self.position.hash(), horizon, Win::clone) {
                 return Some(win);
             }
             self.run_job(horizon).filter(|value| value.is_proven() || !value.is_solved())?;
@@ -159,8 +168,7 @@ impl Searcher<'_> {
         for cell in legal {
             let plies = self.extract_after(Some(cell), horizon, graph)?;
             longest = longest.max(plies);
-            // Between equals, a real defence reads better than a four that only delays.
-            replies.push((Reverse(plies), self.position.fours(self.position.to_move()).contains(cell), cell));
+            replies.push(toughness(&self.position, cell, plies));
         }
         replies.sort_unstable();
         let replies = replies.into_iter().map(|(_, _, cell)| cell).collect();

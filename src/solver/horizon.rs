@@ -1,6 +1,6 @@
 //! The bounds within which a win is looked for.
 
-use super::WinKind;
+use super::query::WinKind;
 use crate::board::mix;
 
 /// Plies to the five, the five included.
@@ -14,19 +14,15 @@ pub struct Horizon {
     pub plies: Plies,
     /// Attacks before the closing VCF. Blocking a counter-four is not one.
     attacks: u8,
-    /// How often the defender may pass along one line, which is the order of a lambda search:
-    /// never in a VCF, and once in a VCT, where fours must then finish.
-    passes: u8,
+    /// The kinds are the orders of a lambda search: the defender's pass must lose to the kind below.
+    pub kind: WinKind,
 }
 
 impl Horizon {
-    pub fn of(kind: WinKind) -> Horizon {
-        let passes = match kind {
-            WinKind::Vcf => 0,
-            WinKind::Vct => 1,
-            WinKind::Any => UNLIMITED,
-        };
-        Horizon { plies: Plies::MAX, attacks: UNLIMITED, passes }
+    pub const WIDEST: Horizon = Horizon::of(WinKind::Any);
+
+    pub const fn of(kind: WinKind) -> Horizon {
+        Horizon { plies: Plies::MAX, attacks: UNLIMITED, kind }
     }
 
     pub fn within_plies(self, plies: Plies) -> Horizon {
@@ -38,7 +34,7 @@ impl Horizon {
     }
 
     pub fn without_quiet_moves(self) -> Horizon {
-        Horizon { passes: self.passes.min(1), ..self }
+        Horizon { kind: self.kind.min(WinKind::Vct), ..self }
     }
 
     /// The same kind of win, at any length.
@@ -61,11 +57,11 @@ impl Horizon {
     }
 
     pub fn is_fours_only(self) -> bool {
-        self.passes == 0
+        self.kind == WinKind::Vcf
     }
 
     pub fn allows_quiet_moves(self) -> bool {
-        self.passes > 1
+        self.kind == WinKind::Any
     }
 
     pub fn after_reply(self) -> Horizon {
@@ -73,19 +69,16 @@ impl Horizon {
     }
 
     pub fn after_attack(self) -> Horizon {
-        Horizon { attacks: one_fewer(self.attacks), ..self.after_reply() }
+        Horizon { attacks: self.attacks.saturating_sub(self.counts_attacks().into()), ..self.after_reply() }
     }
 
     pub fn after_pass(self) -> Horizon {
-        Horizon { passes: one_fewer(self.passes), ..self.after_reply() }
+        let kind = if self.allows_quiet_moves() { WinKind::Any } else { WinKind::Vcf };
+        Horizon { kind, ..self.after_reply() }
     }
 
     /// The key of a position's node under this horizon.
     pub fn key(self, hash: u64) -> u64 {
-        hash ^ mix(1 << 60 | u64::from(self.plies) << 16 | u64::from(self.attacks) << 8 | u64::from(self.passes))
+        hash ^ mix(1 << 60 | u64::from(self.plies) << 16 | u64::from(self.attacks) << 8 | self.kind as u64)
     }
-}
-
-fn one_fewer(count: u8) -> u8 {
-    if count == UNLIMITED { count } else { count.saturating_sub(1) }
 }

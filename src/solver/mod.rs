@@ -25,6 +25,6 @@ mod zone;
 
 pub use progress::{PathStep, Progress};
 pub use proof::Proof;
-pub use prover::{prove, solve, solve_move, solve_with, threat};
+pub use prover::{Solver, prove, solve, threat};
 pub use query::{Query, Solution, Status, Threat, WinKind};
 pub use record::record_at;

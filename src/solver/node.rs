@@ -5,6 +5,7 @@
 //! works on the defence with the largest proof number, which is the likeliest to hold.
 
 use super::horizon::Plies;
+use super::query::WinKind;
 use super::tuning::TUNING;
 use crate::pattern::Cell;
 
@@ -18,19 +19,20 @@ pub const LARGEST: ProofNumber = 1e30;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Value {
     pub proof_number: ProofNumber,
-    /// The length of the win, once it is proven.
+    /// The length of the win, once it is proven, and the narrowest kind that it is.
     pub plies: Plies,
+    pub kind: WinKind,
 }
 
 impl Value {
     pub const DISPROVEN: Value = Value::open(DISPROVEN);
 
-    pub const fn proven(plies: Plies) -> Value {
-        Value { proof_number: PROVEN, plies }
+    pub const fn proven(plies: Plies, kind: WinKind) -> Value {
+        Value { proof_number: PROVEN, plies, kind }
     }
 
     pub const fn open(proof_number: ProofNumber) -> Value {
-        Value { proof_number, plies: 0 }
+        Value { proof_number, plies: 0, kind: WinKind::Vcf }
     }
 
     pub fn is_proven(self) -> bool {
@@ -63,6 +65,7 @@ pub struct Edge {
     pub cell: Option<Cell>,
     pub proof_number: ProofNumber,
     pub plies: Plies,
+    pub kind: WinKind,
     /// The child's proof number is multiplied by this, so that unlikely moves get less of the work.
     pub weight: f32,
     /// Added to the child's proof number for the nodes spent there, so that no barren line holds the search.
@@ -74,11 +77,29 @@ pub struct Edge {
 
 impl Edge {
     pub fn new(cell: Option<Cell>, proof_number: ProofNumber, weight: f32) -> Edge {
-        Edge { cell, proof_number, plies: 0, weight, work_penalty: 0.0, stage: Stage::Guessed, visitors: 0 }
+        Edge {
+            cell,
+            proof_number,
+            plies: 0,
+            kind: WinKind::Vcf,
+            weight,
+            work_penalty: 0.0,
+            stage: Stage::Guessed,
+            visitors: 0,
+        }
     }
 
     pub fn value(&self) -> Value {
-        Value { proof_number: self.proof_number, plies: self.plies }
+        Value { proof_number: self.proof_number, plies: self.plies, kind: self.kind }
+    }
+
+    /// The kind of win that a proven defence makes of the attack before it. One that lets the defender pass is no four.
+    fn kind_of_attack(&self) -> WinKind {
+        match (self.cell, self.kind) {
+            (Some(_), kind) => kind,
+            (None, WinKind::Vcf) => WinKind::Vct,
+            (None, _) => WinKind::Any,
+        }
     }
 
     /// Kaneko's virtual proof numbers: an edge that other threads are in looks worse by this factor.
@@ -175,12 +196,16 @@ impl Node {
         match kind {
             NodeKind::Or if proof_number == PROVEN => {
                 let proven = self.edges.iter().filter(|edge| edge.proof_number == PROVEN);
-                let (plies, cell) = proven.map(|edge| (edge.plies, edge.cell)).min().unwrap_or_default();
-                Selection::Return(Value::proven(plies + 1), cell)
+                let best = proven.min_by_key(|edge| (edge.plies, edge.kind, edge.cell));
+                best.map_or(Selection::Widen, |edge| {
+                    Selection::Return(Value::proven(edge.plies + 1, edge.kind), edge.cell)
+                })
             }
             // With no defence at all, the five follows at once.
             NodeKind::And if proof_number == PROVEN => {
-                Selection::Return(Value::proven(1 + self.edges.iter().map(|edge| edge.plies).max().unwrap_or(1)), None)
+                let plies = 1 + self.edges.iter().map(|edge| edge.plies).max().unwrap_or(1);
+                let kind = self.edges.iter().map(Edge::kind_of_attack).max().unwrap_or(WinKind::Vcf);
+                Selection::Return(Value::proven(plies, kind), None)
             }
             _ if proof_number > threshold => Selection::Return(Value::open(proof_number), None),
             NodeKind::Or => self.select_attack(threshold),

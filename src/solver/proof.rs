@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::WinKind;
 use super::extract::{ProofGraph, Step, may_pass, play};
+use super::query::WinKind;
 use super::table::ByKey;
 use super::vcf::legal_blocks;
 use crate::board::{Color, Move, Point};

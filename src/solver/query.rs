@@ -1,16 +1,12 @@
 //! What the prover is asked, and what it answers.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 use serde::Serialize;
 
-use super::Proof;
 use crate::board::Point;
 use crate::engine::Limits;
 
-/// Which moves a win may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+/// Which moves a win may use. Each kind includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum WinKind {
@@ -69,14 +65,6 @@ pub struct Solution {
     pub nodes: u64,
 }
 
-impl Solution {
-    /// A win if there is a proof, and `otherwise` if there is none.
-    pub(super) fn of(kind: WinKind, proof: Option<&Proof>, otherwise: Status, nodes: u64) -> Solution {
-        let status = if proof.is_some() { Status::Win } else { otherwise };
-        Solution { status, kind, line: proof.map(Proof::line).unwrap_or_default(), nodes }
-    }
-}
-
 /// A win that the opponent would have if the mover passed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Threat {
@@ -92,32 +80,16 @@ pub struct Query {
     pub kind: Option<WinKind>,
     /// Only `nodes` and `time` count.
     pub limits: Limits,
-    /// With more than one, the answer can differ from run to run.
-    pub threads: usize,
-    /// The most bytes that the transposition tables take.
-    pub memory: usize,
     /// The most nodes for each try at a shorter win, which also gets no more than a quarter of the limits.
     pub shortening_nodes: u64,
     /// A win that took more nodes than this gives only its main line, as the rest can take as long as its search.
     pub most_work_for_whole: u32,
-    /// Set from another thread to get the answer now.
-    pub stop: Option<Arc<AtomicBool>>,
 }
 
 impl Query {
-    pub const USUAL_MEMORY: usize = 512 << 20;
     pub const USUAL_WORK_FOR_WHOLE: u32 = 2_000_000;
-    pub const LEAST_MEMORY: usize = 1 << 20;
 
     pub fn new(limits: Limits) -> Query {
-        Query {
-            kind: None,
-            limits,
-            threads: 1,
-            memory: Query::USUAL_MEMORY,
-            shortening_nodes: u64::MAX,
-            most_work_for_whole: Query::USUAL_WORK_FOR_WHOLE,
-            stop: None,
-        }
+        Query { kind: None, limits, shortening_nodes: u64::MAX, most_work_for_whole: Query::USUAL_WORK_FOR_WHOLE }
     }
 }

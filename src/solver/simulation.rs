@@ -4,6 +4,7 @@
 //! difference between two Zobrist keys stays the same while both positions get the same moves, so one
 //! number finds the proven twin of every position below.
 
+use super::horizon::Horizon;
 use super::table::{Method, Table};
 use crate::board::Color;
 use crate::pattern::{Cell, Position};
@@ -29,8 +30,9 @@ impl Simulation {
         let is_block = !position.fives(!position.to_move()).is_empty();
         let twin = match (position.to_move() == attacker, is_block) {
             (true, true) => before_last,
-            (false, false) => Some(hash_after_pass(position))
-                .filter(|&passed| table.with_win(passed, |win| matches!(win.method, Method::Attack(_))) == Some(true)),
+            (false, false) => Some(hash_after_pass(position)).filter(|&passed| {
+                table.with_win(passed, Horizon::WIDEST, |win| matches!(win.method, Method::Attack(_))) == Some(true)
+            }),
             _ => None,
         };
         self.differences.extend(twin.map(|twin| twin ^ position.hash_after(cell)));
@@ -44,7 +46,9 @@ impl Simulation {
 
     /// The attack that wins in a proven twin of the position.
     pub fn twin_attack(&self, position: &Position, table: &Table) -> Option<Cell> {
-        let attack = |difference: &u64| table.with_win(position.hash() ^ difference, |win| win.method.first_move())?;
+        let attack = |difference: &u64| {
+            table.with_win(position.hash() ^ difference, Horizon::WIDEST, |win| win.method.first_move())?
+        };
         self.differences.iter().rev().take(TWINS_TRIED).filter_map(attack).find(|&cell| position.free().contains(cell))
     }
 

@@ -1,11 +1,14 @@
 //! The transposition table that all threads share, and its garbage collector.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::horizon::Plies;
+use super::horizon::{Horizon, Plies};
 use super::node::{Edge, Node};
+use super::query::WinKind;
+use crate::board::{Color, mix};
 use crate::pattern::Cell;
 
 const SHARDS: usize = 16;
@@ -48,18 +51,45 @@ impl Method {
     }
 }
 
-/// A proven position. Unlike a [`Node`], it holds under every horizon that its length fits.
+/// A proven position. Unlike a [`Node`], it holds under every horizon that its length and kind fit.
 #[derive(Clone, Debug)]
 pub struct Win {
     pub method: Method,
     pub plies: Plies,
+    pub kind: WinKind,
     pub work: u32,
+}
+
+/// The shortest win of a position, and behind it the longer ones that are of a narrower kind.
+struct Wins {
+    win: Win,
+    narrower: Option<Box<Wins>>,
+}
+
+impl Wins {
+    fn iter(&self) -> impl Iterator<Item = &Win> {
+        std::iter::successors(Some(self), |wins| wins.narrower.as_deref()).map(|wins| &wins.win)
+    }
+
+    /// Keeps each win that no other matches in both length and kind. The work stays the most that any took.
+    fn add(&mut self, new: Win) {
+        let mut all: Vec<Win> = self.iter().cloned().chain([new]).collect();
+        let work = all.iter().map(|win| win.work).max().unwrap_or(0);
+        all.sort_by_key(|win| (win.plies, win.kind));
+        all.dedup_by(|later, kept| later.kind >= kept.kind);
+        let link = |narrower: Option<Wins>, win: Win| {
+            Some(Wins { win: Win { work, ..win }, narrower: narrower.map(Box::new) })
+        };
+        if let Some(wins) = all.into_iter().rev().fold(None, link) {
+            *self = wins;
+        }
+    }
 }
 
 #[derive(Default)]
 struct Shard {
     nodes: ByKey<Node>,
-    wins: ByKey<Win>,
+    wins: ByKey<Wins>,
     /// The bytes of the edges and fours that the entries own.
     owned_bytes: usize,
 }
@@ -68,8 +98,9 @@ fn node_bytes(node: &Node) -> usize {
     node.edges.capacity() * size_of::<Edge>() + BLOCK_OVERHEAD
 }
 
-fn win_bytes(win: &Win) -> usize {
-    if let Method::Fours(fours) = &win.method { size_of_val(&**fours) + BLOCK_OVERHEAD } else { 0 }
+fn win_bytes(wins: &Wins) -> usize {
+    let fours = if let Method::Fours(fours) = &wins.win.method { size_of_val(&**fours) + BLOCK_OVERHEAD } else { 0 };
+    fours + wins.narrower.as_ref().map_or(0, |narrower| size_of::<Wins>() + BLOCK_OVERHEAD + win_bytes(narrower))
 }
 
 /// A map's bytes for each entry, at the emptiest that growing leaves it.
@@ -84,7 +115,7 @@ fn worth(work: u32, is_win: bool) -> usize {
 
 impl Shard {
     fn bytes(&self) -> usize {
-        self.owned_bytes + self.nodes.len() * slot_bytes::<Node>() + self.wins.len() * slot_bytes::<Win>()
+        self.owned_bytes + self.nodes.len() * slot_bytes::<Node>() + self.wins.len() * slot_bytes::<Wins>()
     }
 
     /// Nagai's SmallTreeGC: drops the entries that took the least work, which are the quickest to find again.
@@ -93,8 +124,8 @@ impl Shard {
         for node in self.nodes.values() {
             bytes_by_worth[worth(node.work, false)] += slot_bytes::<Node>() + node_bytes(node);
         }
-        for win in self.wins.values() {
-            bytes_by_worth[worth(win.work, true)] += slot_bytes::<Win>() + win_bytes(win);
+        for wins in self.wins.values() {
+            bytes_by_worth[worth(wins.win.work, true)] += slot_bytes::<Wins>() + win_bytes(wins);
         }
         let (mut least_kept, mut freed) = (0, 0);
         while freed < self.bytes() / 3 {
@@ -103,7 +134,7 @@ impl Shard {
         }
         let is_in_use = |node: &Node| node.edges.iter().any(|edge| edge.visitors > 0);
         self.nodes.retain(|_, node| worth(node.work, false) >= least_kept || is_in_use(node));
-        self.wins.retain(|_, win| worth(win.work, true) >= least_kept);
+        self.wins.retain(|_, wins| worth(wins.win.work, true) >= least_kept);
         self.nodes.shrink_to_fit();
         self.wins.shrink_to_fit();
         self.owned_bytes = self.nodes.values().map(node_bytes).chain(self.wins.values().map(win_bytes)).sum();
@@ -114,12 +145,18 @@ impl Shard {
 pub struct Table {
     shards: [Mutex<Shard>; SHARDS],
     shard_limit: usize,
+    /// Part of every key, so that both sides' attacks share the memory and never an entry.
+    attacker_key: u64,
 }
 
 impl Table {
     pub fn new(most_bytes: usize) -> Table {
         // One share is left for the copy that a growing map makes of itself.
-        Table { shards: Default::default(), shard_limit: most_bytes / (SHARDS + 1) }
+        Table { shards: Default::default(), shard_limit: most_bytes / (SHARDS + 1), attacker_key: 0 }
+    }
+
+    pub fn set_attacker(&mut self, attacker: Color) {
+        self.attacker_key = mix(1 << 61 | attacker as u64);
     }
 
     pub fn bytes(&self) -> usize {
@@ -141,7 +178,7 @@ impl Table {
 
     pub fn with_node<T>(&self, key: u64, visit: impl FnOnce(&mut Node) -> T) -> Option<T> {
         let shard = &mut *self.shard(key);
-        let node = shard.nodes.get_mut(&key)?;
+        let node = shard.nodes.get_mut(&(key ^ self.attacker_key))?;
         shard.owned_bytes -= node_bytes(node);
         let result = visit(node);
         shard.owned_bytes += node_bytes(node);
@@ -151,7 +188,7 @@ impl Table {
     /// Keeps the node that is there, if another thread was first.
     pub fn insert_node(&self, key: u64, node: Node) {
         let shard = &mut *self.shard_with_room(key);
-        shard.nodes.entry(key).or_insert_with(|| {
+        shard.nodes.entry(key ^ self.attacker_key).or_insert_with(|| {
             shard.owned_bytes += node_bytes(&node);
             node
         });
@@ -159,22 +196,30 @@ impl Table {
 
     pub fn remove_node(&self, key: u64) -> Option<Node> {
         let mut shard = self.shard(key);
-        let node = shard.nodes.remove(&key)?;
+        let node = shard.nodes.remove(&(key ^ self.attacker_key))?;
         shard.owned_bytes -= node_bytes(&node);
         Some(node)
     }
 
-    pub fn with_win<T>(&self, hash: u64, read: impl FnOnce(&Win) -> T) -> Option<T> {
-        self.shard(hash).wins.get(&hash).map(read)
+    /// Reads the shortest win that fits `horizon`.
+    pub fn with_win<T>(&self, hash: u64, horizon: Horizon, read: impl FnOnce(&Win) -> T) -> Option<T> {
+        let shard = self.shard(hash);
+        let mut wins = shard.wins.get(&(hash ^ self.attacker_key))?.iter();
+        wins.find(|win| win.kind <= horizon.kind && win.plies <= horizon.plies).map(read)
     }
 
-    /// Keeps the shorter of two wins.
     pub fn insert_win(&self, hash: u64, win: Win) {
-        let mut shard = self.shard_with_room(hash);
-        if shard.wins.get(&hash).is_none_or(|known| win.plies < known.plies) {
-            shard.owned_bytes += win_bytes(&win);
-            shard.owned_bytes -= shard.wins.insert(hash, win).as_ref().map_or(0, win_bytes);
-        }
+        let shard = &mut *self.shard_with_room(hash);
+        let wins = match shard.wins.entry(hash ^ self.attacker_key) {
+            Entry::Vacant(entry) => entry.insert(Wins { win, narrower: None }),
+            Entry::Occupied(entry) => {
+                let wins = entry.into_mut();
+                shard.owned_bytes -= win_bytes(wins);
+                wins.add(win);
+                wins
+            }
+        };
+        shard.owned_bytes += win_bytes(wins);
     }
 }
 

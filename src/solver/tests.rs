@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::vcf::{Effort, VcfSearch};
-use super::{Proof, Query, Solution, Status, WinKind, prove, solve, solve_with, threat};
+use super::{Proof, Query, Solution, Solver, Status, WinKind};
 use crate::board::{Color, Grid, Move, Point, Size, parse_moves};
 use crate::engine::Limits;
 use crate::eval::Weights;
@@ -105,11 +105,15 @@ pub fn query(kind: WinKind, nodes: u64) -> Query {
     }
 }
 
+pub fn solver() -> Solver {
+    Solver::new(Weights::default(), Solver::USUAL_MEMORY)
+}
+
 /// Solves, and holds a win to the verifier and its line to the proof's main line.
 #[track_caller]
-pub fn checked(board: &Board, query: &Query, weights: &Weights) -> (Solution, Option<Proof>) {
+pub fn checked(solver: &mut Solver, board: &Board, query: &Query) -> (Solution, Option<Proof>) {
     let context = format!("{} {} to move {}", board.rule(), board.to_move(), board.grid().text());
-    let (solution, proof) = solve_with(board, query, weights, &mut |_| {});
+    let (solution, proof) = solver.solve(board, board.to_move(), query, &mut |_| {});
     assert_eq!(proof.is_some(), solution.status == Status::Win, "{context}");
     if let Some(game) = proof.as_ref().map(|proof| proof.to_game().unwrap()) {
         assert_eq!(verify(&game.record().tree, Tree::ROOT, board), Ok(()), "{context}");
@@ -129,7 +133,7 @@ fn compare(kind: WinKind, boards: impl Iterator<Item = Board>) -> (usize, usize)
     let (mut wins, mut others) = (0, 0);
     for board in boards {
         let wanted = if BruteForce::default().wins(&board, kind) { Status::Win } else { Status::None };
-        let status = checked(&board, &query(kind, 5_000_000), &Weights::default()).0.status;
+        let status = checked(&mut solver(), &board, &query(kind, 5_000_000)).0.status;
         assert_eq!(status, wanted, "{} {} to move {}", board.rule(), board.to_move(), board.grid().text());
         *if wanted == Status::Win { &mut wins } else { &mut others } += 1;
     }
@@ -159,7 +163,7 @@ fn the_shortest_vcf_is_reported() {
     let mut long_wins = 0;
     for board in boards(9, 44, 40) {
         let query = Query { shortening_nodes: u64::MAX, ..query(WinKind::Vcf, 5_000_000) };
-        let plies = checked(&board, &query, &Weights::default()).0.line.len() | 1;
+        let plies = checked(&mut solver(), &board, &query).0.line.len() | 1;
         assert!(plies < 5 || !has_vcf_within(&board, plies - 2), "{} {}", board.rule(), board.grid().text());
         long_wins += usize::from(plies >= 5);
     }
@@ -170,7 +174,7 @@ fn the_shortest_vcf_is_reported() {
 fn a_spent_budget_proves_nothing() {
     for (seed, nodes) in (0..40).flat_map(|seed| [1, 5, 20, 80].map(|nodes| (seed, nodes))) {
         let Some(board) = crowded(Rule::Freestyle, 9, 55, seed) else { continue };
-        let status = |nodes: u64| solve(&board, None, Limits::nodes(nodes), &Weights::default()).status;
+        let status = |nodes: u64| solver().ask(&board, board.to_move(), WinKind::Vct, Limits::nodes(nodes)).status;
         let hasty = status(nodes);
         assert!(hasty == Status::Unknown || hasty == status(1_000_000), "seed {seed}, {nodes} nodes");
     }
@@ -180,14 +184,15 @@ fn a_spent_budget_proves_nothing() {
 fn threads_and_a_tiny_table_change_no_verdict() {
     let mut hard_ones = 0;
     for board in boards(9, 52, 50) {
-        let usual = checked(&board, &query(WinKind::Vct, 30_000), &Weights::default()).0;
+        let usual = checked(&mut solver(), &board, &query(WinKind::Vct, 30_000)).0;
         if usual.status == Status::Unknown || usual.nodes < 3000 {
             continue;
         }
         hard_ones += 1;
-        for (threads, memory) in [(3, Query::USUAL_MEMORY), (1, 100_000), (2, 100_000)] {
-            let query = Query { threads, memory, ..query(WinKind::Vct, 100_000_000) };
-            assert_eq!(checked(&board, &query, &Weights::default()).0.status, usual.status);
+        for (threads, memory) in [(3, Solver::USUAL_MEMORY), (1, 100_000), (2, 100_000)] {
+            let mut solver = Solver::new(Weights::default(), memory);
+            solver.threads = threads;
+            assert_eq!(checked(&mut solver, &board, &query(WinKind::Vct, 100_000_000)).0.status, usual.status);
         }
     }
     assert!(hard_ones >= 10, "{hard_ones} hard ones");
@@ -196,9 +201,11 @@ fn threads_and_a_tiny_table_change_no_verdict() {
 #[test]
 fn a_node_limit_repeats_and_a_stop_flag_ends_the_search() {
     let board = set_up(Rule::Freestyle, "h8 i9", "h9 g7", Color::Black);
-    let run = |query: &Query| solve_with(&board, query, &Weights::default(), &mut |_| {}).0;
-    assert_eq!(run(&query(WinKind::Any, 50_000)), run(&query(WinKind::Any, 50_000)));
-    let stopped = run(&Query { stop: Some(Arc::new(AtomicBool::new(true))), ..query(WinKind::Any, u64::MAX) });
+    let run = |mut solver: Solver, nodes: u64| solver.shorten(&board, Color::Black, WinKind::Any, Limits::nodes(nodes));
+    assert_eq!(run(solver(), 50_000), run(solver(), 50_000));
+    let mut stopped = solver();
+    stopped.stop = Some(Arc::new(AtomicBool::new(true)));
+    let stopped = run(stopped, u64::MAX);
     assert_eq!((stopped.status, stopped.nodes), (Status::Unknown, 0));
 }
 
@@ -207,7 +214,7 @@ fn a_long_win_gives_its_main_line_without_the_rest() {
     let mut partial = 0;
     for board in boards(10, 70, 5).chain([set_up(Rule::Freestyle, "h8 i8 h9 i10", "a1 a3 a5 o15", Color::Black)]) {
         let query = Query { most_work_for_whole: 0, ..query(WinKind::Vct, 20_000) };
-        let (solution, Some(proof)) = solve_with(&board, &query, &Weights::default(), &mut |_| {}) else { continue };
+        let (solution, Some(proof)) = solver().solve(&board, board.to_move(), &query, &mut |_| {}) else { continue };
         let mut end = board.clone();
         solution.line.iter().for_each(|&point| end.play_allowing_foul(point.into()).unwrap());
         assert_eq!(end.outcome().unwrap().winner, Some(board.to_move()));
@@ -221,11 +228,12 @@ fn a_long_win_gives_its_main_line_without_the_rest() {
 #[test]
 fn an_opening_is_proved_with_quiet_moves_in_little_memory() {
     let board = set_up(Rule::Freestyle, "h8 i9 i10 j7 k10", "h9 g7 i8 j8 l9", Color::Black);
-    let (query, mut most_bytes) = (Query { memory: 8 << 20, ..query(WinKind::Any, 100_000_000) }, 0);
+    let (query, memory, mut most_bytes) = (query(WinKind::Any, 100_000_000), 8 << 20, 0);
     let (solution, proof) =
-        solve_with(&board, &query, &Weights::default(), &mut |so_far| most_bytes = so_far.bytes.max(most_bytes));
+        Solver::new(Weights::default(), memory)
+            .solve(&board, board.to_move(), &query, &mut |so_far| most_bytes = so_far.bytes.max(most_bytes));
     assert_eq!(solution.status, Status::Win);
-    assert!(most_bytes <= query.memory, "{most_bytes} bytes");
+    assert!(most_bytes <= memory, "{most_bytes} bytes");
     assert_eq!(proof.unwrap().to_game().unwrap().verify_proof(), Ok(()));
 }
 
@@ -241,7 +249,7 @@ fn a_thorough_look_follows_fours_that_promise_little() {
 #[test]
 fn a_foul_trap_ends_the_line() {
     let board = set_up(Rule::Renju, "f8 g8 h6 h7 c13", "d12 e11 f10 o1", Color::White);
-    let solution = checked(&board, &query(WinKind::Vcf, 100), &Weights::Tables).0;
+    let solution = checked(&mut solver(), &board, &query(WinKind::Vcf, 100)).0;
     assert_eq!(solution.line, ["g9", "h8"].map(|point| point.parse::<Point>().unwrap()));
 }
 
@@ -249,7 +257,14 @@ fn a_foul_trap_ends_the_line() {
 fn short_wins_are_found_whatever_the_policy() {
     let mut wins = 0;
     for board in boards(10, 70, 25) {
-        let ask = |weights: Weights, nodes: u64| solve(&board, Some(WinKind::Vct), Limits::nodes(nodes), &weights);
+        let ask = |weights: Weights, nodes: u64| {
+            Solver::new(weights, Solver::USUAL_MEMORY).shorten(
+                &board,
+                board.to_move(),
+                WinKind::Vct,
+                Limits::nodes(nodes),
+            )
+        };
         if (5..=7).contains(&ask(Weights::default(), 20_000).line.len()) {
             assert_eq!(ask(Weights::Tables, 100_000).status, Status::Win, "{}", board.grid().text());
             wins += 1;
@@ -262,20 +277,57 @@ fn short_wins_are_found_whatever_the_policy() {
 fn a_move_is_proved_to_win_with_the_defender_to_move() {
     let status = |black: &str| {
         let board = set_up(Rule::Freestyle, black, "a1 a3 o1 o3", Color::White);
-        prove(&board, Color::Black, Limits::nodes(10_000), &Weights::default()).status
+        solver().ask(&board, Color::Black, WinKind::Vct, Limits::nodes(10_000)).status
     };
     assert_eq!(status("f8 g8 h8 h7 h6"), Status::Win);
     assert_eq!(status("c3 h8 m13 c13"), Status::None);
 }
 
+/// One solver is asked about both sides and every kind, the widest first, along a line of play.
 #[test]
-fn the_moves_that_hold_are_those_that_no_win_follows() {
-    let (limits, weights, mut threats) = (Limits::nodes(1_000_000), Weights::default(), 0);
-    for board in boards(7, 13, 40) {
-        let Some(threat) = threat(&board, WinKind::Vct, limits, &weights) else { continue };
-        let holds = |&point: &Point| solve(&after(&board, point), None, limits, &weights).status == Status::None;
-        assert_eq!(threat.holds, board.legal_points().filter(holds).collect::<Vec<Point>>(), "{}", board.grid().text());
-        threats += 1;
+fn what_the_table_knows_answers_only_the_questions_that_it_fits() {
+    let (limits, mut by_kind) = (Limits::nodes(5_000_000), [0; 3]);
+    for mut board in boards(7, 8, 80) {
+        let (mut solver, mut brute_force) = (solver(), [BruteForce::default(), BruteForce::default()]);
+        while let Some(point) = board.clone().legal_points().next() {
+            for attacker in Color::BOTH {
+                let board = Board::set_up(board.grid().clone(), board.rule(), attacker);
+                for kind in [WinKind::Any, WinKind::Vct, WinKind::Vcf] {
+                    let solution = solver.ask(&board, attacker, kind, limits);
+                    let wins = brute_force[attacker as usize].wins(&board, solution.kind);
+                    assert_eq!(
+                        solution.status,
+                        if wins { Status::Win } else { Status::None },
+                        "{}",
+                        board.grid().text()
+                    );
+                    assert!(solution.kind == kind || (wins && solution.kind < kind));
+                    assert_eq!(winner_after(&board, &solution.line), wins.then_some(attacker));
+                    by_kind[solution.kind as usize] += usize::from(wins);
+                }
+            }
+            board = after(&board, point);
+        }
     }
-    assert!(threats > 20, "{threats} threats");
+    assert!(by_kind[0] > 100 && by_kind[1] > 0, "{by_kind:?}");
+}
+
+fn winner_after(board: &Board, line: &[Point]) -> Option<Color> {
+    let mut end = board.clone();
+    line.iter().for_each(|&point| end.play_allowing_foul(point.into()).unwrap());
+    end.outcome()?.winner
+}
+
+#[test]
+fn every_move_outside_a_zone_loses() {
+    let mut zones = 0;
+    for board in boards(7, 13, 40) {
+        let Some(zone) = solver().zone(&board, WinKind::Vct, Limits::nodes(1_000_000)) else { continue };
+        let mut brute_force = BruteForce::default();
+        for point in board.legal_points().filter(|point| !zone.contains(point)) {
+            assert!(brute_force.wins(&after(&board, point), WinKind::Vct), "{point} {}", board.grid().text());
+        }
+        zones += 1;
+    }
+    assert!(zones > 20, "{zones} zones");
 }

@@ -3,11 +3,10 @@
 use super::transpositions::{Transpositions, moves_after};
 use super::{Fault, verify};
 use crate::board::{Color, Move, Size, parse_moves};
-use crate::eval::Weights;
 use crate::game::{NodeId, Tree};
 use crate::rules::{Board, Rule, five_through};
 use crate::solver::WinKind;
-use crate::solver::tests::{boards, checked, query, set_up, set_up_on};
+use crate::solver::tests::{boards, checked, query, set_up, set_up_on, solver};
 
 /// Replays the variation under `pass` for every omitted defence, and skips nothing.
 struct Literal<'a> {
@@ -55,8 +54,7 @@ impl<'a> Literal<'a> {
 }
 
 fn proof_of(board: &Board, kind: WinKind) -> Option<Tree> {
-    let proof =
-        checked(board, &query(kind, if kind == WinKind::Any { 5_000_000 } else { 20_000 }), &Weights::default()).1?;
+    let proof = checked(&mut solver(), board, &query(kind, if kind == WinKind::Any { 5_000_000 } else { 20_000 })).1?;
     Some(proof.to_game().unwrap().record().tree.clone())
 }
 

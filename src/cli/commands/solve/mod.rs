@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::arena::parse_duration;
 use crate::game::Record;
 use crate::parallel::{MOST_THREADS, all_cores};
-use crate::solver::Query;
+use crate::solver::Solver;
 use crate::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Stop, WinKind};
 use product::{Product, ProofFormat};
 use text::Question;
@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = count_up_to(MOST_THREADS))]
     threads: Option<usize>,
     /// The most megabytes that the search keeps; past that, it drops what it can find again
-    #[arg(long, value_name = "MB", value_parser = count_up_to(MOST_MEGABYTES), default_value_t = Query::USUAL_MEMORY >> 20)]
+    #[arg(long, value_name = "MB", value_parser = count_up_to(MOST_MEGABYTES), default_value_t = Solver::USUAL_MEMORY >> 20)]
     memory: usize,
     /// Print how far the search is on standard error, this often
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
