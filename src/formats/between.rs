@@ -1,8 +1,9 @@
 //! The text outside games. A heading or a note is kept; what looks like a piece of a record is an error.
 
 use super::movetext::{Token, after_game_number, count_moves, starts_with_move, tokens};
+use super::signatures::{is_diagram_header, is_diagram_row, is_psq_header, psq_stone, starts_c5};
 use super::text::{excerpt, unreadable};
-use super::{Text, c5, diagram, psq, sgf};
+use super::{Text, sgf};
 use crate::error::Error;
 
 /// How much of a line is searched for the signs of a record.
@@ -48,11 +49,11 @@ pub fn syntax_of(line: &str) -> Option<&'static str> {
     match line {
         _ if line.is_empty() || is_comment(line) => None,
         _ if is_json() || matches!(line, "{" | "}" | "},") => Some("JSON"),
-        _ if c5::is_start(line) => Some("a C5 record"),
+        _ if starts_c5(line) => Some("a C5 record"),
         _ if is_tag() && count_moves(&tokens(line)) == 0 => Some("PlayOK text"),
         _ if has_sgf(line) => Some("SGF"),
-        _ if psq::is_header(line) => Some("a .psq record"),
-        _ if diagram::is_header(line) || diagram::is_row(line) => Some("a board diagram"),
+        _ if is_psq_header(line) => Some("a .psq record"),
+        _ if is_diagram_header(line) || is_diagram_row(line) => Some("a board diagram"),
         _ if ["<game", "<move", "</game", "</move"].iter().any(|tag| line.contains(tag)) => Some("XML"),
         _ => None,
     }
@@ -66,7 +67,7 @@ pub fn remains_of(line: &str) -> Option<&'static str> {
         let said = tokens.iter().filter(|token| !matches!(token, Token::Remark(_) | Token::Comma)).count();
         let is_joined = matches!(&tokens[..], [Token::Damaged(word)] if word.len() > 4);
         let is_list = starts_with_move(&tokens) && said > 1 && count_moves(&tokens) > 2 * words;
-        (is_list || is_joined || psq::stone(line).is_some()).then_some("a list of moves")
+        (is_list || is_joined || psq_stone(line).is_some()).then_some("a list of moves")
     })
 }
 

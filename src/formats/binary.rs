@@ -4,19 +4,13 @@ use std::collections::HashSet;
 use std::io::Read;
 
 use super::decode::{Bytes, read_failure};
+use super::renlib::{self, Loaded};
 use super::text::{MOST_GAME_BYTES, too_large};
-use super::{Doubt, Hints, Kind, renlib};
+use super::{Hints, Kind};
 use crate::board::{Move, Size};
 use crate::error::{Error, ErrorCode};
-use crate::game::Record;
 
 const POS_PASS: u8 = 0xf0;
-
-pub struct Loaded {
-    pub record: Record,
-    pub doubt: Option<Doubt>,
-    pub warning: Option<String>,
-}
 
 /// RenLib's `.pos`: a count, then for each move 15 times its row from the top plus its column.
 fn pos_moves(bytes: &[u8]) -> Option<Vec<Move>> {

@@ -1,46 +1,23 @@
 //! The Chinese computer-games contest's C5. Every team writes its own variant, so only the moves are relied on.
 
 use super::between::remains_of;
+use super::signatures::{c5_point, c5_stones, has_c5_mark, starts_c5};
 use super::text::{Line, Role, excerpt, unreadable};
 use super::{Hints, Text};
-use crate::board::{Color, Point, Size, narrow};
+use crate::board::{Color, Size, narrow};
 use crate::error::{Error, ErrorCode};
 use crate::game::{Problem, Record, Setup};
 use crate::rules::{Outcome, Reason};
 
-fn has_mark(line: &str) -> bool {
-    line.contains("[C5]") || line.contains("[c5]")
-}
-
-/// Each `B(…)` or `W(…)`: the colour, and the text in the brackets.
-fn stones(text: &str) -> impl Iterator<Item = (Color, &str)> {
-    text.match_indices('(').filter_map(|(index, _)| {
-        let before = text[..index].trim_end();
-        let color =
-            [('B', Color::Black), ('W', Color::White)].into_iter().find(|&(letter, _)| before.ends_with(letter))?.1;
-        let inside = &text[index + 1..];
-        Some((color, &inside[..inside.find([')', '(']).unwrap_or(inside.len())]))
-    })
-}
-
-fn point(inside: &str) -> Option<Point> {
-    let (column, row) = inside.split_once(',')?;
-    format!("{}{}", column.trim(), row.trim()).parse().ok()
-}
-
-pub fn is_start(line: &str) -> bool {
-    has_mark(line) || stones(&narrow(line)).any(|(_, inside)| point(inside).is_some())
-}
-
 pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error> {
-    if !text.seek_game(is_start)? {
+    if !text.seek_game(starts_c5)? {
         return Ok(None);
     }
     let mut is_first = true;
     let role = |_, line: &str| match line {
-        _ if !std::mem::take(&mut is_first) && has_mark(line) => Role::Beyond,
+        _ if !std::mem::take(&mut is_first) && has_c5_mark(line) => Role::Beyond,
         _ if line.ends_with('}') => Role::Last,
-        _ if is_start(line) || line.starts_with(['[', ']', ';']) || has_point(line) => Role::Part,
+        _ if starts_c5(line) || line.starts_with(['[', ']', ';']) || has_point(line) => Role::Part,
         _ if remains_of(line).is_some() => Role::Beyond,
         _ => Role::Aside,
     };
@@ -73,9 +50,9 @@ fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
         return Err(unreadable(lines[0].0, "the C5 record is cut short, or lacks its closing }; mend it"));
     }
     let (mut fields, mut rest) =
-        (Vec::new(), whole.find("5]").filter(|_| has_mark(&whole)).map_or(&*whole, |mark| &whole[mark + 2..]));
+        (Vec::new(), whole.find("5]").filter(|_| has_c5_mark(&whole)).map_or(&*whole, |mark| &whole[mark + 2..]));
     while let Some((field, after)) = rest.trim_start().strip_prefix('[').and_then(|inside| inside.split_once(']')) {
-        if is_start(field) {
+        if starts_c5(field) {
             break;
         }
         fields.push(field.trim());
@@ -91,7 +68,7 @@ fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
     if let Some(stranger) = leftover(&moves) {
         return Err(unreadable(lines[0].0, format_args!("{} is not a move; write B(H,8)", excerpt(stranger))));
     }
-    for (ply, (color, inside)) in stones(&moves).enumerate() {
+    for (ply, (color, inside)) in c5_stones(&moves).enumerate() {
         let damaged = || {
             unreadable(lines[0].0, format_args!("move {}: {} is not a point; write B(H,8)", ply + 1, excerpt(inside)))
         };
@@ -104,7 +81,7 @@ fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
             ));
             break;
         }
-        record.push(point(inside).ok_or_else(damaged)?);
+        record.push(c5_point(inside).ok_or_else(damaged)?);
     }
     let first = record.color_after(0);
     let winners = [

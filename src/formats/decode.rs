@@ -1,11 +1,10 @@
-//! Bytes to UTF-8, through gzip and one decoding reader. The encoding is settled once for the whole input.
+//! Bytes to UTF-8, through gzip and `encoding_rs`. One encoding holds for the whole input.
 
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, ErrorCode};
 
@@ -66,84 +65,70 @@ impl fmt::Display for Doubt {
     }
 }
 
-/// The encoding of text that starts with `sample`, and whether that is a guess.
-pub fn settle(
-    sample: &[u8],
-    named: Option<&'static Encoding>,
-    declared: Option<&'static Encoding>,
-) -> (&'static Encoding, bool) {
-    if let Some(encoding) = Encoding::for_bom(sample).map(|(marked, _)| marked).or(named) {
-        return (encoding, false);
-    }
+/// The encoding of text that starts with `sample`, and whether that is a guess. A file's own word counts unless it or
+/// the text is UTF-8, since programs write either whatever they declare.
+pub fn guess(sample: &[u8], declared: Option<&'static Encoding>) -> (&'static Encoding, bool) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, false);
     let detected = detector.guess(None, Utf8Detection::Allow);
-    // A declaration is only a witness: files that say GBK are often UTF-8 or Big5, and some GBK is valid UTF-8.
-    match declared.filter(|&declared| declared != detected && is_valid(sample, declared)) {
-        Some(_) if detected == UTF_8 => (detected, true),
-        Some(declared) => (declared, true),
-        None => (detected, detected != UTF_8 && declared != Some(detected)),
-    }
+    let encoding = declared.filter(|&declared| declared != UTF_8 && detected != UTF_8).unwrap_or(detected);
+    (encoding, detected != declared.unwrap_or(UTF_8))
 }
 
-/// The sample may end inside a character.
-fn is_valid(sample: &[u8], encoding: &'static Encoding) -> bool {
-    let mut text = String::with_capacity(3 * sample.len() + 16);
-    let (_, _, is_malformed) = encoding.new_decoder().decode_to_string(sample, &mut text, false);
-    !is_malformed
-}
-
-/// Reads as UTF-8, and never waits for more than the source has ready. ASCII is the same in every encoding that may be
-/// guessed, so the first piece with anything else in it settles the encoding.
+/// Never waits for more than the source has ready. ASCII is the same in every encoding that may be guessed, so the
+/// guess waits for the first piece with anything else in it.
 pub struct Decoder<'a> {
     bytes: Bytes<'a>,
-    named: Option<&'static Encoding>,
+    decoder: encoding_rs::Decoder,
     declared: Option<&'static Encoding>,
-    settled: Option<(&'static Encoding, bool)>,
+    is_settled: bool,
+    pub(super) doubt: Option<Doubt>,
+    pub(super) is_finished: bool,
+    /// What [`Read`] has yet to hand out.
+    unread: io::Cursor<String>,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(source: impl Read + Send + 'a, named: Option<&'static Encoding>) -> Result<Decoder<'a>, Error> {
-        Ok(Decoder::of(unzipped(source)?, named, None))
+        Decoder::of(unzipped(source)?, named, None)
     }
 
     /// `named` is the user's word, which only a byte-order mark overrules. `declared` is the file's own.
     pub(super) fn of(
-        bytes: Bytes<'a>,
+        mut bytes: Bytes<'a>,
         named: Option<&'static Encoding>,
         declared: Option<&'static Encoding>,
-    ) -> Decoder<'a> {
-        Decoder { bytes, named, declared, settled: None }
+    ) -> Result<Decoder<'a>, Error> {
+        let is_settled = named.is_some() || Encoding::for_bom(bytes.fill_buf().map_err(read_failure)?).is_some();
+        let (decoder, unread) = (named.unwrap_or(UTF_8).new_decoder(), io::Cursor::default());
+        Ok(Decoder { bytes, decoder, declared, is_settled, doubt: None, is_finished: false, unread })
     }
 
-    /// The encoding of the text so far, and whether that is a guess.
-    pub(super) fn encoding(&self) -> (&'static Encoding, bool) {
-        self.settled.unwrap_or((UTF_8, false))
-    }
-}
-
-impl BufRead for Decoder<'_> {
-    /// UTF-8 passes through unchecked, so that its reader can tell damage from a `U+FFFD` that the file holds.
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.settled.is_none() && (self.named.is_some() || !self.bytes.fill_buf()?.is_ascii()) {
-            let (encoding, _) = *self.settled.insert(settle(self.bytes.fill_buf()?, self.named, self.declared));
-            let raw = std::mem::replace(&mut self.bytes, buffered(io::empty()));
-            let mut builder = DecodeReaderBytesBuilder::new();
-            builder.encoding(Some(encoding).filter(|&encoding| encoding != UTF_8)).utf8_passthru(true).strip_bom(true);
-            self.bytes = buffered(builder.build(raw));
+    /// The text of one read of the source.
+    pub(super) fn piece(&mut self) -> Result<String, Error> {
+        let bytes = match self.bytes.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(String::new()),
+            read => read.inspect_err(|_| self.is_finished = true).map_err(read_failure)?,
+        };
+        if !self.is_settled && !bytes.is_ascii() {
+            let (encoding, is_guess) = guess(bytes, self.declared);
+            (self.decoder, self.is_settled) = (encoding.new_decoder(), true);
+            self.doubt = is_guess.then_some(Doubt::Guessed(encoding));
         }
-        self.bytes.fill_buf()
-    }
-
-    fn consume(&mut self, count: usize) {
+        self.is_finished = bytes.is_empty();
+        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        let (_, count, is_malformed) = self.decoder.decode_to_string(bytes, &mut text, self.is_finished);
+        self.doubt = self.doubt.or(is_malformed.then(|| Doubt::Damaged(self.decoder.encoding())));
         self.bytes.consume(count);
+        Ok(text)
     }
 }
 
 impl Read for Decoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.fill_buf().map_err(|error| io::Error::other(read_failure(error)))?.read(buffer)?;
-        self.consume(count);
-        Ok(count)
+        while self.unread.fill_buf()?.is_empty() && !self.is_finished {
+            self.unread = io::Cursor::new(self.piece().map_err(io::Error::other)?);
+        }
+        self.unread.read(buffer)
     }
 }

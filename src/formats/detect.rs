@@ -6,8 +6,9 @@ use encoding_rs::Encoding;
 
 use super::between::{beginning, is_comment};
 use super::movetext::{count_moves, stranger, tokens};
+use super::signatures::{is_diagram_header, is_psq_header, psq_stone, starts_c5};
 use super::text::MOST_LINE_BYTES;
-use super::{Text, c5, diagram, encoding_named, json, movelist, playok, psq, table};
+use super::{Text, encoding_named, json, movelist, playok, table};
 use crate::error::{Error, ErrorCode, Remedy};
 
 /// The formats that are read.
@@ -53,10 +54,10 @@ fn announced(tail: &str, line: &str) -> Option<Kind> {
     match line {
         _ if json::starts_here(tail) => Some(Kind::Json),
         _ if ["<?xml", "<database", "<games", "<game "].iter().any(|tag| line.starts_with(tag)) => Some(Kind::RenjuNet),
-        _ if psq::is_header(line) => Some(Kind::Psq),
-        _ if c5::is_start(line) => Some(Kind::C5),
+        _ if is_psq_header(line) => Some(Kind::Psq),
+        _ if starts_c5(line) => Some(Kind::C5),
         _ if playok::tag(line).is_some() => Some(Kind::PlayOk),
-        _ if diagram::is_header(line) => Some(Kind::Diagram),
+        _ if is_diagram_header(line) => Some(Kind::Diagram),
         _ => table::delimiter(line).map(|_| Kind::Table),
     }
 }
@@ -85,7 +86,7 @@ pub(super) fn detect(text: &mut Text<'_>) -> Option<Kind> {
             Some(Kind::Table) => return Some(Kind::Table),
             _ if is_comment(&line) => {}
             Some(kind) => return Some(kind),
-            None if psq::stone(&line).is_some() => return Some(Kind::Psq),
+            None if psq_stone(&line).is_some() => return Some(Kind::Psq),
             None if !movelist::is_game(&line) => doubtful_lines += usize::from(doubtful_lines > 0),
             None if count_moves(&tokens) > 1 && stranger(&tokens).is_none() && !line.contains([',', ';', '\t']) => {
                 return Some(Kind::Moves);

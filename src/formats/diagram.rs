@@ -1,6 +1,7 @@
 //! A board as gomoku prints it. Numbered stones become moves, and the others a set-up.
 
 use super::between::remains_of;
+use super::signatures::{Stone, diagram_row, diagram_width, is_diagram_header, plain};
 use super::text::{Line, Role, unreadable};
 use super::{Hints, Text};
 use crate::board::{ByColor, Color, Point, Size};
@@ -8,61 +9,14 @@ use crate::error::Error;
 use crate::game::{Record, Setup};
 use crate::rules::Rule;
 
-const EMPTY_POINTS: &str = ".·+┌┬┐├┼┤└┴┘╋×#!?*@^";
-
-/// The line without a terminal's colour codes.
-fn plain(line: &str) -> String {
-    anstream::adapter::strip_str(line).to_string()
-}
-
-fn width(line: &str) -> Option<Size> {
-    let letters: Vec<char> =
-        plain(line.get(..line.len().min(400))?).split_whitespace().map(|word| word.parse().unwrap_or('?')).collect();
-    letters
-        .iter()
-        .zip('a'..)
-        .all(|(letter, wanted)| letter.eq_ignore_ascii_case(&wanted))
-        .then(|| Size::new(letters.len()).ok())?
-}
-
-pub fn is_header(line: &str) -> bool {
-    width(line).is_some()
-}
-
-type Stone = (Color, Option<usize>);
-
-/// A row's label and its points.
-fn row(line: &str) -> Option<(i32, Vec<Option<Stone>>)> {
-    let line = plain(line);
-    let number = |text: &str| text[..text.bytes().take_while(u8::is_ascii_digit).count()].parse::<usize>().ok();
-    let points = line.char_indices().filter_map(|(index, letter)| {
-        let stone = |color: Color| Some(Some((color, number(&line[index + letter.len_utf8()..]))));
-        match letter {
-            '●' | 'X' | 'x' => stone(Color::Black),
-            '○' | 'O' | 'o' => stone(Color::White),
-            // A capital letter names an empty point that the legend says more about.
-            _ => (EMPTY_POINTS.contains(letter) || letter.is_ascii_uppercase()).then_some(None),
-        }
-    });
-    Some((i32::try_from(number(line.trim_start())?).ok()?, points.collect()))
-}
-
-/// Whether the line could be nothing but a row of some board.
-pub fn is_row(line: &str) -> bool {
-    line.trim_start().starts_with(|letter: char| letter.is_ascii_digit() || letter == '\u{1b}')
-        && !plain(line).contains(|letter: char| letter.is_alphabetic() && !"XxOo".contains(letter))
-        && row(line).is_some_and(|(_, points)| Size::new(points.len()).is_ok())
-        && !line.contains("....")
-}
-
 pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error> {
-    if !text.seek_game(is_header)? {
+    if !text.seek_game(is_diagram_header)? {
         return Ok(None);
     }
     let (mut rows_due, mut is_under_board) = (None, false);
     let role = |_, line: &str| match rows_due {
         None => {
-            rows_due = width(line).map(Size::side);
+            rows_due = diagram_width(line).map(Size::side);
             Role::Part
         }
         Some(1..) if line.is_empty() => Role::Aside,
@@ -71,7 +25,7 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error>
             Role::Part
         }
         // The letters may be repeated under the last row; anywhere else they start the next board.
-        Some(0) if std::mem::take(&mut is_under_board) && is_header(line) => Role::Aside,
+        Some(0) if std::mem::take(&mut is_under_board) && is_diagram_header(line) => Role::Aside,
         Some(0) if remains_of(line).is_some() => Role::Beyond,
         Some(0) if line.is_empty() => Role::Aside,
         Some(0) if line.contains(" to move") => Role::Enough,
@@ -82,7 +36,8 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error>
 }
 
 fn parse(lines: &[Line], hints: &Hints, warnings: &mut Vec<String>) -> Result<Record, Error> {
-    let (first_line, size) = lines.first().and_then(|(number, line)| Some((*number, width(line)?))).unwrap_or_default();
+    let (first_line, size) =
+        lines.first().and_then(|(number, line)| Some((*number, diagram_width(line)?))).unwrap_or_default();
     let (mut stones, mut labels) = (Vec::<(Point, Stone)>::new(), Vec::new());
     for index in 1..=size.side() {
         let (number, line) = lines.get(index).ok_or_else(|| {
@@ -91,7 +46,7 @@ fn parse(lines: &[Line], hints: &Hints, warnings: &mut Vec<String>) -> Result<Re
         let is_sound = |(label, points): &(i32, Vec<_>)| {
             points.len() == size.side() && (1..=size.side() as i32).contains(label) && !labels.contains(label)
         };
-        let (label, points) = row(line)
+        let (label, points) = diagram_row(line)
             .filter(is_sound)
             .ok_or_else(|| unreadable(*number, format_args!("a row needs its own number and {size} points")))?;
         stones.extend((0..).zip(points).filter_map(|(column, stone)| Some((Point::new(column, label - 1), stone?))));

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::between::{is_comment, remains_of};
+use super::signatures::{is_psq_header, psq_stone};
 use super::text::{Line, Role, excerpt, unreadable};
 use super::{Hints, Text};
 use crate::board::{Color, Point, Size, narrow};
@@ -14,22 +15,6 @@ use crate::rules::{Outcome, Reason, Rule};
 const RENJU_STONE_LIMIT: usize = 200;
 /// More stones than this without a thinking time are a file without times, not an opening.
 const LONGEST_OPENING: usize = 40;
-
-pub fn is_header(line: &str) -> bool {
-    line.trim_start().trim_start_matches('\u{feff}').get(..9).is_some_and(|word| word.eq_ignore_ascii_case("piskvorky"))
-        && line.contains(['x', 'X'])
-        && line.contains(|letter: char| letter.is_ascii_digit())
-}
-
-/// Column and row from 1 at the top left, and the milliseconds if they are given.
-pub fn stone(line: &str) -> Option<(i32, i32, Option<i64>)> {
-    let line = narrow(line);
-    let mut numbers = line.trim().trim_end_matches(',').split(',').map(|number| number.trim().parse::<i64>().ok());
-    let coordinate = |number: i64| number.clamp(-999, 999) as i32;
-    let (x, y) = (coordinate(numbers.next()??), coordinate(numbers.next()??));
-    let time = numbers.next().map_or(Some(None), |time| time.map(Some))?;
-    numbers.next().is_none().then_some((x, y, time))
-}
 
 /// The judge's last line, such as `1,Renju`: the tournament's name.
 fn tournament(line: &str) -> Option<&str> {
@@ -79,7 +64,7 @@ pub struct Games {
 
 impl Games {
     pub fn next(&mut self, text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error> {
-        if !text.seek_game(|line| is_header(line) || (!self.has_header && stone(line).is_some()))? {
+        if !text.seek_game(|line| is_psq_header(line) || (!self.has_header && psq_stone(line).is_some()))? {
             return Ok(None);
         }
         let (mut first, mut has_ended, mut is_after_gap) = (None::<String>, false, false);
@@ -92,7 +77,7 @@ impl Games {
                 is_after_gap = true;
                 Role::Aside
             }
-            Some(first) if is_header(line) || (std::mem::take(&mut is_after_gap) && line == first) => Role::Beyond,
+            Some(first) if is_psq_header(line) || (std::mem::take(&mut is_after_gap) && line == first) => Role::Beyond,
             _ if tournament(line).is_some() => Role::Last,
             _ if has_ended => Role::Beyond,
             _ if is_end_code(line) => {
@@ -104,12 +89,12 @@ impl Games {
         let title = text.between.lines().next_back().unwrap_or_default().trim().to_ascii_lowercase();
         let lines = text.take_game(role)?;
         let (number, first) = &lines[0];
-        if is_header(first) {
+        if is_psq_header(first) {
             self.has_header = true;
             if !has_ended {
                 text.warnings.push(format!("line {number}: the game has no end code, so it may be cut short"));
             }
-        } else if lines.iter().any(|(_, line)| matches!(stone(line), Some((_, _, Some(_))))) {
+        } else if lines.iter().any(|(_, line)| matches!(psq_stone(line), Some((_, _, Some(_))))) {
             let others = "Piskvork's .rec and tables of numbers are not read";
             return Err(unreadable(
                 *number,
@@ -119,7 +104,7 @@ impl Games {
             let message = format!("the columns are {}, and not x,y; give a table with a moves column", excerpt(&title));
             return Err(unreadable(number - 1, message));
         }
-        if let Some(number) = only_gap(&lines).filter(|_| !is_header(first)) {
+        if let Some(number) = only_gap(&lines).filter(|_| !is_psq_header(first)) {
             text.warnings.push(format!(
                 "line {number}: the game is taken to go on after the gap; split the file if it does not"
             ));
@@ -130,7 +115,7 @@ impl Games {
 
 /// The first stone that a gap parts from the one before, unless the file is double-spaced.
 fn only_gap(lines: &[Line]) -> Option<usize> {
-    let is_parted = |pair: &&[Line]| pair[1].0 > pair[0].0 + 1 && stone(&pair[1].1).is_some();
+    let is_parted = |pair: &&[Line]| pair[1].0 > pair[0].0 + 1 && psq_stone(&pair[1].1).is_some();
     let first = lines.windows(2).find(is_parted)?;
     (!lines.windows(2).all(|pair| is_parted(&pair))).then_some(first[1].0)
 }
@@ -142,7 +127,7 @@ fn names(trailer: &[Line]) -> Result<Option<[&str; 2]>, Error> {
     let is_at_fault = |(_, line): &&Line| is_broken_stone(line) || (count != 2 && remains_of(line).is_some());
     if lines.iter().any(|line| is_at_fault(&line)) || (count > 2 && count < trailer.len()) {
         // Where stones follow, the line that breaks them off is the one to mend.
-        let goes_on = lines.iter().any(|(_, line)| stone(line).is_some());
+        let goes_on = lines.iter().any(|(_, line)| psq_stone(line).is_some());
         let (number, line) = lines.iter().find(is_at_fault).filter(|_| !goes_on).unwrap_or(&lines[0]);
         let advice = "write column,row,milliseconds, and at most two names after the stones";
         return Err(unreadable(*number, format_args!("{} is not a stone; {advice}", excerpt(line))));
@@ -151,7 +136,7 @@ fn names(trailer: &[Line]) -> Result<Option<[&str; 2]>, Error> {
 }
 
 fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
-    let header = lines.first().filter(|(_, line)| is_header(line));
+    let header = lines.first().filter(|(_, line)| is_psq_header(line));
     let size_of = |(number, line): &Line| {
         line[9..]
             .split(',')
@@ -162,7 +147,7 @@ fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
             .map_err(|error| unreadable(*number, error))
     };
     let body = &lines[usize::from(header.is_some())..];
-    let stones: Vec<(i32, i32, Option<i64>)> = body.iter().map_while(|(_, line)| stone(line)).collect();
+    let stones: Vec<(i32, i32, Option<i64>)> = body.iter().map_while(|(_, line)| psq_stone(line)).collect();
     let trailer = &body[stones.len()..];
     let event = trailer.iter().find_map(|(_, line)| tournament(line));
     let mut record = hints.record(header.map(size_of).transpose()?, event.and_then(rule_of));
@@ -199,7 +184,7 @@ pub fn write(record: &Record, stones: &[Point]) -> String {
             // A name must not pass for a stone, an end code or a header.
             let is_ambiguous =
                 narrow(&name).trim().starts_with(|letter: char| letter.is_ascii_digit() || "+-".contains(letter))
-                    || is_header(&name)
+                    || is_psq_header(&name)
                     || is_broken_stone(name.trim())
                     || is_comment(&name);
             let _ = writeln!(

@@ -2,42 +2,13 @@
 
 use std::io::{BufRead, Read};
 
-use encoding_rs::Encoding;
-
 use super::decode::{read_failure, unzipped};
 use super::detect::{Kind, declared_encoding, detect, refuse_foreign};
-use super::{Decoder, Doubt, Text, binary, c5, diagram, json, movelist, playok, psq, renjunet, sgf, table};
-use crate::board::Size;
+use super::{
+    Decoder, Doubt, Hints, Text, binary, c5, diagram, json, movelist, playok, psq, renjunet, renlib, sgf, table,
+};
 use crate::error::{Error, ErrorCode, Remedy};
-use crate::game::{Object, Origin, Record};
-use crate::rules::Rule;
-
-/// What the user says about records that may not say it themselves.
-#[derive(Clone, Debug, Default)]
-pub struct Hints {
-    pub rule: Option<Rule>,
-    pub size: Option<Size>,
-    pub override_rule: Option<Rule>,
-    pub encoding: Option<&'static Encoding>,
-    /// The Gomocup judge puts the winner in the file's name.
-    pub file_name: String,
-    /// Whether the source is a pipe, whose writer may wait for the answer to one game before it sends the next.
-    pub is_live: bool,
-}
-
-impl Hints {
-    /// An empty record with the size and rule that the file states, else those of the flags, else the defaults.
-    pub(super) fn record(&self, size: Option<Size>, rule: Option<Rule>) -> Record {
-        fn settle<T: Default>(stated: Option<T>, flag: Option<T>) -> (T, Origin) {
-            let given = stated.map(|value| (value, Origin::Record)).or(flag.map(|value| (value, Origin::Flag)));
-            given.unwrap_or((T::default(), Origin::Assumed))
-        }
-        let (size, size_origin) = settle(size, self.size);
-        let (rule, rule_origin) =
-            settle(rule.filter(|_| self.override_rule.is_none()), self.override_rule.or(self.rule));
-        Record { size_origin, rule_origin, ..Record::new(size, rule) }
-    }
-}
+use crate::game::{Object, Record};
 
 /// What a format that is read line by line remembers between games.
 #[derive(Default)]
@@ -76,13 +47,13 @@ impl<'a> Reader<'a> {
         let mut bytes = unzipped(source)?;
         let head = bytes.fill_buf().map_err(read_failure)?;
         if let Some(kind) = binary::detect(head, &hints.file_name) {
-            let binary::Loaded { record, doubt, warning } = binary::load(bytes, kind, &hints)?;
+            let renlib::Loaded { record, doubt, warning } = binary::load(bytes, kind, &hints)?;
             let parser = Parser::Binary(Some(Box::new(record)), doubt, warning.into_iter().collect());
             return Ok(Reader { parser, kind, hints, early_fault: None, has_yielded: false, is_done: false });
         }
         refuse_foreign(head, hints.encoding.is_some())?;
         let declared = declared_encoding(head);
-        let mut text = Text::new(Decoder::of(bytes, hints.encoding, declared));
+        let mut text = Text::new(Decoder::of(bytes, hints.encoding, declared)?);
         text.is_live = hints.is_live;
         let Some(kind) = detect(&mut text) else {
             let what =

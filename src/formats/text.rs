@@ -2,9 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use encoding_rs::UTF_8;
-
-use super::decode::{Decoder, Doubt, read_failure};
+use super::decode::{Decoder, Doubt};
 use crate::error::{Error, ErrorCode};
 
 /// The most text that one game of JSON or SGF may take, with all its variations.
@@ -48,12 +46,9 @@ pub type Line = (usize, String);
 
 pub struct Text<'a> {
     decoder: Decoder<'a>,
-    /// Checks the decoder's output, and joins a character that two pieces share.
-    utf8: encoding_rs::Decoder,
     buffer: String,
     start: usize,
     is_after_return: bool,
-    is_damaged: bool,
     is_finished: bool,
     /// Whether the first line ended in `\r\n`, once one has ended.
     pub has_crlf: Option<bool>,
@@ -73,11 +68,9 @@ impl<'a> Text<'a> {
     pub fn new(decoder: Decoder<'a>) -> Text<'a> {
         Text {
             decoder,
-            utf8: UTF_8.new_decoder_without_bom_handling(),
             buffer: String::new(),
             start: 0,
             is_after_return: false,
-            is_damaged: false,
             is_finished: false,
             has_crlf: None,
             is_live: false,
@@ -90,10 +83,7 @@ impl<'a> Text<'a> {
 
     /// About the text that has been taken in so far.
     pub fn doubt(&self) -> Option<Doubt> {
-        match self.decoder.encoding() {
-            (encoding, true) => Some(Doubt::Guessed(encoding)),
-            (encoding, false) => self.is_damaged.then_some(Doubt::Damaged(encoding)),
-        }
+        self.decoder.doubt
     }
 
     /// The text in hand that has not been consumed.
@@ -111,16 +101,8 @@ impl<'a> Text<'a> {
             return false;
         }
         self.buffer.drain(..std::mem::take(&mut self.start));
-        let bytes = match self.decoder.fill_buf() {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return true,
-            read => read.map_err(|error| self.failure = Some(read_failure(error))).unwrap_or_default(),
-        };
-        self.is_finished = bytes.is_empty();
-        let mut piece = String::with_capacity(self.utf8.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-        let (_, count, is_malformed) = self.utf8.decode_to_string(bytes, &mut piece, self.is_finished);
-        self.decoder.consume(count);
-        let was_replaced = self.decoder.encoding().0 != UTF_8 && piece.contains(char::REPLACEMENT_CHARACTER);
-        self.is_damaged |= is_malformed || was_replaced;
+        let piece = self.decoder.piece().map_err(|error| self.failure = Some(error)).unwrap_or_default();
+        self.is_finished = self.decoder.is_finished;
         if self.has_crlf.is_none() {
             let follows_return = |end: usize| piece[..end].ends_with('\r') || (end == 0 && self.is_after_return);
             self.has_crlf = piece.find('\n').map(follows_return);

@@ -5,6 +5,7 @@ mod annotations;
 mod cut;
 mod object;
 mod opening;
+mod problem;
 mod record;
 mod referee;
 mod remarks;
@@ -20,8 +21,9 @@ pub use object::{Object, respaced};
 pub use opening::{
     ActionKind, Likeness, Next, Opening, OpeningRule, OpeningState, RenjuOpening, Seat, Stated, likeness,
 };
+pub use problem::Problem;
 pub use record::{OPENING_PLIES, Origin, Record, Setup, UndoAllowance};
-pub use referee::{Problem, Ruling, Verdict, referee};
+pub use referee::{Ruling, Verdict, referee};
 pub use remarks::remarks;
 pub use report::State;
 pub use steps::Game;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use super::read::{moves, need, parse, take, wrong};
+use super::values::{moves, need, parse, take, wrong};
 use crate::board::{Move, Point};
 use crate::error::{Error, ErrorCode};
 use crate::formats::sgf;
@@ -12,11 +12,6 @@ use crate::game::{Action, Annotations, Choice, NodeId, Object, Offers, Problem, 
 
 /// No opening rule has half as many decisions.
 const MOST_CHOICES: usize = 16;
-
-/// Whether `key` is one that a note must give in our shape.
-pub fn is_note_key(key: &str) -> bool {
-    matches!(key, "comment" | "sgf" | "variations")
-}
 
 /// Removes the notes from the unknown keys, each with its node. Keys that are not a ply of this game stay.
 pub fn take_notes(record: &mut Record) -> Vec<(NodeId, String)> {

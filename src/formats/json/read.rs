@@ -1,13 +1,11 @@
 //! A JSON object to a record.
 
-use std::borrow::Cow;
-
 use clap::ValueEnum;
-use serde::Deserialize;
 
-use super::{ASSUMED_RULE, FORMAT, notes};
+use super::notes;
+use super::values::{ASSUMED_RULE, FORMAT, bad, moves, need, take};
 use crate::board::{ByColor, Color, Move, Point, Size};
-use crate::error::{Error, ErrorCode, Remedy};
+use crate::error::{Error, Remedy};
 use crate::formats::Hints;
 use crate::formats::text::excerpt;
 use crate::game::{Object, Opening, OpeningRule, Origin, Record, Setup, UndoAllowance};
@@ -15,48 +13,6 @@ use crate::rules::{Outcome, Reason, Rule};
 
 const KEYS: [&str; 11] =
     ["format", "size", "rule", "moves", "result", "setup", "players", "undo", "opening", "info", "notes"];
-
-fn bad(message: impl Into<String>) -> Error {
-    ErrorCode::Unreadable.because(message)
-}
-
-pub(super) fn wrong(key: &str, json: &str, wanted: &str) -> Error {
-    let found: String = json.chars().take(30).collect();
-    bad(format!("`{key}` is {found}, but must be {wanted}"))
-}
-
-pub(super) fn parse<'a, T: Deserialize<'a>>(key: &str, json: &'a str, wanted: &str) -> Result<T, Error> {
-    // Other programs write a whole number as 3.0 or "3".
-    let whole = json.trim_matches('"').trim_end_matches(".0");
-    let as_whole = || whole.parse::<u32>().ok().and_then(|_| serde_json::from_str(whole).ok());
-    serde_json::from_str(json).ok().or_else(as_whole).ok_or_else(|| wrong(key, json, wanted))
-}
-
-/// Removes a key and reads its value.
-pub(super) fn take<T: for<'a> Deserialize<'a>>(
-    object: &mut Object,
-    key: &str,
-    wanted: &str,
-) -> Result<Option<T>, Error> {
-    let value = object.take(key).map(|json| parse(key, &json, wanted)).transpose()?;
-    if object.get(key).is_some() { Err(bad(format!("`{key}` is given twice; keep one"))) } else { Ok(value) }
-}
-
-pub(super) fn need<T: for<'a> Deserialize<'a>>(object: &mut Object, key: &str, wanted: &str) -> Result<T, Error> {
-    take(object, key, wanted)?.ok_or_else(|| bad(format!("`{key}` is missing; it must be {wanted}")))
-}
-
-/// A string that borrows from the JSON where it can.
-#[derive(Deserialize)]
-struct Token<'a>(#[serde(borrow)] Cow<'a, str>);
-
-pub(super) fn moves(key: &str, json: &str) -> Result<Vec<Move>, Error> {
-    let tokens: Vec<Token<'_>> = parse(key, json, "a list of points such as [\"h8\", \"i9\"]")?;
-    let read = |(index, token): (usize, &Token<'_>)| {
-        token.0.parse().map_err(|error| bad(format!("item {} of `{key}`: {error}", index + 1)))
-    };
-    tokens.iter().enumerate().map(read).collect()
-}
 
 pub fn from_object(mut object: Object, hints: &Hints) -> Result<Record, Error> {
     if let Some(key) = KEYS.iter().find(|&key| object.0.iter().filter(|(name, _)| name == key).count() > 1) {

@@ -1,6 +1,7 @@
 //! A record to a JSON object.
 
-use super::{ASSUMED_RULE, FORMAT, notes};
+use super::notes;
+use super::values::{ASSUMED_RULE, FORMAT};
 use crate::board::Color;
 use crate::game::{Object, Origin, Record, respaced};
 

@@ -2,17 +2,23 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{
+use super::layout::{
     ENCODING_KEY, HAS_COMMENT, HAS_EXTENSION, HAS_LABEL, HAS_OLD_COMMENT, HAS_SIBLING, HEADER_BYTES, IS_LEAF,
     IS_MARKED, IS_NO_MOVE, IS_START, MAGIC, START_PROPERTY, TITLE_END, VERSION, move_of,
 };
 use crate::board::{Move, Size};
 use crate::error::{Error, ErrorCode};
-use crate::formats::binary::Loaded;
-use crate::formats::decode::{PIECE, settle};
+use crate::formats::decode::{PIECE, guess};
 use crate::formats::{Doubt, Hints};
-use crate::game::{Annotations, Bearing, Property, Tree};
+use crate::game::{Annotations, Bearing, Property, Record, Tree};
 use crate::rules::{Board, Rule};
+
+/// A record that was read whole, and what there is to say of it.
+pub struct Loaded {
+    pub record: Record,
+    pub doubt: Option<Doubt>,
+    pub warning: Option<String>,
+}
 
 fn damaged(offset: usize, what: &str) -> Error {
     ErrorCode::Unreadable.because(format!("byte {offset}: {what}, so the library is damaged; copy it again"))
@@ -84,7 +90,7 @@ impl Texts {
         let nodes = nodes.map_while(Result::ok).filter(|node| node.flags & HAS_OLD_COMMENT == 0);
         let texts = nodes.flat_map(|node| [node.comment, node.label]).flatten().filter(|text| !text.is_ascii());
         let sample: Vec<u8> = texts.flat_map(|text| [text, b"\n"]).flatten().copied().take(PIECE).collect();
-        let (encoding, is_guess) = settle(&sample, named, None);
+        let (encoding, is_guess) = named.map_or_else(|| guess(&sample, None), |named| (named, false));
         Texts { encoding, doubt: is_guess.then_some(Doubt::Guessed(encoding)) }
     }
 

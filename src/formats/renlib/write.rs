@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{
+use super::layout::{
     ENCODING_KEY, HAS_COMMENT, HAS_EXTENSION, HAS_LABEL, HAS_SIBLING, HEADER_BYTES, IS_LEAF, IS_MARKED, IS_NO_MOVE,
     IS_START, MAGIC, START_PROPERTY, TITLE_END, VERSION, byte_of,
 };

@@ -7,7 +7,6 @@ use super::controls::{self, Controls, is_carried, restored};
 use super::lexer::{Lexer, RawProperty, Token, mended, push_text, unescaped};
 use super::points::{plain_point, push_point, push_points};
 use crate::board::{Point, Size};
-use crate::formats::json::is_note_key;
 use crate::game::{Annotations, Bearing, Mark, Object, Property, Quality};
 
 const MARKS: [(Mark, &str); 4] =
@@ -97,6 +96,11 @@ impl Gathered {
         node.marks.sort_by_key(|&(mark, _)| mark);
         node
     }
+}
+
+/// Whether `key` is one that a note of the JSON file must give in our shape.
+pub fn is_note_key(key: &str) -> bool {
+    matches!(key, "comment" | "sgf" | "variations")
 }
 
 fn label(size: Size, value: &str) -> Option<(Point, String)> {

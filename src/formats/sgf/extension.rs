@@ -3,6 +3,7 @@
 //! Version 0.1.0 also copied there any text that held a control character, and the decisions of an opening. Such a
 //! copy counts only while the standard property still says the same, so that an edit to that is never reverted.
 
+use super::annotations::is_note_key;
 use super::terms;
 use crate::board::{ByColor, Color};
 use crate::error::{Error, ErrorCode};
@@ -88,7 +89,7 @@ fn add_notes(record: &mut Record) {
         let copy = note.take("comment").and_then(|json| serde_json::from_str::<String>(&json).ok());
         annotations.comment =
             copy.filter(|copy| is_copy_of(copy, annotations.comment.as_ref())).or(annotations.comment.take());
-        note.0.retain(|(key, _)| !json::is_note_key(key));
+        note.0.retain(|(key, _)| !is_note_key(key));
         annotations.unknown.0.append(&mut note.0);
     }
 }

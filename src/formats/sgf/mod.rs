@@ -4,6 +4,7 @@
 mod annotations;
 mod controls;
 mod extension;
+mod header;
 mod lexer;
 mod nodes;
 mod other_games;
@@ -11,6 +12,7 @@ mod points;
 mod read;
 mod renju;
 mod scan;
+mod sequence;
 mod terms;
 mod write;
 
@@ -18,5 +20,6 @@ pub use annotations::{read_properties, write_properties};
 pub use nodes::read_variation;
 pub use read::next;
 pub use scan::{nests_too_deep, starts_here};
+pub use sequence::variation_text;
 pub use terms::rule as rule_named;
-pub use write::{to_sgf, variation_text};
+pub use write::to_sgf;

@@ -5,9 +5,9 @@
 
 use super::annotations::{Gathered, STONES, bearing_at_root};
 use super::controls;
+use super::header::Header;
 use super::lexer::{Lexer, RawProperty, Token};
 use super::points::turn;
-use super::read::Header;
 use super::scan::check_whole;
 use crate::board::{Color, Move, Size};
 use crate::error::{Error, ErrorCode};

@@ -5,7 +5,6 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::table::steps;
 use crate::board::Size;
 use crate::error::{Error, ErrorCode};
 use crate::rules::Rule;
@@ -77,11 +76,6 @@ impl OpeningRule {
             ["rif", ..] => Some(OpeningRule::Rif),
             _ => None,
         })
-    }
-
-    /// Whether the players may change colours.
-    pub fn swaps(self) -> bool {
-        steps(self).iter().any(|step| step.is_swap())
     }
 
     /// Whether this is one of Renju's own opening rules.

@@ -36,6 +36,24 @@ impl Seat {
     }
 }
 
+/// The opening rule of one game. Its decisions are nodes of the game's tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Opening {
+    pub rule: OpeningRule,
+    /// The players' names, the opener's first.
+    pub seats: Option<[String; 2]>,
+}
+
+impl Opening {
+    pub fn new(rule: OpeningRule) -> Opening {
+        Opening { rule, seats: None }
+    }
+
+    pub fn seat_name(&self, seat: Seat) -> Option<&str> {
+        self.seats.as_ref().map(|seats| seats[seat as usize].as_str()).filter(|name| !name.is_empty())
+    }
+}
+
 impl Serialize for Seat {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_u8(self.number())

@@ -62,6 +62,14 @@ impl Step {
     }
 }
 
+impl OpeningRule {
+    /// Whether the players may change colours.
+    #[doc(hidden)]
+    pub fn swaps(self) -> bool {
+        steps(self).iter().any(|step| step.is_swap())
+    }
+}
+
 #[rustfmt::skip]
 pub(super) const fn steps(rule: OpeningRule) -> &'static [Step] {
     match rule {

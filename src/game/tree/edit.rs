@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::{Node, NodeId, Packed, Tree};
+use super::nodes::{Node, NodeId, Packed, Tree};
 use crate::board::Move;
 use crate::game::{Action, Choice};
 

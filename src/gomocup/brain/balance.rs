@@ -3,13 +3,25 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use super::thinking::near_stones;
 use crate::board::Point;
 use crate::engine::{Analysis, Candidate, Engine, Limits, Request, Score};
 use crate::rules::Board;
 
 /// How many lines each round searches, and with how many nodes each.
 const ROUNDS: [(usize, u64); 6] = [(96, 100), (48, 600), (24, 4_000), (12, 25_000), (6, 120_000), (3, 600_000)];
+/// With points blocked, the moves considered lie this close to a stone, or to the centre of an empty board.
+const NEAR: i32 = 3;
+
+/// Those of `points` that are near the stones, or all if none is.
+pub(super) fn near_stones(board: &Board, points: Vec<Point>) -> Vec<Point> {
+    let mut anchors: Vec<Point> = board.grid().stones().map(|(point, _)| point).collect();
+    if anchors.is_empty() {
+        anchors.push(board.size().centre());
+    }
+    let gap = |point: &Point| anchors.iter().map(|anchor| anchor.distance(*point)).min().unwrap_or(0);
+    let reach = points.iter().map(gap).min().unwrap_or(0).max(NEAR);
+    points.into_iter().filter(|point| gap(point) <= reach).collect()
+}
 
 pub struct Balancer<'a> {
     pub engine: &'a mut Engine,

@@ -4,92 +4,24 @@ mod balance;
 mod lacking;
 mod messages;
 mod openings;
+mod state;
 mod stones;
 mod thinking;
 
-use std::collections::HashSet;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use self::lacking::{Lack, Tail};
+use self::lacking::Lack;
 pub use self::messages::Listener;
-use self::openings::SoosyrvStep;
+pub use self::state::Brain;
+use self::state::{Listing, Reply, SoosyrvStep, say};
 use self::stones::{Owner, Stones};
 use self::thinking::Breadth;
-use super::info::{Info, LARGEST_TABLE_BYTES};
+use super::info::LARGEST_TABLE_BYTES;
 use super::wire::{numbers, points};
 use crate::board::{Point, Size};
 use crate::parallel::all_cores;
-use crate::player::{Chance, Player};
-
-/// The command whose points are being listed until `DONE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Listing {
-    Board,
-    SilentBoard,
-    Swap2,
-    Soosyrv(SoosyrvStep),
-    Block,
-    Unblock,
-}
-
-/// The lines to answer, or the complaint for an `ERROR` line.
-type Reply = Result<Vec<String>, String>;
-
-fn say(line: impl Into<String>) -> Reply {
-    Ok(vec![line.into()])
-}
-
-#[derive(Debug)]
-pub struct Brain {
-    info: Info,
-    /// `None` until `START`.
-    stones: Option<Stones>,
-    /// Points that the next move must avoid, as the protocol writes them, since they outlast `START`.
-    blocked: HashSet<(i32, i32)>,
-    listing: Option<Listing>,
-    /// The first bad line of the listing, which `DONE` reports.
-    complaint: Option<String>,
-    /// What is still to come of a command that we lack.
-    skipping: Option<Tail>,
-    /// With the size of table that was wanted of it.
-    player: Option<(usize, Player)>,
-    chance: Chance,
-    stop: Arc<AtomicBool>,
-    listener: Option<Listener>,
-    asked: Instant,
-    is_ended: bool,
-}
 
 impl Brain {
-    /// A search ends at once while `stop` is set, which is for the caller to do on `YXSTOP`.
-    pub fn new(stop: Arc<AtomicBool>, chance: Chance) -> Brain {
-        Brain {
-            info: Info::default(),
-            stones: None,
-            blocked: HashSet::new(),
-            listing: None,
-            complaint: None,
-            skipping: None,
-            player: None,
-            chance,
-            stop,
-            listener: None,
-            asked: Instant::now(),
-            is_ended: false,
-        }
-    }
-
-    /// Where the lines go that are due while a search runs.
-    pub fn with_listener(self, listener: Listener) -> Brain {
-        Brain { listener: Some(listener), ..self }
-    }
-
-    pub fn is_ended(&self) -> bool {
-        self.is_ended
-    }
-
     pub fn hear(&mut self, line: &str) -> Vec<String> {
         let line = line.trim();
         if line.is_empty() || self.skips(line) {
@@ -206,18 +138,6 @@ impl Brain {
             self.player.iter_mut().for_each(|(_, player)| player.engine.clear());
         }
         size.map_or(Err("boards are square, from 5 to 22".to_owned()), |_| say("OK"))
-    }
-
-    fn stones(&self) -> Result<&Stones, String> {
-        self.stones.as_ref().ok_or_else(|| "send START first".to_owned())
-    }
-
-    fn stones_mut(&mut self) -> Result<&mut Stones, String> {
-        self.stones.as_mut().ok_or_else(|| "send START first".to_owned())
-    }
-
-    fn size(&self) -> Result<Size, String> {
-        self.stones().map(Stones::size)
     }
 
     fn one_point(&self, text: &str) -> Result<Point, String> {

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use super::state::{Brain, Reply, SoosyrvStep, say};
 use super::stones::Owner;
 use super::thinking::Breadth;
-use super::{Brain, Reply, say};
 use crate::board::Point;
 use crate::engine::Request;
 use crate::game::{Action, Choice, Game, OpeningRule};
@@ -13,17 +13,6 @@ use crate::rules::Rule;
 
 /// Yixin-Board allows 2,000 s a turn, and has no button that stops a step of an opening.
 const LONGEST_YIXIN_STEP: Duration = Duration::from_secs(5);
-
-/// What Yixin-Board asks, in its order. A number is how many fifth moves were declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SoosyrvStep {
-    Start,
-    FirstSwap,
-    Fourth,
-    SecondSwap(usize),
-    Offer(usize),
-    Select,
-}
 
 fn stones_of(actions: &[Action]) -> Vec<Point> {
     actions.iter().filter_map(|action| action.point()).collect()

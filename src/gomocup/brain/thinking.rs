@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::balance::Balancer;
+use super::balance::{Balancer, near_stones};
 use super::messages::Reporter;
+use super::state::{Brain, Reply};
 use super::stones::Owner;
-use super::{Brain, Reply};
 use crate::board::Point;
 use crate::engine::{Analysis, Limits, Request};
 use crate::gomocup::wire::{pass_point, spell};
@@ -15,8 +15,6 @@ use crate::rules::Board;
 
 /// How fast a new table is taken to be made, with room to spare.
 const TABLE_BYTES_PER_MICROSECOND: u128 = 200;
-/// With points blocked, the moves considered lie this close to a stone, or to the centre of an empty board.
-const NEAR: i32 = 3;
 
 /// How many moves get a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,17 +23,6 @@ pub enum Breadth {
     Several(usize),
     /// Every legal point, which shows the ones that lose.
     Every,
-}
-
-/// Those of `points` that are near the stones, or all if none is.
-pub(super) fn near_stones(board: &Board, points: Vec<Point>) -> Vec<Point> {
-    let mut anchors: Vec<Point> = board.grid().stones().map(|(point, _)| point).collect();
-    if anchors.is_empty() {
-        anchors.push(board.size().centre());
-    }
-    let gap = |point: &Point| anchors.iter().map(|anchor| anchor.distance(*point)).min().unwrap_or(0);
-    let reach = points.iter().map(gap).min().unwrap_or(0).max(NEAR);
-    points.into_iter().filter(|point| gap(point) <= reach).collect()
 }
 
 impl Brain {
