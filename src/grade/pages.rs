@@ -1,11 +1,14 @@
 //! The data of the report's page and of the puzzles' page.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
+use serde_json::Value;
 
 use super::{Checked, Decision, Goal, Profile, Puzzle, Tag};
 use crate::board::{Move, Point, Size};
 use crate::game::Setup;
-use crate::render::{page_data, page_game};
+use crate::render::{page_data, page_line, page_report};
 
 #[derive(Serialize)]
 struct Findings<'a> {
@@ -13,6 +16,8 @@ struct Findings<'a> {
     checked: &'a Checked,
     /// Who made each decision, and what it was.
     deeds: Vec<String>,
+    /// The lines to step through, such as `better-12` and `reply-12` for move 12.
+    lines: BTreeMap<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -40,7 +45,18 @@ struct Exercise<'a> {
 pub fn page_of_game(checked: &Checked) -> String {
     let deed = |decision: &Decision| format!("{} {}", decision.player(), decision.deed());
     let deeds = checked.review.iter().flat_map(|review| &review.decisions).map(deed).collect();
-    page_game(&checked.place(), checked.game.as_deref(), serde_json::to_value(Findings { checked, deeds }).ok())
+    let boards: Vec<_> = checked.game.iter().flat_map(|game| game.boards()).collect();
+    let mut lines = BTreeMap::new();
+    let grades = checked.review.iter().flat_map(|review| &review.grades);
+    for grade in grades.filter(|grade| grade.label.is_error() || grade.comment.is_some()) {
+        let better = if grade.best == grade.turn { &[][..] } else { &grade.best_line };
+        for (name, from, moves) in [("better", grade.ply - 1, better), ("reply", grade.ply, &grade.refutation)] {
+            if let Some(board) = boards.get(from).filter(|_| !moves.is_empty()) {
+                lines.insert(format!("{name}-{}", grade.ply), page_line(board.clone(), moves));
+            }
+        }
+    }
+    page_report(&checked.place(), checked.game.as_deref(), &Findings { checked, deeds, lines })
 }
 
 pub fn page_of_players(players: &[Profile]) -> String {

@@ -9,8 +9,7 @@ mod svg;
 mod text;
 
 pub use caption::{printable, seat_label, status};
-pub use page::{data as page_data, page_end, page_game, page_start, puzzle_page_end, puzzle_page_start};
-pub use page::{tree_page_end, tree_page_game, tree_page_start};
+pub use page::{page_data, page_end, page_line, page_report, page_start, page_tree};
 pub use png::to_png;
 pub use scene::{Mark, Scene, View};
 pub use svg::to_svg;

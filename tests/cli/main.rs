@@ -12,6 +12,7 @@ mod library;
 mod manual;
 mod matches;
 mod openings;
+mod pages;
 mod pipes;
 mod proofs;
 mod protocol;

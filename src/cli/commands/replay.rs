@@ -8,7 +8,7 @@ use crate::arena::parse_duration;
 use crate::dataset::{Episode, GameId};
 use crate::formats::{Format, Kind};
 use crate::game::State;
-use crate::render::{Scene, to_text, tree_page_end, tree_page_game, tree_page_start};
+use crate::render::{Scene, page_end, page_start, page_tree, to_text};
 use crate::{Error, Game, store};
 use clap::ValueEnum;
 
@@ -122,13 +122,13 @@ impl Args {
         let format = match product {
             Some(Product::Html) => {
                 let mut output = Output::report(console, path, self.force)?;
-                output.write(tree_page_start().as_bytes())?;
+                output.write(page_start().as_bytes())?;
                 let add = |place: &Place, _, game: Game| {
-                    output.write(tree_page_game(&place.to_string(), &game.tail(from))?.as_bytes())
+                    output.write(page_tree(&place.to_string(), &game.tail(from))?.as_bytes())
                 };
                 let is_kept = self.each_cut(console, input, add)?;
                 return if is_kept {
-                    output.write(tree_page_end().as_bytes()).and_then(|()| output.commit())
+                    output.write(page_end().as_bytes()).and_then(|()| output.commit())
                 } else {
                     Ok(())
                 };

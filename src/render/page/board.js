@@ -27,8 +27,8 @@ class Board {
     svg.setAttribute("viewBox", `-0.2 -0.2 ${size + 1.4} ${size + 1.4}`);
     for (let line = 1; line <= size; line++) {
       add(svg, "path", { d: `M1 ${line}H${size}M${line} 1V${size}`, stroke: "#5c431c", "stroke-width": 0.03 });
-      add(svg, "text", { x: line, y: size + 0.8, fill: "#3d2c12", "font-size": 0.4 }, String.fromCharCode(96 + line));
-      add(svg, "text", { x: 0.2, y: line, fill: "#3d2c12", "font-size": 0.4 }, size + 1 - line);
+      add(svg, "text", { x: line, y: size + 0.8, fill: "#3d2c12", "font-size": 0.45 }, String.fromCharCode(96 + line));
+      add(svg, "text", { x: 0.2, y: line, fill: "#3d2c12", "font-size": 0.45 }, size + 1 - line);
     }
   }
 
@@ -48,12 +48,14 @@ class Board {
     const [cx, cy] = this.spot(point);
     const [fill, ink] = color === "black" ? ["#151515", "#fff"] : ["#fafafa", "#111"];
     add(this.svg, "circle", { class: "stone", cx, cy, r: 0.45, fill, opacity, stroke: ring ?? "#333", "stroke-width": ring ? 0.1 : 0.03 });
-    add(this.svg, "text", { x: cx, y: cy, fill: ink, "font-size": 0.44 }, label);
+    add(this.svg, "text", { x: cx, y: cy, fill: ink, "font-size": label > 99 ? 0.4 : 0.5 }, label);
   }
 
-  // Numbered moves that were not played, the first by `color`.
-  line(points, color) {
-    points.forEach((point, index) => this.stone(point, index % 2 ? other(color) : color, { label: index + 1, ring: INKS.advice, opacity: 0.85 }));
+  // Text on an empty point.
+  label(point, text, stroke = "none") {
+    const [x, y] = this.spot(point);
+    add(this.svg, "circle", { class: "label", cx: x, cy: y, r: 0.36, fill: "#f6e3b8", stroke, "stroke-width": 0.06 });
+    add(this.svg, "text", { x, y, fill: "#111", "font-size": text.length > 2 ? 0.28 : 0.42 }, [...text].slice(0, 4).join(""));
   }
 
   // A forbidden point.

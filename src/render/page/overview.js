@@ -1,7 +1,7 @@
 // The first screen of a page of many games: the players, the chosen player's profile, and the games.
 const [overview] = dataOf("overview");
 const accuracyOf = (standing) => (standing?.accuracy == null ? "–" : `${standing.accuracy.toFixed(1)}%`);
-const nameIn = (entry, color) => entry.game?.players[color]?.trim() || `(${NAMES[color]}, unnamed)`;
+const nameIn = (entry, color) => entry.players?.[color]?.trim() || `(${NAMES[color]}, unnamed)`;
 const RESULTS = ["Games", "Won", "Drawn", "Lost", "Accuracy"];
 const resultsOf = (standing) => [standing.games, standing.wins, standing.draws, standing.losses, accuracyOf(standing)];
 const OPENINGS_SHOWN = 12;
@@ -57,10 +57,9 @@ function storyOf({ review }) {
 // `chosen` is an index among the players, if one is chosen.
 function drawOverview(chosen) {
   const { players } = overview;
-  const [section, profile] = [emptied("overview"), players.length === 1 ? players[0] : players[chosen]];
-  const own = entries.filter((entry) => !profile || players.length === 1 || (entry.game && COLORS.some((color) => nameIn(entry, color) === profile.player)));
-  document.title = byId("title").textContent = profile?.player ?? "Overview";
-  byId("subtitle").textContent = `${own.length} ${own.length === 1 ? "game" : "games"}`;
+  const [section, profile] = [byId("overview"), players.length === 1 ? players[0] : players[chosen]];
+  const own = entries.filter((entry) => !profile || players.length === 1 || (entry.players && COLORS.some((color) => nameIn(entry, color) === profile.player)));
+  entitle(profile?.player ?? "Overview", [counted(own.length, "game", "games")]);
   if (profile) addProfile(section, profile);
   else {
     const row = (one, index) => [link(one.player, `player=${index + 1}`), ...resultsOf(one), one.inaccuracies ?? "–", one.mistakes ?? "–", one.blunders ?? "–"];
@@ -70,26 +69,6 @@ function drawOverview(chosen) {
     const result = review.board_result ?? review.claimed_result;
     return result ? ({ black: "1–0", white: "0–1" }[result.winner] ?? "½–½") : "";
   };
-  const row = (entry) => [link(`${entry.number}. ${nameOf(entry)}`, `game=${entry.number}`), score(entry), ...COLORS.map((color) => accuracyOf(entry.review.players?.[color])), storyOf(entry)];
+  const row = (entry) => [link(captionOf(entry), `game=${entry.number}`), score(entry), ...COLORS.map((color) => accuracyOf(entry.review.players?.[color])), storyOf(entry)];
   addTable(section, ["Game", "Result", "Black", "White", "Decided"], own.map(row)).classList.add("games");
 }
-
-// The address says what is shown, so that the browser's Back button and links work.
-function route() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  const hasOverview = Boolean(overview) && entries.length > 1;
-  const entry = entries[asked.get("game") - 1] ?? (hasOverview ? null : (entries[0] ?? { title: "No game could be read" }));
-  byId("overview").hidden = Boolean(entry);
-  byId("home").hidden = !hasOverview || (!entry && !asked.has("player"));
-  byId("games").hidden = !entry || entries.length < 2;
-  document.querySelector("main").hidden = !entry?.game;
-  game = null;
-  scrollTo(0, 0);
-  if (entry) open(entry, asked.has("move") ? Number(asked.get("move")) || 0 : null);
-  else drawOverview(asked.get("player") - 1);
-}
-
-entries.forEach((entry) => add(byId("games"), "option", {}, `${entry.number}. ${nameOf(entry)}`));
-byId("games").onchange = (event) => (location.hash = `game=${event.target.selectedIndex + 1}`);
-addEventListener("hashchange", route);
-route();

@@ -1,7 +1,8 @@
-const games = dataOf("game");
 const BRANCH_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const isPlaced = (step) => Boolean(step.move) && step.move !== "pass";
 
-// A game's nodes by their depth-first number. The main line is nodes 0 to `end`.
+// A game, a library or a proof. Its nodes go by their depth-first number, and the main line is nodes 0 to `end`.
+// A line is named by each step's `choice`: the branch's index, or the point of a defence that a proof leaves out.
 class Tree {
   constructor(game) {
     Object.assign(this, game);
@@ -30,210 +31,123 @@ class Tree {
     return this.turns[node] === "b" ? "black" : "white";
   }
 
-  factsOf(node) {
-    return this.facts[node] ?? {};
-  }
-
   hasChildren(node) {
     return this.depths[node + 1] > this.depths[node];
   }
 
   // The node that goes on from this position: itself, or for a leaf, one that another order of moves reaches.
   source(node) {
-    const isOpenLeaf = !this.hasChildren(node) && !this.factsOf(node).outcome && node !== this.end;
+    const isOpenLeaf = !this.hasChildren(node) && !this.facts[node]?.outcome && node !== this.end;
     return (isOpenLeaf ? this.byPosition.get(this.position(node)) : undefined) ?? node;
   }
 
-  children(node) {
-    const [source, found] = [this.source(node), []];
-    for (let child = this.hasChildren(source) ? source + 1 : 0; child; child = this.nextSiblings[child]) found.push(child);
+  stepTo(node, choice) {
+    const outcome = node === this.end ? this.status : this.facts[node]?.outcome;
+    return { ...this.facts[node], node, choice, outcome, move: this.moves[node], color: other(this.toMove(node)) };
+  }
+
+  isDefenders({ node, color }) {
+    return this.attacker === color && !this.facts[node]?.outcome;
+  }
+
+  branchesAfter(steps) {
+    const [source, found] = [this.source(steps.at(-1).node), []];
+    for (let child = this.hasChildren(source) ? source + 1 : 0; child; child = this.nextSiblings[child]) {
+      if (!steps.some((step) => step.isStandIn && step.move === this.moves[child])) found.push(this.stepTo(child, found.length));
+    }
     return found;
   }
-}
 
-// A step is a node and its move. In a proof, a defence that is left out is a step on the node of the pass.
-let tree, board, line, at;
-const stepTo = (node) => ({ node, move: tree.moves[node] });
-const isStandIn = (step) => step.move !== tree.moves[step.node];
-const isDefenders = (node) => tree.attacker === other(tree.toMove(node)) && !tree.factsOf(node).outcome;
-const nameOf = (game) => (COLORS.some((color) => game.players[color]) ? COLORS.map((color) => game.players[color] ?? NAMES[color]).join(" – ") : game.title);
-const wordsOf = ({ node, move }) => (move ?? tree.factsOf(node).deed ?? "a note") + (tree.factsOf(node).sign ?? "");
-
-function branchesAfter(steps) {
-  const standIns = steps.filter(isStandIn).map((step) => step.move);
-  return tree.children(steps.at(-1).node).map(stepTo).filter((step) => !standIns.includes(step.move));
-}
-
-// The steps, and then first branches to the end. Passes can lead back to a position, so no node is taken twice.
-function playedOut(steps) {
-  const whole = [...steps];
-  while (whole.at(-1).node !== tree.end) {
-    const [next] = branchesAfter(whole);
-    if (!next || whole.some((step) => step.node === next.node)) break;
-    whole.push(next);
+  // A defence that a proof leaves out, as a step on the node of the pass.
+  standIn(steps, point) {
+    const branches = this.branchesAfter(steps);
+    const pass = this.isDefenders(steps.at(-1)) && branches.find((branch) => branch.move === "pass");
+    const isLeftOut = isFree(steps, point) && !forbiddenAfter(steps).includes(point) && !branches.some(({ move }) => move === point);
+    return pass && isLeftOut ? { ...pass, move: point, choice: point, isStandIn: true } : null;
   }
-  return whole;
-}
 
-function drawBoard(steps, branches) {
-  board = new Board(byId("board"), tree.size);
-  const facts = tree.factsOf(steps.at(-1).node);
-  const ringOf = (point, isLast) => (facts.winning_line?.includes(point) ? INKS.win : isLast ? INKS.last : null);
-  const labels = new Map(facts.labels ?? []);
-  const stone = (point, color, number, isLast) => {
-    board.stone(point, color, { label: labels.get(point)?.slice(0, 2) ?? number, ring: ringOf(point, isLast) });
-    labels.delete(point);
-  };
-  for (const color of COLORS) tree.setup?.[color].forEach((point) => stone(point, color, ""));
-  steps.filter((step) => step.move).forEach(({ node, move }, index, all) => {
-    stone(move, other(tree.toMove(node)), byId("numbers").checked ? index + 1 : "", index === all.length - 1);
-  });
-  // A stone that the tree does not know can change what is forbidden.
-  if (!steps.some(isStandIn)) facts.forbidden?.forEach((point) => board.cross(point));
-  const label = (point, text, stroke) => {
-    const [x, y] = board.spot(point);
-    add(board.svg, "circle", { class: "label", cx: x, cy: y, r: 0.36, fill: "#f6e3b8", stroke, "stroke-width": 0.06 });
-    add(board.svg, "text", { x, y, fill: "#111", "font-size": text.length > 2 ? 0.28 : 0.42 }, [...text].slice(0, 4).join(""));
-  };
-  branches.forEach(({ move }, index) => {
-    if (!move || move === "pass" || branches.length < 2) return;
-    label(move, labels.get(move) ?? BRANCH_LETTERS[index] ?? "·", INKS.advice);
-    labels.delete(move);
-  });
-  labels.forEach((text, point) => label(point, text, "none"));
-}
+  // The steps, and then first branches to the end. Passes can lead back to a position, so no node is taken twice.
+  playedOut(steps) {
+    const whole = [...steps];
+    while (whole.at(-1).node !== this.end) {
+      const [next] = this.branchesAfter(whole);
+      if (!next || whole.some((step) => step.node === next.node)) break;
+      whole.push(next);
+    }
+    return whole;
+  }
 
-function drawNote(steps, branches) {
-  const [note, step] = [emptied("note"), steps.at(-1)];
-  const facts = tree.factsOf(step.node);
-  const say = (text) => add(note, "p", {}, text);
-  if (isStandIn(step)) say(`${step.move} does not disturb the win that follows a pass, so the same moves beat it.`);
-  else if (tree.attacker && step.move === "pass") say("The pass stands for every defence that is not listed.");
-  if (facts.deed) say(`The player ${facts.deed}.`);
-  facts.texts?.forEach(say);
-  if (tree.source(step.node) !== step.node) say("Another order of moves reaches this position, and the line goes on from there.");
-  const ending = step.node === tree.end ? tree.status : facts.outcome;
-  if (ending) say(`${ending}.`);
-  if (isDefenders(step.node)) say(`Click any point to try it as ${NAMES[tree.toMove(step.node)]}'s defence.`);
-  if (!note.firstChild) say(branches.length > 1 ? "Click a letter to follow its branch. Up and Down change the last choice." : "Step with the arrow keys, or click a move or the board.");
-}
+  lineOf(name) {
+    const steps = [this.stepTo(0)];
+    for (const choice of name.split(".")) {
+      const next = /^\d+$/.test(choice) ? this.branchesAfter(steps)[choice] : this.standIn(steps, choice);
+      if (!next) break;
+      steps.push(next);
+    }
+    return { steps: this.playedOut(steps) };
+  }
 
-function drawBranches(steps, branches) {
-  const [list, { node }] = [emptied("branches"), steps.at(-1)];
-  byId("fork").hidden = branches.length < 2 && !(branches.length && node === tree.end);
-  byId("question").textContent = isDefenders(node) ? `${NAMES[tree.toMove(node)]}'s defences, the toughest first` : "Branches";
-  branches.forEach((branch, index) => {
-    const letter = branch.move && branch.move !== "pass" && BRANCH_LETTERS[index];
-    const words = tree.attacker && branch.move === "pass" ? "any other" : wordsOf(branch);
-    const button = add(list, "button", { "aria-pressed": line[at + 1]?.node === branch.node }, letter ? `${letter}: ${words}` : words);
-    const plies = isDefenders(node) && playedOut([...steps, branch]).length - steps.length;
-    add(button, "small", {}, plies ? `${plies} ${plies === 1 ? "ply" : "plies"}` : (tree.factsOf(branch.node).texts?.[0] ?? ""));
-    button.onclick = () => follow([...steps, branch]);
-  });
-}
+  follow(steps) {
+    go(steps.length - 1, steps.slice(1).map((step) => step.choice).join("."));
+  }
 
-function drawMoves() {
-  const list = emptied("moves");
-  let number = 0;
-  line.slice(1).forEach((step, index) => {
-    const button = add(list, "button", step.move ? {} : { class: "aside" }, step.move ? `${++number}. ${wordsOf(step)}` : wordsOf(step));
-    const others = branchesAfter(line.slice(0, index + 1)).length - (isStandIn(step) ? 0 : 1);
+  heading() {
+    const heading = this.attacker ? `${NAMES[this.attacker]} wins against every defence` : nameOf(this);
+    const size = this.depths.length > this.end + 1 && `${this.moves.filter(Boolean).length.toLocaleString("en")} moves in all branches`;
+    return [heading, [heading !== this.title && this.title, settingOf(this), !this.attacker && this.status, size]];
+  }
+
+  fill(button, steps) {
+    const others = this.branchesAfter(steps.slice(0, -1)).length - (steps.at(-1).isStandIn ? 0 : 1);
+    button.append(steps.at(-1).sign ?? "");
     if (others > 0) add(button, "small", { title: "Other branches here" }, `+${others}`);
-    button.onclick = () => go(index + 1);
-  });
-}
+  }
 
-function go(wanted) {
-  at = Math.max(0, Math.min(line.length - 1, wanted));
-  const steps = line.slice(0, at + 1);
-  const branches = branchesAfter(steps);
-  const count = (some) => some.filter((step) => step.move).length;
-  byId("counter").textContent = `${count(steps)} / ${count(line)}`;
-  byId("main").disabled = line.every((step, index) => step.node === index && index <= tree.end);
-  const list = byId("moves");
-  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  list.children[at - 1]?.setAttribute("aria-current", "step");
-  list.scrollTop = (list.children[at - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
-  drawBoard(steps, branches);
-  drawNote(steps, branches);
-  drawBranches(steps, branches);
-}
+  tell(steps) {
+    const [step, branches] = [steps.at(-1), this.branchesAfter(steps)];
+    if (step.isStandIn) say(`${step.move} does not disturb the win that follows a pass, so the same moves beat it.`);
+    else if (this.attacker && step.move === "pass") say("The pass stands for every defence that is not listed.");
+    if (step.deed) say(`The player ${step.deed}.`);
+    if (this.source(step.node) !== step.node) say("Another order of moves reaches this position, and the line goes on from there.");
+    sayFacts(step);
+    if (this.isDefenders(step)) say(`Click any point to try it as ${NAMES[other(step.color)]}'s defence.`);
+    if (branches.length > 1 && !byId("note").firstChild) say("Click a letter to follow its branch. Up and Down change the last choice.");
+    if (branches.length > 1 || (branches.length && step.node === this.end)) this.listBranches(steps, branches);
+    if (this.depths.length === this.end + 1) return;
+    const fork = steps.findLastIndex((_, index) => index && this.branchesAfter(steps.slice(0, index)).length > 1);
+    const turn = (by) => fork > 0 && (() => {
+      const siblings = this.branchesAfter(steps.slice(0, fork));
+      this.follow([...steps.slice(0, fork), siblings.at((siblings.findIndex(({ node }) => node === steps[fork].node) + by) % siblings.length)]);
+    });
+    const left = line.steps.findIndex(({ node, isStandIn }, index) => node !== index || index > this.end || isStandIn);
+    offer("Previous branch", "ArrowUp", turn(-1));
+    offer("Next branch", "ArrowDown", turn(1));
+    offer("Main line", "Escape", left > 0 && (() => go(Math.min(left - 1, at), "")));
+  }
 
-function follow(steps) {
-  line = playedOut(steps);
-  drawMoves();
-  go(steps.length - 1);
-}
+  listBranches(steps, branches) {
+    const [card, step] = [add(byId("extras"), "div", { class: "card" }), steps.at(-1)];
+    add(card, "h2", {}, this.isDefenders(step) ? `${NAMES[other(step.color)]}'s defences, the toughest first` : "Branches");
+    const list = add(card, "div", { id: "branches" });
+    branches.forEach((branch, index) => {
+      const letter = isPlaced(branch) && BRANCH_LETTERS[index];
+      if (isPlaced(branch)) board.label(branch.move, new Map(step.labels).get(branch.move) ?? letter ?? "·", INKS.advice);
+      const words = this.attacker && branch.move === "pass" ? "any other" : wordsOf(branch) + (branch.sign ?? "");
+      const button = add(list, "button", { "aria-pressed": line.steps[at + 1]?.node === branch.node }, letter ? `${letter}: ${words}` : words);
+      const plies = this.isDefenders(step) && this.playedOut([...steps, branch]).length - steps.length;
+      add(button, "small", {}, plies ? counted(plies, "ply", "plies") : (branch.texts?.[0] ?? ""));
+      button.onclick = () => this.follow([...steps, branch]);
+    });
+  }
 
-function forward() {
-  const [next] = branchesAfter(line.slice(0, at + 1));
-  at < line.length - 1 || !next ? go(at + 1) : follow([...line, next]);
-}
-
-// Takes the next or the previous branch at the last fork.
-function switchBranch(by) {
-  for (let index = at; index > 0; index--) {
-    const branches = branchesAfter(line.slice(0, index));
-    const chosen = branches.findIndex((branch) => branch.node === line[index].node);
-    if (branches.length > 1) return follow([...line.slice(0, index), branches.at((chosen + by) % branches.length)]);
+  click(steps, point) {
+    const [step, branches] = [steps.at(-1), this.branchesAfter(steps)];
+    const chosen = point && (branches.find((branch) => branch.move === point) ?? this.standIn(steps, point));
+    if (chosen) return this.follow([...steps, chosen]);
+    if (!this.isDefenders(step) || !isFree(steps, point)) return branches.length < 2 && go(at + 1);
+    if (forbiddenAfter(steps).includes(point)) return remark(`${point} is forbidden to Black.`);
+    remark(`${point} loses at once: ${NAMES[this.attacker]} makes five.`);
+    board.stone(point, other(step.color), { opacity: 0.6 });
+    this.facts[this.source(step.node)]?.fives?.filter((five) => five !== point).forEach((five) => board.ring(five, INKS.win));
   }
 }
-
-function returnToMainLine() {
-  const left = line.findIndex((step, index) => step.node !== index || index > tree.end);
-  if (left > 0) follow(line.slice(0, Math.min(left, at + 1)));
-}
-
-// Answers "what if I block there instead?" for a point that the proof does not list.
-function tryDefence(steps, branches, point) {
-  const facts = tree.factsOf(tree.source(steps.at(-1).node));
-  const pass = branches.find((branch) => branch.move === "pass");
-  const isForbidden = facts.forbidden?.includes(point) && !steps.some(isStandIn);
-  if (pass && !isForbidden) return follow([...steps, { node: pass.node, move: point }]);
-  go(at);
-  const fives = isForbidden ? [] : (facts.fives ?? []).filter((five) => five !== point);
-  board.stone(point, tree.toMove(steps.at(-1).node), { opacity: 0.6 });
-  fives.forEach((five) => board.ring(five, INKS.win));
-  const verdict = isForbidden ? "is forbidden to Black" : `loses at once: ${NAMES[tree.attacker]} makes five`;
-  add(emptied("note"), "p", {}, `${point} ${verdict}.`);
-}
-
-function clickPoint(point) {
-  const steps = line.slice(0, at + 1);
-  const branches = branchesAfter(steps);
-  const chosen = point && branches.find((branch) => branch.move === point);
-  const isTaken = steps.some((step) => step.move === point) || COLORS.some((color) => tree.setup?.[color].includes(point));
-  if (chosen) follow([...steps, chosen]);
-  else if (point && !isTaken && isDefenders(steps.at(-1).node)) tryDefence(steps, branches, point);
-  else if (branches.length < 2) forward();
-}
-
-function open(game) {
-  tree = new Tree(game);
-  const heading = game.attacker ? `${NAMES[game.attacker]} wins against every defence` : nameOf(game);
-  document.title = byId("title").textContent = heading;
-  const hasBranches = game.depths.length > game.end + 1;
-  const facts = [heading !== game.title && game.title, `${game.rule} ${game.size}x${game.size}`, !game.attacker && game.status];
-  const size = hasBranches && `${game.moves.filter(Boolean).length.toLocaleString("en")} moves in all branches`;
-  byId("subtitle").textContent = [...facts, size].filter(Boolean).join(" · ");
-  byId("main").hidden = !hasBranches;
-  follow([stepTo(0)]);
-}
-
-const BUTTONS = { first: () => go(0), back: () => go(at - 1), forward, last: () => go(Infinity), main: returnToMainLine };
-const KEYS = {
-  Home: BUTTONS.first, ArrowLeft: BUTTONS.back, ArrowRight: forward, End: BUTTONS.last, Escape: returnToMainLine,
-  ArrowUp: () => switchBranch(-1), ArrowDown: () => switchBranch(1),
-};
-for (const [id, act] of Object.entries(BUTTONS)) byId(id).onclick = act;
-document.onkeydown = (event) => {
-  if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey || event.target === byId("games")) return;
-  event.preventDefault();
-  KEYS[event.key]();
-};
-byId("board").onclick = (event) => clickPoint(board.pointAt(event));
-byId("numbers").onchange = () => go(at);
-games.forEach((game, index) => add(byId("games"), "option", {}, `${index + 1}. ${nameOf(game)}`));
-byId("games").hidden = games.length < 2;
-byId("games").onchange = ({ target }) => (open(games[target.selectedIndex]), target.blur());
-open(games[0]);

@@ -6,7 +6,7 @@ use crate::grade::{
     Checked, Lines, Puzzle, Roster, Subject, annotated, game_row, move_rows, page_of_game, page_of_players,
     page_of_puzzle, player_row,
 };
-use crate::render::{Glyphs, page_end, page_start, puzzle_page_end, puzzle_page_start};
+use crate::render::{Glyphs, page_end, page_start};
 
 use super::text::Digest;
 use crate::cli::console::report_line;
@@ -65,7 +65,7 @@ impl<'a> Product<'a> {
     }
 
     pub fn puzzle_page(mut output: Output<'a>) -> Result<Product<'a>, Error> {
-        output.write(puzzle_page_start().as_bytes()).map(|()| Product::PuzzlePage(output))
+        output.write(page_start().as_bytes()).map(|()| Product::PuzzlePage(output))
     }
 
     pub fn add(&mut self, checked: &Checked, puzzles: &[Puzzle]) -> Result<(), Error> {
@@ -97,7 +97,7 @@ impl<'a> Product<'a> {
             Product::Page(output, roster) => {
                 (output, (page_of_players(&roster.into_profiles()) + &page_end()).into_bytes())
             }
-            Product::PuzzlePage(output) => (output, puzzle_page_end().into_bytes()),
+            Product::PuzzlePage(output) => (output, page_end().into_bytes()),
         };
         output.write(&end).and_then(|()| output.commit())
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::formats::{Format, Kind};
-use crate::render::{tree_page_end, tree_page_game, tree_page_start};
+use crate::render::{page_end, page_start, page_tree};
 use crate::{Error, Proof, store};
 use clap::ValueEnum;
 
@@ -62,8 +62,8 @@ impl<'a> Product<'a> {
         match &mut self.sink {
             Sink::Records(records) => records.add(game.record(), kind)?,
             Sink::Page(output) => {
-                let start = if self.is_empty { tree_page_start() } else { String::new() };
-                output.write((start + &tree_page_game(&place.to_string(), &game)?).as_bytes())?;
+                let start = if self.is_empty { page_start() } else { String::new() };
+                output.write((start + &page_tree(&place.to_string(), &game)?).as_bytes())?;
             }
         }
         self.is_empty = false;
@@ -77,7 +77,7 @@ impl<'a> Product<'a> {
         match self.sink {
             _ if self.is_empty => Ok(()),
             Sink::Records(records) => records.finish().map(drop),
-            Sink::Page(mut output) => output.write(tree_page_end().as_bytes()).and_then(|()| output.commit()),
+            Sink::Page(mut output) => output.write(page_end().as_bytes()).and_then(|()| output.commit()),
         }
     }
 }

@@ -1,9 +1,9 @@
-//! The page that steps through a game's tree, branch by branch: a game, a library or a proof.
+//! The page's blocks of data: a game's whole tree, or a report's main line.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::board::{Color, Move, Point};
 use crate::error::{Error, ErrorCode};
@@ -15,12 +15,11 @@ use crate::verifier::{PROOF_KEY, five_points, verify};
 /// A browser takes several seconds to open this many.
 const MOST_NODES: usize = 2_000_000;
 
-pub fn tree_page_start() -> String {
-    super::start(include_str!("tree.html"), include_str!("tree.css"))
-}
-
-pub fn tree_page_end() -> String {
-    super::end(include_str!("tree.js"))
+/// A value that the script gets from `dataOf(class)`.
+pub fn page_data(class: &str, value: &impl Serialize) -> String {
+    // With no `<` in it, no text can end the element or start a comment.
+    let json = serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c");
+    format!("<script type=\"application/json\" class=\"{class}\">{json}</script>\n")
 }
 
 /// What the page shows at a node besides its move. Most nodes have none of it.
@@ -59,10 +58,10 @@ impl Facts {
         Facts { deed: choice.map(Choice::deed), sign: notes.quality.map(sign), texts, labels, ..Facts::default() }
     }
 
-    fn add_rulings(&mut self, board: &Board) {
-        self.forbidden = board.forbidden().into_iter().map(|(point, _)| point).collect();
-        self.outcome = board.outcome().map(|outcome| outcome.to_string());
-        self.winning_line = board.winning_line().to_vec();
+    fn with_rulings(self, board: &Board) -> Facts {
+        let forbidden = board.forbidden().into_iter().map(|(point, _)| point).collect();
+        let outcome = board.outcome().map(|outcome| outcome.to_string());
+        Facts { forbidden, outcome, winning_line: board.winning_line().to_vec(), ..self }
     }
 }
 
@@ -103,21 +102,48 @@ fn proven_winner(game: &Game) -> Option<Color> {
     verify(&game.record().tree, Tree::ROOT, &start).ok().map(|()| start.to_move())
 }
 
-/// One game's block of data. Its nodes are in depth-first order, so their depths give the tree.
+/// A line that was not played, from `board` on.
+pub fn page_line(mut board: Board, moves: &[Point]) -> Value {
+    let play = |&point: &Point| {
+        board.play_allowing_foul(point.into()).ok()?;
+        Some(Facts::default().with_rulings(&board))
+    };
+    json!({ "moves": moves, "facts": moves.iter().map_while(play).collect::<Vec<Facts>>() })
+}
+
+/// The block of a game with all its variations.
 ///
 /// # Errors
 /// If the tree is too large for a browser.
-pub fn tree_page_game(title: &str, game: &Game) -> Result<String, Error> {
-    let (record, tree) = (game.record(), &game.record().tree);
+pub fn page_tree(title: &str, game: &Game) -> Result<String, Error> {
+    let tree = &game.record().tree;
     if tree.nodes_from(Tree::ROOT).nth(MOST_NODES).is_some() {
         let millions = MOST_NODES / 1_000_000;
         let cause = format!("a page holds {millions} million moves of a game, and this has more; write it as SGF");
         return Err(ErrorCode::TooLarge.because(cause));
     }
-    let attacker = proven_winner(game);
+    Ok(page_data("game", &nodes(title, game, tree, tree.walk(Tree::ROOT), proven_winner(game))))
+}
+
+/// The block of a game's legal moves and `review`, which is what `check` found. An unreadable game has only that.
+pub fn page_report(title: &str, game: Option<&Game>, review: &impl Serialize) -> String {
+    let mut data = game.map_or(json!({ "title": title }), |game| {
+        // An earlier grading's notes could contradict this one.
+        let mut tree = game.record().tree.clone();
+        tree.remove_grading();
+        let legal = (0..game.boards().count().max(1)).filter_map(|ply| tree.node_at(ply));
+        nodes(title, game, &tree, legal.map(Visit::Enter), None)
+    });
+    data["review"] = json!(review);
+    page_data("game", &data)
+}
+
+/// The nodes are in depth-first order, so their depths give the tree.
+fn nodes(title: &str, game: &Game, tree: &Tree, visits: impl Iterator<Item = Visit>, attacker: Option<Color>) -> Value {
+    let (record, mut end) = (game.record(), 0);
     let (mut depths, mut moves, mut turns) = (Vec::new(), Vec::new(), String::new());
     let (mut boards, mut all_facts) = (vec![game.boards().next()], BTreeMap::new());
-    for visit in tree.walk(Tree::ROOT) {
+    for visit in visits {
         let Visit::Enter(node) = visit else {
             boards.pop();
             continue;
@@ -126,7 +152,7 @@ pub fn tree_page_game(title: &str, game: &Game) -> Result<String, Error> {
         let mut facts = Facts::written(tree.action(node), tree.annotations(node));
         let (was_followed, board) = (before.is_some(), before.and_then(|before| board_at(tree, node, before)));
         if let Some(board) = &board {
-            facts.add_rulings(board);
+            facts = facts.with_rulings(board);
             let has_no_pass = board.outcome().is_none() && tree.child(node, Move::Pass).is_none();
             if has_no_pass && attacker == Some(!board.to_move()) {
                 facts.fives = five_points(board, !board.to_move());
@@ -137,15 +163,17 @@ pub fn tree_page_game(title: &str, game: &Game) -> Result<String, Error> {
         if facts != Facts::default() {
             all_facts.insert(depths.len(), facts);
         }
+        if tree.is_on_main_line(node) {
+            end = depths.len();
+        }
         depths.push(boards.len() - 1);
         moves.push(tree.turn(node));
         turns.push(if record.to_move_after(node) == Color::Black { 'b' } else { 'w' });
         boards.push(board);
     }
-    let data = json!({
+    json!({
         "title": title, "size": record.size, "rule": record.rule, "status": status(game),
-        "players": record.players, "setup": record.setup, "attacker": attacker, "end": tree.main_line().count() - 1,
+        "players": record.players, "setup": record.setup, "attacker": attacker, "end": end,
         "depths": depths, "moves": moves, "turns": turns, "facts": all_facts,
-    });
-    Ok(super::data("game", &data))
+    })
 }
