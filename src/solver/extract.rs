@@ -183,6 +183,8 @@ impl Searcher<'_> {
         self.position.pass();
         graph.add_zone(&mut self.position, 1, &mut zone, &mut ByKey::default());
         self.position.undo();
+        // The win may begin by closing a caro five, and so never touch its point.
+        zone.cells.add_all(self.position.fives(self.position.to_move()));
         Some(zone.cells.iter().filter(|&cell| self.position.free().contains(cell)).collect())
     }
 }

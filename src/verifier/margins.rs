@@ -5,9 +5,12 @@
 //! that the attacker needs, close a caro five, change what is a foul, or make four in five points so that
 //! the defender has a five to play. Each way needs some n stones on certain points, and gives those points
 //! a margin of at most n. One stone on a point whose margin is above 1 therefore changes nothing.
+//!
+//! An overline needs no margin. The defender's stones make none for the attacker, and one of the defender's own
+//! only takes a five away from the defender, or is a foul.
 
 use crate::board::{Color, Direction, Point};
-use crate::rules::{Board, five_through};
+use crate::rules::Board;
 
 /// The margin of a point that plays no part.
 const SAFE: u8 = u8::MAX;
@@ -52,10 +55,23 @@ impl Margins {
     /// For the attacker's move on `point`.
     pub fn add_attack(&mut self, board: &Board, point: Point) {
         self.lower(board, point, 1);
+        self.add_ends_of_fives(board, point, board.to_move());
         // White's stones cannot add to Black's lines, but they can turn a false three into a true one.
         let threes = Direction::ALL.into_iter().filter(|&direction| looks_like_three(board, point, direction));
         if board.rule().has_fouls(board.to_move()) && threes.count() >= 2 {
             self.add_foul(board);
+        }
+    }
+
+    /// In caro, the points beyond both ends of every five or more that `attacker` would make on `point`.
+    fn add_ends_of_fives(&mut self, board: &Board, point: Point, attacker: Color) {
+        for direction in Direction::ALL.into_iter().filter(|_| board.rule().is_caro()) {
+            let [behind, ahead] = [-1, 1].map(|sign| board.grid().run(point, attacker, direction, sign));
+            if behind + ahead >= 4 {
+                [-behind - 1, ahead + 1]
+                    .into_iter()
+                    .for_each(|steps| self.lower(board, point.step(direction, steps), 1));
+            }
         }
     }
 
@@ -64,12 +80,7 @@ impl Margins {
         let (grid, defender) = (board.grid(), board.to_move());
         for &five in fives {
             self.lower(board, five, 1);
-            let line = five_through(grid, board.rule(), five, !defender).filter(|_| board.rule().is_caro());
-            for (point, direction) in
-                line.into_iter().flatten().flat_map(|point| Direction::ALL.map(|way| (point, way)))
-            {
-                [-1, 1].into_iter().for_each(|steps| self.lower(board, point.step(direction, steps), 1));
-            }
+            self.add_ends_of_fives(board, five, !defender);
         }
         for (start, direction) in board.size().points().flat_map(|start| Direction::ALL.map(|way| (start, way))) {
             let row = [0, 1, 2, 3, 4].map(|steps| start.step(direction, steps));

@@ -1,9 +1,18 @@
 //! Holds the verifier to a literal reading of the definition, on whole proofs and on damaged ones.
 
+use std::collections::HashMap;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::margins::Margins;
 use super::transpositions::{Transpositions, moves_after};
-use super::{Fault, verify};
-use crate::board::{Color, Move, Size, parse_moves};
+use super::{Fault, Verifier, five_points, verify};
+use crate::board::{Color, Direction, Grid, Move, Point, Size, parse_moves};
+use crate::engine::Limits;
 use crate::game::{NodeId, Tree};
+use crate::pattern::{Cell, Position};
+use crate::player::{Chance, chance};
 use crate::rules::{Board, Rule, five_through};
 use crate::solver::WinKind;
 use crate::solver::tests::{boards, checked, query, set_up, set_up_on, solver};
@@ -111,6 +120,116 @@ fn a_quiet_move_needs_every_reply_that_the_pass_does_not_beat() {
             assert!(verify(&without(&tree, branch), Tree::ROOT, &board).is_err(), "{rule} {reply}");
         }
     }
+}
+
+/// Nearly full rows of five that cross on empty points, often with a stone at one end, which closes a five or spoils
+/// it by an overline. Random stones seldom make these.
+fn crossings(rule: Rule, chance: &mut Chance) -> Board {
+    let (mut grid, attacker) = (Grid::new(Size::new(9).unwrap()), Color::BOTH[chance.random_range(0..2)]);
+    let centres = [(); 2].map(|()| grid.size().from_top(chance.random_range(2..7), chance.random_range(2..7)));
+    for (centre, direction) in centres.into_iter().flat_map(|centre| Direction::ALL.map(|way| (centre, way))) {
+        let (color, first) = (if chance.random_bool(0.6) { attacker } else { !attacker }, chance.random_range(-4..=0));
+        let share = [0.3, 0.55, 0.85][chance.random_range(0..3)];
+        let mut stones: Vec<(i32, Color)> =
+            (first..first + 5).filter(|_| chance.random_bool(share)).map(|steps| (steps, color)).collect();
+        let end = if chance.random_bool(0.5) { first - 1 } else { first + 5 };
+        stones.extend(chance.random_bool(0.7).then(|| (end, if chance.random_bool(0.8) { !color } else { color })));
+        for (point, color) in stones.into_iter().map(|(steps, color)| (centre.step(direction, steps), color)) {
+            if grid.is_free(point) && !centres.contains(&point) {
+                grid.set(point, Some(color));
+            }
+        }
+    }
+    Board::set_up(grid, rule, attacker)
+}
+
+fn all_crossings(seeds: u64) -> impl Iterator<Item = (Board, Chance)> {
+    let board = |(rule, seed): (Rule, u64)| {
+        let mut chance = chance(seed, rule as u64);
+        (crossings(rule, &mut chance), chance)
+    };
+    let cases = Rule::ALL.into_iter().flat_map(move |rule| (0..seeds).map(move |seed| (rule, seed)));
+    cases.map(board).filter(|(board, _)| board.outcome().is_none())
+}
+
+/// Fours at random, each answered on a point of its five. Unlike the prover, it may put off a five that it has.
+fn careless_fours(board: &Board, chance: &mut Chance) -> Option<Tree> {
+    let (attacker, mut board, mut tree, mut node) = (board.to_move(), board.clone(), Tree::default(), Tree::ROOT);
+    while board.outcome().is_none() {
+        let fours = || Position::new(&board).fours(attacker).iter().map(Cell::point).collect();
+        let points: Vec<Point> = if board.to_move() == attacker { fours() } else { five_points(&board, attacker) };
+        let turn = (*points.choose(chance)?).into();
+        (board, node) = (super::after(&board, turn)?, tree.add(node, turn));
+    }
+    Some(tree)
+}
+
+/// The board with more of the defender's stones.
+fn disturbed(board: &Board, points: &[Point]) -> Board {
+    let mut grid = board.grid().clone();
+    points.iter().for_each(|&point| grid.set(point, Some(!board.to_move())));
+    Board::set_up(grid, board.rule(), board.to_move())
+}
+
+#[test]
+fn a_stone_that_the_verifier_skips_changes_no_verdict() {
+    let mut wins = 0;
+    for (board, mut chance) in all_crossings(1200) {
+        let Some(tree) = careless_fours(&board, &mut chance) else { continue };
+        let (literal, context) =
+            (Literal::of(&tree, &board).unwrap(), format!("{} {}", board.rule(), board.grid().text()));
+        let (transpositions, attacker) = (&literal.transpositions, board.to_move());
+        let checked =
+            Verifier { tree: &tree, transpositions, attacker, checked: HashMap::new() }.check(Tree::ROOT, &board, true);
+        assert_eq!(checked.is_ok(), literal.wins(Tree::ROOT, &board), "{context}");
+        let Ok(for_one) = checked else { continue };
+        let mut for_two = Margins::default();
+        for_two.add_after_pass(&for_one);
+        let skipped: Vec<Point> = board.grid().free_points().filter(|&point| for_one.survive(&board, point)).collect();
+        for &point in &skipped {
+            let second = skipped.choose(&mut chance).copied().filter(|_| for_two.survive(&board, point));
+            for points in [Some(vec![point]), second.map(|second| vec![point, second])].into_iter().flatten() {
+                // A stone that makes five itself is never skipped, whatever its margin.
+                let next = disturbed(&board, &points);
+                assert!(
+                    next.outcome().is_some() || literal.wins(Tree::ROOT, &next),
+                    "{points:?} {:?} {context}",
+                    tree.moves()
+                );
+            }
+        }
+        wins += 1;
+    }
+    assert!(wins > 1000, "{wins} wins");
+}
+
+#[test]
+fn a_stone_outside_the_provers_zone_changes_no_verdict() {
+    let mut wins = 0;
+    for (board, _) in all_crossings(600) {
+        let solver = &mut solver();
+        let (solution, Some(proof)) = checked(solver, &board, &query(WinKind::Vct, 1000)) else { continue };
+        let game = proof.to_game().unwrap();
+        if game.record().tree.node_count() > 30 {
+            continue;
+        }
+        let literal = Literal::of(&game.record().tree, &board).unwrap();
+        let before = Board::set_up(board.grid().clone(), board.rule(), !board.to_move());
+        let zone = solver.zone(&before, solution.kind, Limits::nodes(1000)).unwrap();
+        for point in before.legal_points().filter(|point| !zone.contains(point)) {
+            let next = disturbed(&board, &[point]);
+            assert!(literal.wins(Tree::ROOT, &next), "{point} {} {}", board.rule(), board.grid().text());
+        }
+        wins += 1;
+    }
+    assert!(wins > 1000, "{wins} wins");
+}
+
+#[test]
+fn a_defence_that_closes_a_caro_five_from_outside_needs_an_answer() {
+    let board = set_up(Rule::Caro, "b2 c2 d2 e4 e5", "a2 o15", Color::Black);
+    let flaw = verify(&tree_of(&["e2 f2 e3 e6 e1", "e2 pass f2"]), Tree::ROOT, &board).unwrap_err();
+    assert_eq!(flaw.fault, Fault::Unanswered("g2".parse().unwrap()));
 }
 
 fn tree_of(lines: &[&str]) -> Tree {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Fault, Flaw};
+use super::flaw::{Fault, Flaw};
 use crate::board::{Color, Move};
 use crate::game::{NodeId, Tree, Visit};
 use crate::rules::Board;
