@@ -70,8 +70,6 @@ pub mod render;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
-pub mod resume;
-#[doc(hidden)]
 pub mod rules;
 #[doc(hidden)]
 pub mod selfplay;

@@ -1,6 +1,5 @@
 //! Matches between our levels and other programs, and the statistics of their results.
 
-mod archive;
 mod bench;
 mod contestant;
 mod cross_table;
@@ -10,7 +9,6 @@ mod ratings;
 mod runner;
 mod schedule;
 
-pub use archive::Archive;
 pub use bench::{Bench, bench, bench_positions};
 pub use contestant::{Contestant, parse_duration, parse_nodes};
 pub use cross_table::{CrossTable, Entrant, Pairing};

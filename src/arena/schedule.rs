@@ -18,8 +18,8 @@ use crate::game::{Game, OPENING_PLIES, OpeningRule, Record, Seat};
 use crate::gomocup::{Log, Voice};
 use crate::parallel::map_in_order;
 use crate::player::{Chance, Level, Player, Settings, chance, random_opening};
-use crate::resume::short_hash;
 use crate::rules::Rule;
+use crate::store::short_hash;
 
 /// What the referee spends on a random opening, and on each step of an opening rule.
 const OPENING_NODES: u64 = 3_000;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Read, Stdout, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::render::{Glyphs, printable};
@@ -114,6 +115,10 @@ pub struct Console {
     pub quiet: bool,
     pub has_color: bool,
     pub is_terminal: bool,
+    /// The files that the run reads beside its games, such as weights. No output may replace one.
+    pub consulted: Vec<PathBuf>,
+    /// Whether standard output carries a file's content, so that words for people go to standard error.
+    is_taken: AtomicBool,
     color: anstream::ColorChoice,
     out: Arc<Mutex<BufWriter<Stdout>>>,
     bar: Mutex<ProgressBar>,
@@ -135,6 +140,8 @@ impl Console {
             quiet,
             has_color,
             is_terminal: io::stdout().is_terminal(),
+            consulted: Vec::new(),
+            is_taken: AtomicBool::new(false),
             color,
             out,
             bar,
@@ -158,7 +165,18 @@ impl Console {
 
     /// A result for people, with its colours where they are wanted.
     pub fn say(&self, styled: &str) -> Result<(), Error> {
+        if self.is_taken.load(Relaxed) {
+            self.note(&plain(styled));
+            return Ok(());
+        }
         if self.has_color { self.write(styled.as_bytes()) } else { self.write(plain(styled).as_bytes()) }
+    }
+
+    pub fn take_standard_output(&self) -> Result<(), Error> {
+        match self.is_taken.swap(true, Relaxed) {
+            true => Err(ErrorCode::Usage.because("two outputs want standard output; name a file for one of them")),
+            false => Ok(()),
+        }
     }
 
     /// A result, as a report under `--json` and else as a line for people.

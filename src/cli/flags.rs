@@ -1,6 +1,6 @@
 //! Groups of flags that several subcommands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::arena::{parse_duration, parse_nodes};
@@ -113,12 +113,38 @@ pub struct Writing {
     /// Write here; - is standard output
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
-    /// The format to write [default: by the file's extension, else the input's, else json]
-    #[arg(long, ignore_case = true)]
+    /// What to write [default: by the file's extension, else the input's, else json]
+    #[arg(long, ignore_case = true, value_parser = format_names(Format::GAMES))]
     pub format: Option<Format>,
     /// Replace a file that exists
     #[arg(long)]
     pub force: bool,
+}
+
+impl Writing {
+    /// For an output that has a flag of its own, or no choice of format.
+    pub fn to(path: &Path, force: bool) -> Writing {
+        Writing { output: Some(path.to_owned()), format: None, force }
+    }
+}
+
+/// A format also answers to its extensions.
+fn format_names(offered: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+    let value = |format: &Format| clap::builder::PossibleValue::new(format.name()).aliases(format.extensions());
+    let named = move |name: String| offered.iter().copied().find(|format| value(format).matches(&name, true));
+    PossibleValuesParser::new(offered.iter().map(value)).try_map(move |name| named(name).ok_or("no such format"))
+}
+
+/// Fits the flags of [`Writing`] to a command's formats, of which the first is the usual one.
+pub fn offering(offered: &'static [Format], help: &'static str) -> impl FnMut(clap::Arg) -> clap::Arg {
+    move |flag| match flag.get_id().as_str() {
+        "output" => flag.help(help),
+        "format" if offered[0] == Format::Json => flag.value_parser(format_names(offered)),
+        "format" => flag
+            .value_parser(format_names(offered))
+            .help(format!("What to write [default: by the file's extension, else {}]", offered[0].name())),
+        _ => flag,
+    }
 }
 
 #[derive(Clone, Debug, clap::Args)]

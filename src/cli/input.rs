@@ -8,11 +8,11 @@ use crate::formats::{Hints, Kind, Reader, has_record_extension, read_openings};
 use crate::game::Record;
 use crate::report::OwnKeys;
 use crate::{Error, ErrorCode, Game, Point, store};
+use same_file::Handle;
 use walkdir::WalkDir;
 
 use crate::cli::console::{Console, Place};
 use crate::cli::flags::{Browsing, Setting, usage};
-use crate::cli::output::is_standard_output;
 use crate::cli::remarks::Remarks;
 
 pub fn is_dash(path: &Path) -> bool {
@@ -23,6 +23,18 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
     match is_dash(path) {
         true => Ok(Box::new(io::stdin())),
         false => Ok(Box::new(File::open(path)?)),
+    }
+}
+
+fn is_behind(stream: io::Result<Handle>, path: &Path) -> bool {
+    path.is_file() && stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
+}
+
+/// Whether standard output is redirected to `path`, so that reading it would read our own output, maybe for ever.
+pub fn is_standard_output(path: &Path) -> bool {
+    match is_dash(path) {
+        true => !is_live(path) && Handle::stdin().is_ok_and(|input| Handle::stdout().is_ok_and(|out| out == input)),
+        false => is_behind(Handle::stdout(), path),
     }
 }
 
@@ -92,6 +104,18 @@ fn sources(path: PathBuf) -> Box<dyn Iterator<Item = Source>> {
     };
     let complaint = found.peek().is_none().then(|| (path, Some(empty())));
     Box::new(found.chain(complaint))
+}
+
+/// Whether the file at `path` is read as one of `inputs`: by any name, below a folder, or as standard input, which no
+/// names mean.
+pub fn is_read(path: &Path, inputs: &[PathBuf]) -> bool {
+    let is_it = |(input, _): Source| match is_dash(&input) {
+        true => is_behind(Handle::stdin(), path),
+        // Opening a named pipe to compare it would wait for its writer.
+        false => input.is_file() && is_behind(Handle::from_path(input), path),
+    };
+    let dash = inputs.is_empty().then(|| PathBuf::from("-"));
+    path.is_file() && inputs.iter().cloned().chain(dash).flat_map(sources).any(is_it)
 }
 
 pub struct Input<'a> {

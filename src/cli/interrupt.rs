@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
+use super::console::Console;
+
 pub const INTERRUPTED: u8 = 130;
 /// How long a run may take to stop, for example when it is blocked on a full pipe.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -33,4 +35,14 @@ pub fn flag() -> Arc<AtomicBool> {
     *FLAG.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&flag);
     exit_at_once();
     flag
+}
+
+/// Says that a run has stopped short.
+pub fn report(console: &Console, can_resume: bool) {
+    console.insist(if can_resume {
+        "Interrupted; the same command with --resume finishes it."
+    } else {
+        "Interrupted."
+    });
+    console.raise_status(INTERRUPTED);
 }

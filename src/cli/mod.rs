@@ -14,20 +14,30 @@ mod step;
 mod subcommands;
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::ErrorCode;
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use console::{Console, Global};
 use subcommands::Cli;
 
+/// The flags that name a file to read, apart from the games.
+const CONSULTED: [&str; 2] = ["weights", "openings"];
+
+fn parse(mut matches: ArgMatches) -> Result<(Vec<PathBuf>, Cli), clap::Error> {
+    let named = |flag: &&str| matches.subcommand()?.1.try_get_one::<PathBuf>(flag).ok()?.cloned();
+    Ok((CONSULTED.iter().filter_map(named).collect(), Cli::from_arg_matches_mut(&mut matches)?))
+}
+
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
+    let (consulted, cli) = match Cli::command().try_get_matches().and_then(parse) {
+        Ok(parsed) => parsed,
         Err(refusal) => return refuse(&refusal),
     };
-    let console = Console::new(cli.global);
+    let mut console = Console::new(cli.global);
+    console.consulted = consulted;
     let outcome = cli.command.run(&console);
     console.finish(outcome)
 }

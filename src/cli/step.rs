@@ -13,8 +13,8 @@ use tempfile::SpooledTempFile;
 
 use crate::cli::console::{Console, Place, game_report_line};
 use crate::cli::flags::{Browsing, Reading, Writing, usage};
-use crate::cli::input::{Entry, Input, is_dash, own_keys};
-use crate::cli::output::{Records, file_of, is_sole_input};
+use crate::cli::input::{Entry, Input, is_dash, is_read, own_keys};
+use crate::cli::output::{Destination, Records};
 use crate::cli::remarks::Remarks;
 
 /// Answers wait in memory up to this size, and beyond it in a temporary file.
@@ -110,7 +110,8 @@ fn file_in_place<'a>(file: Option<&'a PathBuf>, writing: &'a Writing) -> Result<
             Err(usage(format!("{} is a folder; name one file, or collect the games with -o", file.display())))
         }
         (Some(file), None) => Ok(Some(file)),
-        (_, output) => Ok(file_of(output.as_ref()).filter(|output| is_sole_input(output, inputs))),
+        (Some(file), Some(_)) if file.is_dir() => Ok(None),
+        (_, output) => Ok(output.as_deref().filter(|output| !is_dash(output) && is_read(output, inputs))),
     }
 }
 
@@ -143,7 +144,7 @@ fn rewrite<Details: Serialize>(
     mut step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
 ) -> Result<(), Error> {
     let mut place = Place { file: path.to_string_lossy().into_owned(), game: 1, ..Place::default() };
-    let format = format.or(Format::of_path(path).filter(|format| format.is_lossless()));
+    let format = format.or(Format::of_path(path, Format::LOSSLESS).unwrap_or(None));
     let mut rewrite = match Rewrite::begin(path, reading.hints(), format) {
         Ok(rewrite) => rewrite,
         Err(error) => return console.fail(&error, Some(&place)),
@@ -176,10 +177,9 @@ fn copy<Details: Serialize>(
     writing: &Writing,
     mut step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
 ) -> Result<(), Error> {
-    let (browsing, path) =
-        (Browsing { reading: reading.clone(), ..Browsing::default() }, file_of(writing.output.as_ref()));
-    let input = Input::new(console, files, &browsing)?;
-    let mut records = Records::copying(console, files, &browsing, writing)?;
+    let browsing = Browsing { reading: reading.clone(), ..Browsing::default() };
+    let (input, to) = (Input::new(console, files, &browsing)?, Destination::new(console, writing, Format::GAMES)?);
+    let (path, mut records) = (to.path.clone(), Records::copying(to, files, &browsing)?);
     let mut answers = HeldAnswers::new(console);
     for Entry { place, kind, record } in input {
         let (change, game) = match stepped(record, &mut step) {

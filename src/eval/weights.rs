@@ -1,6 +1,5 @@
 //! Where a network comes from: built in, the plain tables, or a user's file.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -44,7 +43,9 @@ impl Weights {
             return Ok(Weights::Tables);
         }
         let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)).map_err(Error::from);
+        let read = crate::store::gunzipped(path)
+            .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+            .map_err(Error::from);
         let unreadable = |bad: BadWeights| match bad {
             BadWeights::NotWeights => ErrorCode::Unreadable.because(bad.to_string()).suggest(Remedy::TrainWeights),
             _ => ErrorCode::Unreadable.because(bad.to_string()),

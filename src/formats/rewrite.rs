@@ -11,13 +11,6 @@ use crate::error::{Error, ErrorCode, Remedy};
 use crate::game::Record;
 use crate::store::AtomicFile;
 
-impl Format {
-    /// Whether it holds all of a game.
-    pub fn is_lossless(self) -> bool {
-        matches!(self, Format::Json | Format::Sgf)
-    }
-}
-
 impl Kind {
     /// The format that holds all that a file of this kind does, if we write one.
     pub fn rewritten_as(self) -> Result<Format, Error> {

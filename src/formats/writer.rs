@@ -1,45 +1,13 @@
-//! The formats that are written, and what each cannot hold.
+//! A game as text, and what of it a format cannot hold.
 
-use std::path::Path;
 use std::str::FromStr;
 
 use super::text::{MOST_GAME_BYTES, too_large};
-use super::{Hints, Reader, json, psq, renlib, sgf};
+use super::{Format, Hints, Reader, json, psq, renlib, sgf};
 use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::error::{Error, ErrorCode};
 use crate::game::{Game, Origin, Record, Tree};
 use crate::rules::Rule;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    #[value(alias = "jsonl")]
-    Json,
-    Sgf,
-    Psq,
-    /// One game a line
-    Moves,
-    /// A RenLib library, with all the games in one tree
-    Lib,
-}
-
-impl Format {
-    /// The refusal of a library by whatever writes its games one at a time. [`Library`](super::Library) gathers them.
-    pub fn one_piece_only() -> Error {
-        ErrorCode::Usage.because("a RenLib library cannot be written a game at a time; write SGF, and convert that")
-    }
-
-    /// By the extension, looking past `.gz`.
-    pub fn of_path(path: &Path) -> Option<Format> {
-        match crate::store::extension(path).as_str() {
-            "json" | "jsonl" | "ndjson" => Some(Format::Json),
-            "sgf" => Some(Format::Sgf),
-            "psq" => Some(Format::Psq),
-            "txt" | "moves" => Some(Format::Moves),
-            "lib" => Some(Format::Lib),
-            _ => None,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JsonLayout {
@@ -69,7 +37,7 @@ pub fn write_record(record: &Record, format: Format, layout: JsonLayout) -> Resu
             psq::write(record, &as_moves(record)?.into_iter().map_while(Move::point).collect::<Vec<Point>>())
         }
         Format::Moves => as_moves(record)?.iter().map(Move::to_string).collect::<Vec<String>>().join(" "),
-        Format::Lib => return Err(Format::one_piece_only()),
+        _ => return Err(ErrorCode::Usage.because(format!("{} is not written a game at a time", format.name()))),
     };
     // A game can grow past the limits by a step, by notes, or by a wordier format.
     let refusal = match format {

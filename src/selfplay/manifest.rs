@@ -7,8 +7,7 @@ use serde_json::Value;
 
 use super::Summary;
 use crate::error::{Error, ErrorCode, Remedy};
-use crate::resume::require_same;
-use crate::store;
+use crate::store::{self, require_same};
 
 const FORMAT: &str = "gomoku-manifest/1";
 
@@ -80,46 +79,22 @@ impl Manifest {
         )
     }
 
-    /// The first release's manifests know nothing of this option, and its search played other games.
-    fn is_of_first_release(&self) -> bool {
-        self.options.get("draw_after").is_none()
-    }
-
-    /// Whether this run can go on where the `earlier` one stopped.
-    pub(super) fn require_continues(&self, earlier: &Manifest) -> Result<(), Error> {
-        if earlier.is_of_first_release() {
-            let cause = "cannot resume, because an earlier release started this run, and this one plays other games; \
-                the rows so far are sound, and that release can finish them";
-            return Err(ErrorCode::Usage.because(cause).suggest(Remedy::Restart));
+    /// Refuses unless the `finished` run is the one that this one would write, and `output` still has its length.
+    pub fn require_met_by(&self, finished: &Manifest, output: &Path) -> Result<(), Error> {
+        let changed = "the run is finished, and its file has been changed since, so it is left as it is";
+        match output.metadata()?.len() == finished.bytes {
+            true => require_same(&finished.terms(), &self.terms()),
+            false => Err(ErrorCode::Exists.because(changed).suggest(Remedy::Restart)),
         }
-        require_same(&earlier.identity(), &self.identity())
-    }
-
-    /// Whether the `finished` run is the one that this one would write, so that nothing is left to do.
-    pub(super) fn require_met_by(&self, finished: &Manifest) -> Result<(), Error> {
-        let (mut done, wanted) = (finished.identity(), self.identity());
-        if finished.is_of_first_release() {
-            // What has changed since without being asked for is no reason to refuse.
-            for name in ["version", "weights", "draw_after"] {
-                done[name] = wanted[name].clone();
-            }
-            let has_new_column =
-                wanted["columns"].as_array().and_then(|names| names.last()).is_some_and(|last| last == "forbidden");
-            done.get_mut("columns")
-                .and_then(Value::as_array_mut)
-                .into_iter()
-                .for_each(|names| names.extend(has_new_column.then(|| "forbidden".into())));
-        }
-        require_same(&done, &wanted)
     }
 
     /// Everything that a resumed run must repeat.
-    fn identity(&self) -> Value {
-        let mut identity = self.options.as_object().cloned().unwrap_or_default();
-        identity.extend(
+    pub fn terms(&self) -> Value {
+        let mut terms = self.options.as_object().cloned().unwrap_or_default();
+        terms.extend(
             [("version", &self.version), ("weights", &self.weights)]
                 .map(|(key, text)| (key.to_owned(), text.as_str().into())),
         );
-        identity.into()
+        terms.into()
     }
 }

@@ -1,6 +1,5 @@
 //! The engine against itself, written as a dataset that can be repeated, shared out and resumed.
 
-mod earlier;
 mod ending;
 mod generator;
 mod manifest;
@@ -11,7 +10,6 @@ mod start;
 mod tally;
 mod weakness;
 
-pub use earlier::stored_seed;
 pub use manifest::Manifest;
 pub use recipe::Recipe;
 pub use run::{Content, Run, RunSettings};

@@ -12,8 +12,8 @@ use crate::dataset::{GameId, Row, Shares};
 use crate::error::{Error, ErrorCode};
 use crate::eval::Weights;
 use crate::player::Level;
-use crate::resume::short_hash;
 use crate::rules::{Board, Rule};
+use crate::store::short_hash;
 
 /// How the engine plays itself. A game depends on this, on its number and on the version, and on nothing else.
 ///

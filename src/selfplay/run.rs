@@ -1,15 +1,12 @@
 //! Plays a run's games on many threads and writes them in order.
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::ops::{ControlFlow, Range};
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::json;
 
-use super::earlier::{Earlier, earlier_run};
 use super::generator::Generator;
 use super::manifest::Manifest;
 use super::tally::{Facts, Tally};
@@ -20,7 +17,6 @@ use crate::error::Error;
 use crate::formats::{Format, JsonLayout, write_record};
 use crate::game::Record;
 use crate::parallel::map_in_order;
-use crate::resume::{Existing, Ledger, Sink};
 use crate::rules::Reason;
 
 #[derive(Clone, Debug)]
@@ -40,13 +36,12 @@ pub struct RunSettings {
     pub content: Content,
     pub shares: Shares,
     pub dedup: bool,
-    pub gzip: bool,
 }
 
 #[derive(Debug)]
 pub struct Run<'a> {
     settings: &'a RunSettings,
-    manifest: Manifest,
+    pub manifest: Manifest,
     tally: Tally,
     /// The positions written so far, under `dedup`.
     seen: HashSet<PositionId>,
@@ -63,7 +58,7 @@ impl RunSettings {
             Content::Rows(rows) => {
                 json!({"format": "csv", "per": rows.per, "columns": rows.columns, "augment": rows.augment})
             }
-            Content::Games(format) => json!({"format": format!("{format:?}").to_lowercase()}),
+            Content::Games(format) => json!({"format": format.name()}),
         };
         let shape = json!({
             "games": self.games, "shard": self.shard.to_string(), "game": self.only.map(|id| id.0), "split": self.shares, "dedup": self.dedup,
@@ -72,11 +67,6 @@ impl RunSettings {
             options[key] = value.clone();
         }
         Manifest::new(recipe.weights.name(recipe.rule), recipe.run_id(), recipe.seed, options)
-    }
-
-    /// Each game is a gzip member of its own, so that the file is whole after any of them.
-    fn packed(&self, bytes: Vec<u8>) -> Vec<u8> {
-        if self.gzip { crate::store::gzipped(&bytes) } else { bytes }
     }
 
     fn render(&self, episode: &Episode, run_id: &str, keep: impl Fn(usize) -> bool) -> (Vec<u8>, Facts) {
@@ -100,14 +90,7 @@ impl RunSettings {
             split: self.shares.split(episode.opening_id),
             positions: kept.map(|(_, step)| step.position).collect(),
         };
-        (self.packed(bytes), facts)
-    }
-
-    fn header(&self) -> Option<Vec<u8>> {
-        match &self.content {
-            Content::Rows(writer) => Some(self.packed(writer.header())),
-            Content::Games(_) => None,
-        }
+        (bytes, facts)
     }
 }
 
@@ -116,74 +99,24 @@ impl<'a> Run<'a> {
         Run { settings, manifest: settings.manifest(), tally: Tally::default(), seen: HashSet::new() }
     }
 
-    /// Plays until the run is complete or `stop` is set. `progress` hears the games and rows written so far.
-    pub fn write(
-        mut self,
-        sink: Sink,
-        threads: usize,
-        stop: &Arc<AtomicBool>,
-        progress: impl FnMut(u64, u64),
-    ) -> Result<Manifest, Error> {
-        match sink {
-            Sink::File(path, existing) => {
-                self.write_file(&path, existing, threads, stop, progress).map_err(|error| error.at(path.display()))?
-            }
-            Sink::Stream(mut stream) => {
-                let mut write =
-                    |bytes: &[u8], _: Option<Facts>| Ok(stream.write_all(bytes).and_then(|()| stream.flush())?);
-                self.settings.header().map_or(Ok(()), |header| write(&header, None))?;
-                self.play(threads, stop, progress, write)?;
-            }
-        }
-        Ok(self.manifest)
-    }
-
-    fn write_file(
-        &mut self,
-        path: &Path,
-        existing: Existing,
-        threads: usize,
-        stop: &Arc<AtomicBool>,
-        progress: impl FnMut(u64, u64),
-    ) -> Result<(), Error> {
-        let resumes = match earlier_run(path, existing, &self.manifest)? {
-            Earlier::Finished(finished) => {
-                self.manifest = *finished;
-                self.manifest.games_kept = self.manifest.summary.games;
-                return Ok(());
-            }
-            earlier => matches!(earlier, Earlier::Unfinished),
-        };
-        let mut ledger = Ledger::<Facts>::lock(path)?;
-        let kept = resumes.then(|| ledger.read(|facts| self.count(&facts))).transpose()?;
-        ledger.cut(kept)?;
-        self.manifest.games_kept = self.tally.games();
-        self.manifest.save(path)?;
-        if let Some(header) = self.settings.header().filter(|_| ledger.length() == 0) {
-            ledger.append(&header, None)?;
-        }
-        self.play(threads, stop, progress, |bytes, facts| ledger.append(bytes, facts.as_ref()))?;
-        ledger.sync()?;
-        self.manifest.bytes = ledger.length();
-        self.manifest.save(path)?;
-        if self.manifest.complete { ledger.remove_journal() } else { Ok(()) }
-    }
-
-    fn count(&mut self, facts: &Facts) {
+    /// Counts a game that is written.
+    pub fn count(&mut self, facts: &Facts) {
         self.tally.add(facts);
         if self.settings.dedup {
             self.seen.extend(&facts.positions);
         }
     }
 
-    fn play(
+    /// Plays until the run is complete or `stop` is set. `progress` hears the games and rows written so far.
+    pub fn play(
         &mut self,
         threads: usize,
         stop: &Arc<AtomicBool>,
         mut progress: impl FnMut(u64, u64),
-        mut write: impl FnMut(&[u8], Option<Facts>) -> Result<(), Error>,
+        mut write: impl FnMut(&[u8], &Facts) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (settings, run_id, numbers) = (self.settings, self.manifest.run_id.clone(), self.settings.numbers());
+        self.manifest.games_kept = self.tally.games();
         progress(self.tally.games(), self.tally.rows());
         let work = |generator: &mut Generator, number: u64| {
             let episode = generator.play(GameId(number))?;
@@ -205,7 +138,7 @@ impl<'a> Run<'a> {
                 let (bytes, facts) = rendered.unwrap_or_else(|| settings.render(&episode, &run_id, is_new));
                 self.count(&facts);
                 progress(self.tally.games(), self.tally.rows());
-                write(&bytes, Some(facts)).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
+                write(&bytes, &facts).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
             },
         );
         self.manifest.summary = self.tally.summary();

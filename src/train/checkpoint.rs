@@ -48,7 +48,7 @@ impl State {
         let (line, floats) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)? + 1);
         let header =
             serde_json::from_slice::<Header>(line).ok().filter(|header| header.format == FORMAT).ok_or_else(damaged)?;
-        crate::resume::require_same(&header.run, run)?;
+        crate::store::require_same(&header.run, run)?;
         if floats.len() != size_of::<f32>() * self.numbers().count() {
             return Err(damaged());
         }

@@ -5,6 +5,7 @@ mod boards;
 mod coaching;
 mod datasets;
 mod desk;
+mod destinations;
 mod engine;
 mod grading;
 mod hindsight;

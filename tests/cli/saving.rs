@@ -21,9 +21,10 @@ fn redirected(desk: &Desk, name: &str, line: &str) -> i32 {
 }
 
 #[test]
-fn a_report_replaces_no_record_or_dataset_even_a_damaged_one() {
+fn a_report_replaces_nobodys_work_even_if_it_is_damaged() {
     let board = ".".repeat(225);
-    let kept: [(&str, Vec<u8>); 9] = [
+    let kept: [(&str, Vec<u8>); 10] = [
+        ("notes", "Notes for the club night.\n".into()),
         ("typo.txt", "h8 i9 hh9 h10\n".into()),
         ("joined.txt", "h8i9j10k\n".into()),
         ("cut.txt", r#"{"moves":["h8","#.into()),
@@ -50,7 +51,7 @@ fn a_report_replaces_no_record_or_dataset_even_a_damaged_one() {
 #[test]
 fn a_report_replaces_any_other_report() {
     let desk = Desk::new();
-    desk.put("out", "Notes for the club night.\n");
+    desk.put("out", "");
     let others = ["show --format png", "show --numbers --ascii", "check --nodes 100", "analyze --nodes 100", "show"];
     for command in REPORTS.into_iter().chain(others).chain(["check --no-grade"]) {
         let before = desk.bytes("out");

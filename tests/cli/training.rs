@@ -35,6 +35,14 @@ fn a_broken_off_training_goes_on_from_its_last_epoch_to_the_same_weights() {
     drop(reader);
     desk.command(&format!("{train} -q -o one.net")).stdout(writer).status().unwrap();
     assert_eq!(desk.refusal("train d.csv.gz -o one.net").1, "exists");
+    let checkpoint = desk.bytes("one.net.checkpoint");
+    for (name, content) in [("one.net", &b"other weights"[..]), ("one.net.checkpoint", &checkpoint[1..])] {
+        desk.put(name, content);
+        let ran = desk.run(&format!("{train} -o one.net --resume"));
+        assert!(ran.status == 3 && ran.err.contains("changed") && desk.bytes(name) == content, "{ran:?}");
+        std::fs::remove_file(desk.path(name)).unwrap();
+    }
+    desk.put("one.net.checkpoint", checkpoint);
     let resumed = desk.run(&format!("{train} -o one.net --resume")).reports();
     assert_eq!((&resumed[0]["epoch"], resumed.len()), (&json!(2), 3));
     desk.run(&format!("{train} -o two.net")).done();

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use crate::Error;
+use crate::formats::Format;
 use crate::game::State;
 
 use crate::cli::console::{Console, game_report_line};
 use crate::cli::flags::{Browsing, Writing};
 use crate::cli::input::Input;
-use crate::cli::output::{Records, file_of};
+use crate::cli::output::{Destination, Records};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -23,8 +24,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let (input, path) = (Input::new(console, &self.files, &self.browsing)?, file_of(self.writing.output.as_ref()));
-        let mut records = Records::copying(console, &self.files, &self.browsing, &self.writing)?;
+        let input = Input::new(console, &self.files, &self.browsing)?;
+        let to = Destination::new(console, &self.writing, Format::GAMES)?;
+        let (path, mut records) = (to.path.clone(), Records::copying(to, &self.files, &self.browsing)?);
         input.each_game(|place, kind, game| {
             records.add(game.record(), kind)?;
             if console.json { console.write(&game_report_line(place, &State::of(&game))) } else { Ok(()) }

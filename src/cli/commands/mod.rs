@@ -12,7 +12,6 @@ pub mod play_move;
 pub mod replay;
 pub mod selfplay;
 pub mod show;
-mod sink;
 pub mod solve;
 pub mod train;
 pub mod tune;

@@ -7,11 +7,12 @@ use crate::game::OpeningRule;
 use crate::{Error, Game};
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Setting, Writing, usage};
-use crate::cli::output::{Output, Records, file_of, format_for};
+use crate::cli::flags::{Setting, Writing, offering, usage};
+use crate::cli::output::{Destination, Records};
 use crate::cli::step::Change;
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args = offering(Format::LOSSLESS, "The same as FILE; - is standard output"))]
 pub struct Args {
     /// The game file to make, .json or .sgf [default: standard output]
     #[arg(conflicts_with = "output")]
@@ -36,19 +37,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let (Setting { rule, size }, path) =
-            (self.setting, file_of(self.file.as_ref().or(self.writing.output.as_ref())));
+        let Setting { rule, size } = self.setting;
         let game = Game::begin(size, rule, self.opening, [self.black, self.white], self.undo_limit)
             .map_err(|error| usage(error.to_string()))?;
-        let format = format_for(path, self.writing.format)?;
-        // A .txt file may hold anything, so only an explicit --format asks for a move list.
-        let format = format.filter(|&format| format != Format::Moves || self.writing.format.is_some());
-        if format.is_some_and(|format| !format.is_lossless()) {
-            return Err(usage(
-                "only JSON and SGF can hold a game in play; use .json or .sgf, and `gomoku convert` it later",
-            ));
-        }
-        let mut records = Records::new(Output::data(console, path, self.writing.force)?, format);
+        let writing = Writing { output: self.file.or(self.writing.output), ..self.writing };
+        let to = Destination::new(console, &writing, Format::LOSSLESS)?;
+        let (path, mut records) = (to.path.clone(), Records::open(to)?);
         records.add(game.record(), None)?;
         records.finish()?;
         let message = Change::of(format!("New game: {rule} on {size}x{size}.")).message(&game, console);

@@ -1,37 +1,26 @@
 //! `gomoku replay`.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::arena::parse_duration;
 use crate::dataset::{Episode, GameId};
 use crate::formats::{Format, Kind};
 use crate::game::State;
-use crate::render::{Scene, page_end, page_start, page_tree, to_text};
-use crate::{Error, Game, store};
-use clap::ValueEnum;
+use crate::render::{Scene, to_text};
+use crate::{Error, Game};
 
 use crate::cli::console::{Console, Place, game_report_line};
-use crate::cli::flags::{Browsing, Drawing, Rows, Writing, usage};
+use crate::cli::flags::{Browsing, Drawing, Rows, Writing, offering, usage};
 use crate::cli::input::Input;
-use crate::cli::output::{Output, Records, file_of, is_among};
+use crate::cli::output::{Destination, Output, Records};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Product {
-    #[value(alias = "jsonl", alias = "ndjson")]
-    Json,
-    Sgf,
-    Psq,
-    #[value(alias = "txt")]
-    Moves,
-    Lib,
-    #[value(alias = "htm")]
-    Html,
-    Csv,
-}
+const FORMATS: &[Format] =
+    &[Format::Json, Format::Sgf, Format::Psq, Format::Moves, Format::Lib, Format::Html, Format::Rows];
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args = offering(FORMATS, "Write the cut game (.json, .sgf), a page (.html) or dataset rows (.csv)"))]
 pub struct Args {
     /// Game files or folders [default: standard input]
     #[arg(value_name = "FILE")]
@@ -47,15 +36,8 @@ pub struct Args {
     delay: Option<Duration>,
     #[command(flatten)]
     drawing: Drawing,
-    /// Write the cut game (.json, .sgf), a page (.html) or dataset rows (.csv); - is standard output
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-    /// What to write [default: by the file's extension]
-    #[arg(long, ignore_case = true)]
-    format: Option<Product>,
-    /// Replace a game record or dataset that exists
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    writing: Writing,
     #[command(flatten)]
     rows: Rows,
     #[command(flatten)]
@@ -72,24 +54,20 @@ impl Args {
         }
     }
 
-    /// Hands each game, cut after its last wanted ply, to `visit`. Returns whether the product should be kept.
+    /// Hands each game, cut after its last wanted ply, to `visit`.
     fn each_cut(
         &self,
         console: &Console,
         input: Input<'_>,
         mut visit: impl FnMut(&Place, Option<Kind>, Game) -> Result<(), Error>,
-    ) -> Result<bool, Error> {
-        let mut games = 0;
+    ) -> Result<(), Error> {
         input.each_game(|place, kind, game| {
             let plies = self.plies(&game)?;
             visit(place, kind, game.cut(*plies.end()))?;
-            games += 1;
             plies
                 .filter(|_| console.json)
                 .try_for_each(|ply| console.write(&game_report_line(place, &State::of(&game.cut(ply)))))
-        })?;
-        Ok(games > 0
-            && !(console.has_failed() && file_of(self.output.as_ref()).is_some_and(|path| is_among(path, &self.files))))
+        })
     }
 
     fn show(&self, console: &Console, place: &Place, game: &Game) -> Result<(), Error> {
@@ -113,46 +91,25 @@ impl Args {
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let (input, path) = (Input::new(console, &self.files, &self.browsing)?, file_of(self.output.as_ref()));
-        let by_extension = |path: &Path| Product::from_str(&store::extension(path), true).ok();
-        let (product, from) = (self.format.or(path.and_then(by_extension)), self.from.unwrap_or(0));
-        if product.is_none() && self.output.is_none() {
+        let input = Input::new(console, &self.files, &self.browsing)?;
+        let to = Destination::new(console, &self.writing, FORMATS)?;
+        if !to.is_chosen && self.writing.output.is_none() {
             return input.each_game(|place, _, game| self.show(console, place, &game));
         }
-        let format = match product {
-            Some(Product::Html) => {
-                let mut output = Output::report(console, path, self.force)?;
-                output.write(page_start().as_bytes())?;
-                let add = |place: &Place, _, game: Game| {
-                    output.write(page_tree(&place.to_string(), &game.tail(from))?.as_bytes())
-                };
-                let is_kept = self.each_cut(console, input, add)?;
-                return if is_kept {
-                    output.write(page_end().as_bytes()).and_then(|()| output.commit())
-                } else {
-                    Ok(())
-                };
-            }
-            Some(Product::Csv) => {
-                let (writer, mut games) = (self.rows.writer("record".to_owned())?, 0);
-                let mut output = Output::data(console, path, self.force)?;
-                output.write(&writer.header())?;
-                let is_kept = self.each_cut(console, input, |_, _, game| {
-                    games += 1;
-                    output.write(&writer.rows(&Episode::of_game(GameId(games), &game, self.from), |_| true).0)
-                })?;
-                return if is_kept { output.commit() } else { Ok(()) };
-            }
-            Some(Product::Json) => Some(Format::Json),
-            Some(Product::Sgf) => Some(Format::Sgf),
-            Some(Product::Psq) => Some(Format::Psq),
-            Some(Product::Lib) => Some(Format::Lib),
-            Some(Product::Moves) => Some(Format::Moves),
-            None => None,
-        };
-        let writing = Writing { output: self.output.clone(), format, force: self.force };
-        let mut records = Records::copying(console, &self.files, &self.browsing, &writing)?;
-        self.each_cut(console, input, |_, kind, game| records.add(game.tail(from).record(), kind))?;
+        if to.format == Format::Rows {
+            let (writer, mut games) = (self.rows.writer("record".to_owned())?, 0);
+            let mut output = Output::open(to.made_from(&self.files))?;
+            self.each_cut(console, input, |_, _, game| {
+                games += 1;
+                if games == 1 {
+                    output.write(writer.header())?;
+                }
+                output.write(writer.rows(&Episode::of_game(GameId(games), &game, self.from), |_| true).0)
+            })?;
+            return output.commit().map(drop);
+        }
+        let (mut records, from) = (Records::copying(to, &self.files, &self.browsing)?, self.from.unwrap_or(0));
+        self.each_cut(console, input, |place, kind, game| records.add_game(place, kind, &game.tail(from)))?;
         records.finish().map(drop)
     }
 }

@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use crate::eval::{Weights, short_checksum, weights_file};
-use crate::formats::Decoder;
+use crate::formats::{Decoder, Format};
 use crate::train::{Corpus, Epoch, Loader, Loss, Plan, Trainer};
-use crate::{Error, ErrorCode, Rule, store};
+use crate::{Error, Rule};
 use serde::Serialize;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Cores, count_up_to, number_within, usage};
+use crate::cli::flags::{Cores, Writing, count_up_to, number_within};
 use crate::cli::input;
-use crate::cli::output::{Output, is_among};
+use crate::cli::output::{Checkpoint, Destination, Output};
 
 /// A row takes about 50 bytes, or more where its game's other rows are missing, and lists grow by doubling.
 const BYTES_PER_ROW: u64 = 250;
@@ -25,7 +25,7 @@ pub struct Args {
     /// CSV files from `gomoku selfplay`, plain or gzipped; each rule among them gets a network
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The weights file to write
+    /// The weights file to write; - is standard output
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
     /// Start from these weights, or from `built-in` [default: random ones]
@@ -104,19 +104,10 @@ impl Args {
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let checkpoint = store::beside(&self.output, ".checkpoint");
-        if self.output.exists() && !self.force && !(self.resume && checkpoint.exists()) {
-            return Err(store::exists_error().at(self.output.display()));
-        }
-        if checkpoint.exists() && !self.force && !self.resume {
-            return Err(ErrorCode::Exists
-                .because("a run is unfinished; go on with --resume, or start again with --force")
-                .at(checkpoint.display()));
-        }
-        if is_among(&self.output, &self.files) {
-            return Err(usage("the weights would replace their own rows; give -o another name").in_file(&self.output));
-        }
-        let mut output = Output::data(console, Some(&self.output), true)?;
+        let to = Destination::new(console, &Writing::to(&self.output, self.force), &[Format::Weights])?;
+        to.require_kept()?;
+        let mut output = Output::hold(to.made_from(&self.files).resuming(self.resume)?)?;
+        let (checkpoint, state) = Checkpoint::open(&output)?;
         let load = |path: &Path| if path == Path::new("built-in") { Ok(Weights::BuiltIn) } else { Weights::load(path) };
         let (init, corpus) = (self.init.as_deref().map(load).transpose()?, self.corpus(console)?);
         let (rows, threads) = (corpus.training_rows() as u64, self.cores.count());
@@ -134,12 +125,7 @@ impl Args {
             threads,
         };
         let mut trainer = Trainer::new(&corpus, plan);
-        if self.resume && checkpoint.exists() {
-            std::fs::read(&checkpoint)
-                .map_err(Error::from)
-                .and_then(|bytes| trainer.resume(&bytes))
-                .map_err(|error| error.at(checkpoint.display()))?;
-        }
+        state.map_or(Ok(()), |state| trainer.resume(&state)).map_err(|error| output.to.placed(error))?;
         let bar =
             console.progress(Some(rows * u64::from(self.epochs - trainer.epochs_done().min(self.epochs))), "rows");
         while trainer.epochs_done() < self.epochs {
@@ -148,15 +134,15 @@ impl Args {
                 ControlFlow::Continue(())
             };
             let ControlFlow::Continue(epoch) = trainer.epoch(advance) else { break };
-            store::save(&checkpoint, &trainer.checkpoint(), true)?;
+            checkpoint.save(trainer.checkpoint())?;
             console.answer(&epoch, || line(&epoch)).and_then(|()| console.flush())?;
         }
         let mut networks = trainer.networks();
         networks.iter_mut().for_each(|network| network.favour_black(self.black_lead));
         let bytes = weights_file(&networks);
+        let (weights, file) = (short_checksum(&bytes), output.to.name());
         output.write(&bytes).and_then(|()| output.commit())?;
-        let _ = std::fs::remove_file(&checkpoint);
-        let (weights, file) = (short_checksum(&bytes), self.output.to_string_lossy());
+        checkpoint.remove();
         let report = Report { file: &file, weights: &weights, rule: corpus.rules[0], rules: &corpus.rules };
         console.answer(&report, || format!("Wrote weights {weights} to {file}."))
     }

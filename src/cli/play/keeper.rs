@@ -9,7 +9,6 @@ use crate::store;
 use crate::{Error, ErrorCode, Game};
 
 use crate::cli::flags::usage;
-use crate::cli::output::format_for;
 
 #[derive(Clone, Debug)]
 pub struct Keeper {
@@ -78,11 +77,7 @@ impl Keeper {
             }
             rewrite.commit()?;
         } else {
-            let format =
-                format_for(Some(&self.path), None)?.filter(|&format| format != Format::Moves).unwrap_or(Format::Json);
-            if !format.is_lossless() {
-                return Err(usage("only JSON and SGF can hold a game in play; use .json or .sgf"));
-            }
+            let format = Format::of_path(&self.path, Format::LOSSLESS)?.unwrap_or(Format::Json);
             store::save(&self.path, write_record(game.record(), format, JsonLayout::KeyPerLine)?.as_bytes(), false)?;
         }
         self.seen = read(&self.path)?;

@@ -62,19 +62,55 @@ fn the_hashes_and_the_split_are_fixed() {
     );
 }
 
+/// The file of a run that a full disk has stopped, and the file of the whole run.
+#[cfg(unix)]
+fn stopped(desk: &Desk, name: &str) -> (Vec<u8>, Vec<u8>) {
+    desk.run(&format!("{RUN} -o whole-{name}")).done();
+    let whole = desk.bytes(&format!("whole-{name}"));
+    // The limit holds for the journal too.
+    let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" {RUN} -o {name}", whole.len() * 3 / 4 / 1024);
+    let full_disk = Ran::of(Command::new("bash").args(["-c", &script, GOMOKU]).current_dir(desk.path("")), b"");
+    assert!(full_disk.status == 3 && full_disk.err.contains("--resume"), "{full_disk:?}");
+    (desk.bytes(name), whole)
+}
+
+#[cfg(unix)]
 #[test]
 fn a_torn_file_is_resumed_to_the_same_bytes() {
     for name in ["d.csv", "d.csv.gz", "d.sgf"] {
         let (desk, run) = (Desk::new(), format!("{RUN} -o {name}"));
-        desk.run(&run).done();
-        let (whole, manifest) = (desk.bytes(name), desk.json(&format!("{name}.manifest.json")));
+        let (part, whole) = stopped(&desk, name);
         assert_eq!(desk.refusal(&run), (3, "exists".to_owned()));
-        desk.put(name, &whole[..whole.len() * 2 / 3]);
+        desk.put(name, &whole[..part.len() + 40]);
         let refused = desk.run(&format!("{run} --resume --top 2"));
         assert!(refused.status != 0 && refused.err.contains("top"), "{refused:?}");
         desk.run(&format!("{run} --resume")).done();
-        assert!(desk.bytes(name) == whole && desk.json(&format!("{name}.manifest.json")) == manifest, "{name}");
+        let [manifest, wanted] = ["", "whole-"].map(|start| desk.json(&format!("{start}{name}.manifest.json")));
+        assert!(desk.bytes(name) == whole && manifest == wanted, "{name}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_was_changed_is_left_as_it_is() {
+    let desk = Desk::new();
+    let (part, whole) = stopped(&desk, "d.csv");
+    let [part, whole] = [part, whole].map(|bytes| String::from_utf8(bytes).unwrap());
+    let without = |text: &str, row: usize| text.replacen(text.split_inclusive('\n').nth(row).unwrap(), "", 1);
+    let edits = |text: &str| {
+        let rows = text.lines().count();
+        [without(text, 2), without(text, rows - 2), format!("{text}# a note"), format!("{whole}# the end\n")]
+    };
+    let unfinished = edits(&part).into_iter().chain([part.replacen(",black,", ",white,", 1)]);
+    let finished = edits(&whole).into_iter().chain([part.clone(), String::new()]);
+    for (name, changed) in unfinished.map(|text| ("d.csv", text)).chain(finished.map(|text| ("whole-d.csv", text))) {
+        desk.put(name, &changed);
+        let ran = desk.run(&format!("{RUN} -o {name} --resume"));
+        assert!(ran.status == 3 && ran.err.contains("left as it is") && desk.text(name) == changed, "{ran:?}");
+    }
+    desk.put("d.csv", part);
+    desk.run(&format!("{RUN} -o d.csv --resume")).done();
+    assert!(desk.text("d.csv") == whole);
 }
 
 #[test]
@@ -105,36 +141,29 @@ fn dedup_leaves_each_position_once() {
 #[test]
 fn a_resumed_run_keeps_its_games_and_does_not_play_them_again() {
     let (desk, run) = (Desk::new(), format!("{RUN} -o d.csv"));
-    let script = format!("trap '' XFSZ; ulimit -f 80; exec \"$0\" {run}");
-    let full_disk = Ran::of(Command::new("sh").args(["-c", &script, GOMOKU]).current_dir(desk.path("")), b"");
-    assert!(full_disk.status == 3 && full_disk.err.contains("--resume"), "{full_disk:?}");
+    let games: HashSet<String> =
+        rows(str::from_utf8(&stopped(&desk, "d.csv").0).unwrap()).iter().map(|row| row["game_id"].clone()).collect();
     let mut journal: Vec<Value> = desk.text("d.csv.journal").lines().map(|line| line.parse().unwrap()).collect();
-    let [start, length] = [0, 1].map(|line| journal[line]["bytes"].as_u64().unwrap() as usize);
+    let [start, length] = [1, 2].map(|line| journal[line]["bytes"].as_u64().unwrap() as usize);
     let (mut marked, mut checksum) = (desk.bytes("d.csv"), flate2::Crc::new());
     marked[start] = b'!';
     checksum.update(&marked[start..start + length]);
-    journal[1]["checksum"] = checksum.sum().into();
+    journal[2]["checksum"] = checksum.sum().into();
     desk.put("d.csv", marked);
     desk.put("d.csv.journal", journal.iter().map(|line| format!("{line}\n")).collect::<String>());
-    assert_eq!(desk.report("", &format!("{run} --resume"))["games_kept"], journal.len() - 1);
+    assert_eq!(desk.report("", &format!("{run} --resume"))["games_kept"], games.len());
     assert!(desk.text("d.csv") == desk.run(RUN).done().replacen("\nr", "\n!", 1));
 }
 
 #[test]
-fn a_run_of_the_first_release_is_left_alone_if_finished_and_else_refused() {
+fn a_run_of_another_release_is_left_alone() {
     let (desk, run) = (Desk::new(), "selfplay --games 3 --seed 4 --size 11 --nodes 100 -o rows.csv.gz --resume");
     let [rows, manifest] = ["rows.csv.gz", "rows.csv.gz.manifest.json"];
     [rows, manifest].into_iter().for_each(|name| desk.put(name, fixture(&format!("0.1.0/{name}"))));
-    assert_eq!(desk.report("", run)["games_kept"], 3);
-    assert_eq!(desk.run(&format!("{run} --start empty")).status, 2);
-    desk.put(manifest, desk.text(manifest).replace("\"complete\": true", "\"complete\": false"));
-    let refused = desk.run(run);
-    assert!(refused.status == 2 && refused.err.contains("an earlier release"), "{refused:?}");
-    assert!(desk.bytes(rows) == fixture("0.1.0/rows.csv.gz"));
-}
-
-#[test]
-fn a_name_that_promises_another_format_is_refused() {
-    let desk = Desk::new();
-    assert_eq!((desk.run(&format!("{RUN} -o d.parquet")).status, desk.files()), (2, 0));
+    for complete in ["true", "false"] {
+        desk.put(manifest, desk.text(manifest).replace("\"complete\": true", &format!("\"complete\": {complete}")));
+        let refused = desk.run(run);
+        assert!(refused.status == 2 && refused.err.contains("weights was"), "{refused:?}");
+        assert!(desk.bytes(rows) == fixture("0.1.0/rows.csv.gz"));
+    }
 }

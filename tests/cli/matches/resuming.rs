@@ -20,7 +20,7 @@ fn a_torn_match_is_finished_to_the_same_games() {
         let (whole, games, bytes) = (desk.report("", &resume), moves(), desk.bytes(name));
         assert_eq!(desk.refusal(&format!("{RUN} -o {name}")), (3, "exists".to_owned()));
         assert!(desk.report("", &resume)["games_kept"] == 12 && desk.bytes(name) == bytes);
-        desk.put(name, &bytes[..bytes.len() * 2 / 3]);
+        desk.put(name, bytes[..bytes.len() * 2 / 3].trim_ascii_end());
         let refused = desk.run(&format!("{resume} --max-moves 50"));
         assert!(refused.status == 2 && refused.err.contains("max-moves was unset and is now 50"), "{refused:?}");
         let resumed = desk.report("", &resume);
@@ -46,7 +46,14 @@ fn a_file_that_was_changed_is_not_cut() {
     let (desk, resume) = (Desk::new(), format!("{RUN} --seed 1 -o g.jsonl --resume"));
     desk.run(&resume).done();
     let (whole, other) = (desk.text("g.jsonl"), "{\"moves\":[\"h8\"]}\n");
-    for changed in [format!("{whole}{other}"), whole.replacen("count", "tally", 1), other.to_owned()] {
+    let games: Vec<&str> = whole.split_inclusive('\n').collect();
+    for changed in [
+        games[..11].concat() + other,
+        format!("{whole}a note"),
+        format!("{whole}{other}"),
+        whole.replacen("count", "tally", 1),
+        other.to_owned(),
+    ] {
         desk.put("g.jsonl", &changed);
         assert_eq!((desk.refusal(&resume), desk.text("g.jsonl")), ((3, "exists".to_owned()), changed));
     }

@@ -8,28 +8,22 @@ use std::path::PathBuf;
 
 use crate::analysis::{Expectation, Findings, Question, analyze};
 use crate::board::parse_moves;
+use crate::formats::Format;
 use crate::parallel::stream_in_order;
 use crate::render::printable;
-use crate::{Error, ErrorCode, Game, Move, Point, store};
-use clap::ValueEnum;
+use crate::{Error, ErrorCode, Game, Move, Point};
 use serde::Serialize;
 
 use crate::cli::console::{Console, Place, game_report_line};
-use crate::cli::flags::{Browsing, Budget, Cores, Drawing, Network, count_up_to, usage};
+use crate::cli::flags::{Browsing, Budget, Cores, Drawing, Network, Writing, count_up_to, offering, usage};
 use crate::cli::input::{Entry, Input};
-use crate::cli::output::{Medium, Pictures, file_of, position};
+use crate::cli::output::{Destination, Pictures, position};
 
 const USUAL_NODES: u64 = 500_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Product {
-    Text,
-    Svg,
-    Png,
-    Csv,
-}
+const FORMATS: &[Format] = &[Format::Text, Format::Svg, Format::Png, Format::Rows];
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args = offering(FORMATS, "Write the marked board (.svg, .png, .txt), or the rows of a dataset with labels (.csv)"))]
 pub struct Args {
     /// Game files or folders, or one file of dataset rows [default: standard input]
     #[arg(value_name = "FILE")]
@@ -54,15 +48,8 @@ pub struct Args {
     network: Network,
     #[command(flatten)]
     drawing: Drawing,
-    /// Write the marked board (.svg, .png, .txt) or the labelled rows (.csv)
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-    /// What to write [default: by the file's extension, else csv for dataset rows, else text]
-    #[arg(long, ignore_case = true)]
-    format: Option<Product>,
-    /// Replace a game record or dataset that exists
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    writing: Writing,
     #[command(flatten)]
     browsing: Browsing,
 }
@@ -121,30 +108,23 @@ impl Args {
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let path = file_of(self.output.as_ref());
-        let is_labelling = match (self.format, path) {
-            (Some(product), _) => product == Product::Csv,
-            (None, Some(path)) => store::extension(path) == "csv",
-            (None, None) => rows::are_given(&self, console),
-        };
+        let mut to = Destination::new(console, &self.writing, FORMATS)?.made_from(&self.files);
+        if !to.is_chosen && rows::are_given(&self, console) {
+            to.format = Format::Rows;
+        }
+        let is_labelling = to.format == Format::Rows;
         let limits = self.budget.limits_or(if is_labelling { rows::USUAL_NODES } else { USUAL_NODES });
         let top = self.top.unwrap_or(if self.test { 1 } else { 3 });
         let question = Question { limits, top, moves: self.asked_points()?, weights: self.network.load()? };
-        if is_labelling { rows::label(&self, &question, console) } else { self.answer(&question, console) }
+        if is_labelling { rows::label(&self, &question, to) } else { self.answer(&question, to) }
     }
 
-    fn answer(&self, question: &Question, console: &Console) -> Result<(), Error> {
-        let path = file_of(self.output.as_ref());
-        let medium = match self.format {
-            Some(Product::Svg) => Medium::Svg,
-            Some(Product::Png) => Medium::Png,
-            Some(_) => Medium::Text,
-            None => Medium::of_path(path, "use .svg, .png or .txt for a board, or .csv for dataset rows")?,
-        };
+    fn answer(&self, question: &Question, to: Destination<'_>) -> Result<(), Error> {
+        let console = to.console;
         let input = Input::new(console, &self.files, &self.browsing)?;
         // A suite's results are lines, so its boards are drawn only where they are asked for.
-        let is_drawn = !self.test || self.output.is_some() || self.format.is_some();
-        let mut pictures = Pictures::begin(console, path, self.force, medium, self.drawing.glyphs())?;
+        let is_drawn = !self.test || self.writing.output.is_some() || to.is_chosen;
+        let mut pictures = Pictures::open(to, self.drawing.glyphs())?;
         let answer = |(): &mut (), Entry { place, record, .. }| {
             let answer = record.and_then(|record| position(record, self.at)).and_then(|game| {
                 if let Some(outcome) = game.outcome() {

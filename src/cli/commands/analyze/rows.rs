@@ -13,8 +13,8 @@ use crate::{Error, ErrorCode};
 use super::Args;
 use crate::cli::console::Console;
 use crate::cli::flags::usage;
-use crate::cli::input::{is_dash, open};
-use crate::cli::output::{Output, file_of, is_among, is_standard_output};
+use crate::cli::input::{is_dash, is_standard_output, open};
+use crate::cli::output::{Destination, Output};
 
 /// There are many rows, so each gets far less than a single position does.
 pub const USUAL_NODES: u64 = 10_000;
@@ -76,15 +76,15 @@ fn placed(error: Error, source: &Path) -> Error {
 }
 
 /// A row that cannot be read is reported and left out, and then the input is not replaced.
-pub fn label(args: &Args, question: &Question, console: &Console) -> Result<(), Error> {
+pub fn label(args: &Args, question: &Question, to: Destination<'_>) -> Result<(), Error> {
+    let console = to.console;
     if let Some(flag) = flag_for_games(args, console) {
         return Err(usage(format!("{flag} is for games, and CSV is for dataset rows; drop one of them")));
     }
-    let path = file_of(args.output.as_ref());
-    let mut output = Output::data(console, path, args.force)?;
+    let mut output = Output::open(to.updating())?;
     let mut rows = read(args, console)?;
     let labeller = Labeller::new(rows.columns(), question);
-    output.write(&labeller.header())?;
+    output.write(labeller.header())?;
     let (bar, mut is_rule_assumed) = (console.progress(None, "rows"), false);
     let warn_once = |row: &Result<PositionRow, Error>| {
         let is_assumed = row.as_ref().is_ok_and(|row| row.rule_origin == Origin::Assumed);
@@ -105,13 +105,10 @@ pub fn label(args: &Args, question: &Question, console: &Console) -> Result<(), 
         stream_in_order(args.cores.count(), rows.by_ref().inspect(warn_once), || labeller.engine(), work, deliver);
     bar.finish_and_clear();
     flow.break_value().map_or(Ok(()), Err)?;
-    if let Some(doubt) = rows.doubt() {
-        console.warn(&format!("{doubt}; --encoding names it"));
+    match rows.doubt().map(|doubt| format!("{doubt}; --encoding names it")) {
+        Some(doubt) if output.to.is_source => console.complain(&ErrorCode::Unreadable.because(doubt), None),
+        Some(doubt) => console.warn(&doubt),
+        None => {}
     }
-    match path.filter(|path| is_among(path, &args.files) && (console.has_failed() || rows.doubt().is_some())) {
-        Some(path) => {
-            Err(ErrorCode::Unreadable.because("not all was read, so the file is left as it was").in_file(path))
-        }
-        None => output.commit(),
-    }
+    output.commit().map(drop)
 }

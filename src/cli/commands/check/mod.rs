@@ -2,7 +2,6 @@
 
 mod chart;
 mod players;
-mod product;
 mod publisher;
 mod selection;
 pub mod text;
@@ -16,7 +15,7 @@ use crate::{Error, Grader};
 use crate::cli::console::Console;
 use crate::cli::flags::{Browsing, Budget, Cores, Network, number_within, usage};
 use crate::cli::input::{Entry, Input};
-use publisher::{Publisher, Publishing, Sources};
+use publisher::{Publisher, Publishing};
 use selection::Selection;
 
 #[derive(Debug, clap::Args)]
@@ -74,8 +73,7 @@ impl Args {
         }
         let (settings, input) =
             (self.grading.grader()?.into_settings(), Input::new(console, &self.files, &self.browsing)?);
-        let mut publisher =
-            Publisher::begin(console, &self.publishing, Sources { files: &self.files, browsing: &self.browsing })?;
+        let mut publisher = Publisher::begin(console, &self.publishing, &self.files, &self.browsing)?;
         let mut selection = Selection::new(self.publishing.player.as_deref());
         let games = input.filter_map(|Entry { place, record, .. }| {
             selection.keep(Checked { keys: place.keys, ..Checked::new(place.file, place.game, record, self.lenient) })

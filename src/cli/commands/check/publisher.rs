@@ -1,19 +1,28 @@
-//! Which products the flags ask for, on standard output and in files.
+//! The forms that `check`'s findings take, on standard output and in files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::formats::Format;
-use crate::grade::{Checked, Lines, Puzzle, Subject};
-use crate::{Error, store};
-
-use super::product::{Product, Table};
-use super::text::place_of;
+use super::text::{Digest, place_of};
+use crate::Error;
 use crate::cli::advice::advised;
-use crate::cli::console::{Console, glyphs, status_of};
-use crate::cli::flags::{Browsing, Writing, usage};
-use crate::cli::output::{Output, Records, file_of, is_among, unwritable};
+use crate::cli::console::{Console, glyphs, report_line, status_of};
+use crate::cli::flags::{Browsing, Writing, offering, usage};
+use crate::cli::output::{Destination, Output, Records};
+use crate::formats::Format;
+use crate::game::Verdict;
+use crate::grade::{
+    Checked, Lines, Puzzle, Roster, Subject, annotated, game_row, move_rows, page_of_game, page_of_players,
+    page_of_puzzle, player_row,
+};
+
+const FORMATS: &[Format] = &[Format::Text, Format::Sheet, Format::Html, Format::Json, Format::Sgf, Format::Lib];
+const PUZZLE_FORMATS: &[Format] = &[Format::Json, Format::Sgf, Format::Html];
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args = offering(
+    FORMATS,
+    "Also write the games with notes (.sgf, .json, .lib), a page (.html), or the report (.csv, .txt)"
+))]
 pub struct Publishing {
     /// Print CSV, safe to open in a spreadsheet
     #[arg(long)]
@@ -24,31 +33,17 @@ pub struct Publishing {
     /// Only this player's games, moves and puzzles; implies --per player
     #[arg(long, value_name = "NAME")]
     pub player: Option<String>,
-    /// Also write the games with notes (.sgf, .json, .lib), a page (.html), or the report (.csv, .txt)
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-    /// Write the games with notes in this format, to standard output if there is no -o
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    #[command(flatten)]
+    writing: Writing,
     /// Write the notes with no variations, as RenLib's SGF reader needs; the lines stay in the comments
     #[arg(long)]
     flat: bool,
     /// Write the missed wins and defences as a suite for `analyze --test` (.jsonl, .sgf), or a page to try or print (.html)
     #[arg(long, value_name = "PATH")]
     pub puzzles: Option<PathBuf>,
-    /// Replace a game record or dataset that exists
-    #[arg(long)]
-    force: bool,
     /// Draw the chart with plain ASCII
     #[arg(long)]
     ascii: bool,
-}
-
-/// What is read, which the products must not destroy.
-#[derive(Clone, Copy, Debug)]
-pub struct Sources<'a> {
-    pub files: &'a [PathBuf],
-    pub browsing: &'a Browsing,
 }
 
 impl Publishing {
@@ -61,91 +56,134 @@ impl Publishing {
         self.per.unwrap_or(if self.player.is_some() { Subject::Player } else { Subject::Game })
     }
 
-    fn product<'a>(
-        &self,
-        console: &'a Console,
-        path: Option<&Path>,
-        format: Option<Format>,
-        sources: Sources<'_>,
-    ) -> Result<Product<'a>, Error> {
-        let (extension, by_name) = (path.map(store::extension).unwrap_or_default(), path.and_then(Format::of_path));
-        let report = || Output::report(console, path, self.force);
-        let is_reports = console.json && by_name == Some(Format::Json);
-        let asks_for_rows = matches!(self.per, Some(Subject::Game | Subject::Move)) && self.output.is_none();
-        match (format.or(by_name.filter(|&format| format != Format::Moves && !is_reports)), extension.as_str()) {
-            (Some(format), _) if !format.is_lossless() && format != Format::Lib => {
-                Err(usage("only SGF, JSON and RenLib can hold notes; write .sgf, .json or .lib"))
+    fn findings<'a>(&self, to: Destination<'a>) -> Result<Sink<'a>, Error> {
+        let (format, subject, mut output) = (to.format, self.subject(), Output::open(to)?);
+        if format == Format::Text {
+            return Ok(Sink::Text(output, Box::new(Digest::new(glyphs(self.ascii), subject == Subject::Player))));
+        } else if format == Format::Sheet {
+            output.write(subject.header())?;
+        }
+        Ok(Sink::Findings(output, subject, Roster::detailed()))
+    }
+}
+
+enum Sink<'a> {
+    Text(Output<'a>, Box<Digest>),
+    /// A page, rows of CSV or lines of JSON.
+    Findings(Output<'a>, Subject, Roster),
+    Noted(Records<'a>, Lines),
+    PuzzlePage(Output<'a>),
+    PuzzleRecords(Records<'a>),
+}
+
+impl Sink<'_> {
+    fn add(&mut self, checked: &Checked, puzzles: &[Puzzle]) -> Result<(), Error> {
+        match self {
+            Sink::Text(output, digest) => output.say(&digest.add(checked)),
+            Sink::Findings(output, subject, roster) => {
+                if output.to.format == Format::Html || *subject == Subject::Player {
+                    roster.add(checked);
+                }
+                match (output.to.format, subject) {
+                    (Format::Html, _) => output.write(page_of_game(checked)),
+                    (_, Subject::Player) => Ok(()),
+                    (Format::Reports, _) => output.write(report_line(checked)),
+                    (_, Subject::Game) => output.write(game_row(checked)),
+                    (_, Subject::Move) => output.write(move_rows(checked)),
+                }
             }
-            (Some(format), _) => {
-                let lines = if self.flat { Lines::InComments } else { Lines::AsVariations };
-                let writing = Writing { output: path.map(Path::to_owned), format: Some(format), force: self.force };
-                Ok(Product::Noted(Records::copying(console, sources.files, sources.browsing, &writing)?, lines))
-            }
-            _ if is_reports => Ok(Product::Table(report()?, Table::new(self.subject(), false))),
-            (_, "html" | "htm") => Product::page(report()?),
-            (_, "csv") => Product::sheet(report()?, self.subject()),
-            (_, "" | "txt" | "tsv") if self.csv || asks_for_rows => Product::sheet(report()?, self.subject()),
-            (_, "" | "txt") => Ok(Product::text(report()?, glyphs(self.ascii), self.subject())),
-            _ => Err(unwritable(path.unwrap_or(Path::new("")), "use .sgf, .json, .lib, .html, .csv or .txt")),
+            Sink::Noted(records, lines) => match checked.game.as_ref().filter(|_| checked.verdict == Verdict::Ok) {
+                Some(game) => records.add(&annotated(game.record().clone(), checked.review.as_ref(), *lines), None),
+                None => Ok(()),
+            },
+            Sink::PuzzlePage(output) => puzzles.iter().try_for_each(|puzzle| output.write(page_of_puzzle(puzzle))),
+            Sink::PuzzleRecords(records) => puzzles.iter().try_for_each(|one| records.add(&one.to_record(), None)),
         }
     }
 
-    fn puzzle_product<'a>(&self, console: &'a Console, path: &Path, inputs: &[PathBuf]) -> Result<Product<'a>, Error> {
-        if is_among(path, inputs) || self.output.as_deref() == Some(path) {
-            return Err(usage("the puzzles need a file of their own; give --puzzles another name").in_file(path));
-        }
-        match (Format::of_path(path).filter(|format| format.is_lossless()), store::extension(path).as_str()) {
-            (_, "html" | "htm") => Product::puzzle_page(Output::report(console, Some(path), self.force)?),
-            (Some(format), _) => {
-                Ok(Product::PuzzleRecords(Records::new(Output::data(console, Some(path), self.force)?, Some(format))))
+    fn finish(self) -> Result<(), Error> {
+        let output = match self {
+            Sink::Noted(records, _) | Sink::PuzzleRecords(records) => return records.finish().map(drop),
+            Sink::PuzzlePage(output) => output,
+            Sink::Text(mut output, digest) => output.say(&digest.finish()).map(|()| output)?,
+            Sink::Findings(mut output, _, roster) => {
+                let profiles = roster.into_profiles();
+                output.write(match output.to.format {
+                    Format::Html => page_of_players(&profiles).into_bytes(),
+                    Format::Sheet => profiles.iter().flat_map(player_row).collect(),
+                    _ => profiles.iter().flat_map(report_line).collect(),
+                })?;
+                output
             }
-            _ => Err(unwritable(path, "use .jsonl, .sgf or .html for puzzles")),
-        }
+        };
+        output.commit().map(drop)
     }
 }
 
 pub struct Publisher<'a> {
     console: &'a Console,
-    file: Option<Product<'a>>,
-    puzzles: Option<Product<'a>>,
-    puzzle_count: usize,
-    /// Standard output has this, or else under `--json` the `reports`.
-    shown: Option<Product<'a>>,
-    reports: Option<Table>,
-    replaces_input: bool,
+    /// That of standard output comes last.
+    sinks: Vec<Sink<'a>>,
+    /// `None` if no puzzles are wanted.
+    puzzle_count: Option<usize>,
+    /// Whether a file of games with notes leaves out those that are not in order.
+    leaves_out: bool,
 }
 
 impl<'a> Publisher<'a> {
-    pub fn begin(console: &'a Console, flags: &Publishing, sources: Sources<'_>) -> Result<Publisher<'a>, Error> {
-        let path = file_of(flags.output.as_ref());
-        if flags.csv && console.json && path.is_none() {
+    pub fn begin(
+        console: &'a Console,
+        flags: &Publishing,
+        files: &[PathBuf],
+        browsing: &Browsing,
+    ) -> Result<Publisher<'a>, Error> {
+        let offered = FORMATS.iter().map(|&format| match format {
+            Format::Json if console.json => Format::Reports,
+            format => format,
+        });
+        let mut to = Destination::new(console, &flags.writing, &Vec::from_iter(offered))?.made_from(files);
+        let has_rows = matches!(flags.per, Some(Subject::Game | Subject::Move)) && flags.writing.output.is_none();
+        if to.format == Format::Text && (flags.csv || has_rows) {
+            to.format = Format::Sheet;
+        }
+        let (has_notes, is_file) = (to.format.holds_games(), to.path.is_some());
+        if flags.csv && console.json && !is_file {
             return Err(usage("--csv and --json both want standard output; drop one, or write the CSV with -o"));
-        }
-        let file = path.map(|path| flags.product(console, Some(path), flags.format, sources)).transpose()?;
-        let replaces_input = path.is_some_and(|path| is_among(path, sources.files));
-        let has_notes = matches!(file, Some(Product::Noted(..))) || flags.format.is_some();
-        if flags.flat && !has_notes {
+        } else if flags.flat && !has_notes {
             return Err(usage("--flat is for games with notes; add -o notes.sgf"));
-        }
-        if replaces_input && has_notes && (flags.flat || flags.player.is_some() || sources.browsing.game.is_some()) {
+        } else if to.is_source && has_notes && (flags.flat || flags.player.is_some() || browsing.game.is_some()) {
             return Err(usage(
                 "--flat, --player and --game leave things out, so they cannot replace their input; give -o another name",
             ));
         }
-        let puzzles =
-            flags.puzzles.as_deref().map(|path| flags.puzzle_product(console, path, sources.files)).transpose()?;
-        let is_silent = console.json || (flags.csv && matches!(file, Some(Product::Table(..))));
-        let shown = (!is_silent)
-            .then(|| flags.product(console, None, flags.format.filter(|_| path.is_none()), sources))
-            .transpose()?;
-        let reports = console.json.then(|| Table::new(flags.subject(), false));
-        Ok(Publisher { console, file, puzzles, puzzle_count: 0, shown, reports, replaces_input })
+        let printed = match (is_file, flags.csv) {
+            _ if console.json => Some(Format::Reports),
+            (true, false) => Some(Format::Text),
+            (true, true) if to.format != Format::Sheet => Some(Format::Sheet),
+            _ => None,
+        };
+        let (mut sinks, leaves_out) = (Vec::new(), has_notes && is_file && !to.is_source);
+        if let Some(path) = &flags.puzzles {
+            let to = Destination::new(console, &Writing::to(path, flags.writing.force), PUZZLE_FORMATS)?;
+            sinks.push(match to.made_from(files) {
+                to if to.format == Format::Html => Sink::PuzzlePage(Output::open(to)?),
+                to => Sink::PuzzleRecords(Records::open(to)?),
+            });
+        }
+        let lines = if flags.flat { Lines::InComments } else { Lines::AsVariations };
+        match to {
+            to if to.is_discarded() => {}
+            to if has_notes => sinks.push(Sink::Noted(Records::copying(to, files, browsing)?, lines)),
+            to => sinks.push(flags.findings(to)?),
+        }
+        sinks.extend(printed.map(|format| flags.findings(Destination::standard_output(console, format))).transpose()?);
+        Ok(Publisher { console, sinks, puzzle_count: flags.puzzles.as_ref().map(|_| 0), leaves_out })
     }
 
     pub fn add(&mut self, mut checked: Checked, puzzles: &[Puzzle]) -> Result<(), Error> {
         checked.problems.iter_mut().for_each(|problem| problem.reword(advised));
         // A report that is on the screen says it already.
-        let is_said = self.console.is_terminal && matches!(self.shown, Some(Product::Text(..)));
+        let is_said = self.console.is_terminal && matches!(self.sinks.last(), Some(Sink::Text(..)));
         match checked.fault() {
             Some(fault) if is_said => self.console.raise_status(status_of(fault.code)),
             Some(fault) => self.console.complain(&fault.to_error(), Some(&place_of(&checked))),
@@ -154,33 +192,20 @@ impl<'a> Publisher<'a> {
         for remark in checked.remarks() {
             self.console.warn(&format!("{}: {}", checked.place(), remark.message));
         }
-        self.puzzle_count += puzzles.len();
-        if let Some(reports) = &mut self.reports {
-            self.console.write(&reports.add(&checked))?;
-        }
-        [&mut self.file, &mut self.puzzles, &mut self.shown]
-            .into_iter()
-            .flatten()
-            .try_for_each(|product| product.add(&checked, puzzles))
+        self.puzzle_count = self.puzzle_count.map(|count| count + puzzles.len());
+        self.sinks.iter_mut().try_for_each(|sink| sink.add(&checked, puzzles))
     }
 
     pub fn finish(self) -> Result<(), Error> {
-        if self.console.has_failed() && matches!(self.file, Some(Product::Noted(..))) && !self.replaces_input {
+        if self.console.has_failed() && self.leaves_out {
             self.console.warn("some games are not in order, so they are left out of the noted file");
         }
-        if let Some(reports) = self.reports {
-            self.console.write(&reports.finish())?;
-        }
-        let wants_puzzles = self.puzzles.is_some();
-        let puzzles = self.puzzles.filter(|_| self.puzzle_count > 0);
-        [self.file, puzzles, self.shown].into_iter().flatten().try_for_each(Product::finish)?;
+        self.sinks.into_iter().try_for_each(Sink::finish)?;
         match self.puzzle_count {
-            0 if wants_puzzles => {
-                self.console.warn("no error is a proven missed win or defence, so no puzzles were written")
-            }
-            0 => {}
-            1 => self.console.note("1 puzzle was written."),
-            count => self.console.note(&format!("{count} puzzles were written.")),
+            Some(0) => self.console.warn("no error is a proven missed win or defence, so no puzzles were written"),
+            Some(1) => self.console.note("1 puzzle was written."),
+            Some(count) => self.console.note(&format!("{count} puzzles were written.")),
+            None => {}
         }
         Ok(())
     }

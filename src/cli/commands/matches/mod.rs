@@ -1,35 +1,35 @@
 //! `gomoku match`.
 
-mod log;
 mod report;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::Error;
-use crate::arena::{Archive, Contestant, CrossTable, Match, Sprt, parse_duration};
+use crate::arena::{Contestant, CrossTable, Match, Played, Sprt, parse_duration};
 use crate::engine::Limits;
-use crate::formats::Format;
+use crate::formats::{Format, JsonLayout, write_record};
 use crate::game::OpeningRule;
 use crate::gomocup::Log;
 use crate::parallel::{MOST_THREADS, all_cores};
-use crate::resume::Sink;
+use crate::store::{Journal, Replay};
 
-use self::log::LogFile;
 use self::report::{Report, Warnings};
-use super::sink::sink;
 use crate::cli::console::Console;
-use crate::cli::flags::{Budget, Setting, Writing, count_up_to, usage};
-use crate::cli::output::{file_of, format_for};
+use crate::cli::flags::{Budget, Setting, Writing, count_up_to, offering, usage};
+use crate::cli::output::{Destination, Ledger, Output};
 use crate::cli::{input, interrupt};
 
 const MOST_PLAYERS: usize = 64;
+/// Those that are written a game at a time.
+const FORMATS: &[Format] = &[Format::Json, Format::Sgf, Format::Psq, Format::Moves];
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args = offering(FORMATS, "Write the games here; - is standard output"))]
 pub struct Args {
     /// A level or a program's command, then any of ,name= ,nodes= ,time= ,depth= ,clock= ,threads= ,weights=
     first: String,
@@ -112,12 +112,7 @@ impl Args {
         Ok(players)
     }
 
-    fn path(&self) -> Option<&Path> {
-        file_of(self.writing.output.as_ref())
-    }
-
-    fn arranged(&self) -> Result<Match, Error> {
-        let stored_seed = self.path().filter(|_| self.resume).and_then(Archive::stored_seed);
+    fn arranged(&self, stored_seed: Option<u64>) -> Result<Match, Error> {
         Ok(Match {
             players: self.players()?,
             size: self.setting.size,
@@ -132,19 +127,21 @@ impl Args {
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let (arranged, path, stop) = (self.arranged()?, self.path(), interrupt::flag());
-        let format = format_for(path, self.writing.format)?.unwrap_or(Format::Json);
+        let to = Destination::new(console, &self.writing, FORMATS)?.resuming(self.resume)?;
+        let (started, format, can_resume) = (to.earlier().and_then(Journal::terms), to.format, to.file().is_some());
+        let (arranged, stop) =
+            (self.arranged(started.as_ref().and_then(|terms| terms["seed"].as_u64()))?, interrupt::flag());
         arranged.rehearse(&stop)?;
-        let pipes_games = self.writing.output.is_some() && path.is_none() && !console.json;
-        let sink = match sink(path, self.resume, self.writing.force)? {
-            _ if path.is_none() && !pipes_games => Sink::Stream(Box::new(std::io::sink())),
-            sink => sink,
-        };
-        let log_file = self.log.as_ref().map(|log| LogFile::open(log, path, self.writing.force)).transpose()?;
-        let mut table = CrossTable::new(&arranged);
-        let archive = Archive::open(sink, format, &arranged, &mut table)?;
-        let log = log_file.as_ref().map(|file| file.start(self.resume)).transpose()?.unwrap_or_default();
-        if self.writing.output.is_some() && !matches!(format, Format::Json | Format::Sgf) {
+        let log_to =
+            |path: &PathBuf| Destination::new(console, &Writing::to(path, self.writing.force), &[Format::Text]);
+        let log_file = self.log.as_ref().map(|path| Output::hold(log_to(path)?)?.require_plain()).transpose()?;
+        let (mut table, mut terms) = (CrossTable::new(&arranged), arranged.terms());
+        terms["format"] = format.name().into();
+        let open = || Ledger::open(to, (started, terms), Replay::Different, |result| table.add(result));
+        let mut ledger = self.writing.output.is_some().then(open).transpose()?;
+        let follow = |file: &Output<'_>| Log::new(file.follow(self.resume)?).map_err(|error| file.to.placed(error));
+        let log = log_file.as_ref().map(follow).transpose()?.unwrap_or_default();
+        if ledger.is_some() && !format.is_lossless() {
             console.warn("this format cannot hold scores or the causes of forfeits; JSON and SGF hold everything");
         }
         let games_kept = table.games();
@@ -152,20 +149,18 @@ impl Args {
             console.note(&format!("Kept {games_kept} games of the earlier run."));
         }
 
-        self.play(console, &arranged, &mut table, archive, &log, &stop)?;
+        self.play(console, &arranged, &mut table, &log, &stop, |Played { record, result }| {
+            let Some(ledger) = &mut ledger else { return Ok(()) };
+            ledger.append(write_record(record, format, JsonLayout::OneLine)?.as_bytes(), Some(result))
+        })?;
+        ledger.map(|ledger| ledger.close(false)).transpose()?;
         if let Some((file, error)) = log_file.zip(log.close().err()) {
-            console.complain(&file.failure(error), None);
+            console.complain(&file.to.placed(error), None);
         }
         if stop.load(Relaxed) {
-            let way_on = "; the same command with --resume finishes the match";
-            console.insist(&format!("Interrupted{}.", if path.is_some_and(Path::is_file) { way_on } else { "" }));
-            console.raise_status(interrupt::INTERRUPTED);
+            interrupt::report(console, can_resume);
         }
         let report = Report::new(&arranged, &table, self.sprt, games_kept);
-        if pipes_games {
-            console.note(&report.text());
-            return Ok(());
-        }
         console.answer(&report, || report.text())
     }
 
@@ -174,14 +169,14 @@ impl Args {
         console: &Console,
         arranged: &Match,
         table: &mut CrossTable,
-        mut archive: Archive,
         log: &Log,
         stop: &Arc<AtomicBool>,
+        mut write: impl FnMut(&Played) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let is_decided =
             |table: &CrossTable| table.head_to_head(self.sprt).and_then(|standings| standings.sprt?.accepted).is_some();
         if is_decided(table) {
-            return archive.close();
+            return Ok(());
         }
         let busiest = arranged.players.iter().map(|player| player.settings.threads).max().unwrap_or(1);
         let threads = self.concurrency.unwrap_or((all_cores() / busiest).max(1));
@@ -191,7 +186,7 @@ impl Args {
         let mut warnings = Warnings::default();
         arranged.play(table.games(), threads, log, stop, |played| {
             played.result.forfeit.iter().for_each(|forfeit| warnings.tell(console, forfeit));
-            if let Err(error) = bar.suspend(|| archive.add(&played)) {
+            if let Err(error) = write(&played) {
                 return ControlFlow::Break(Err(error));
             }
             table.add(played.result);
@@ -202,6 +197,6 @@ impl Args {
             if is_decided(table) { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
         })?;
         bar.finish_and_clear();
-        archive.close()
+        Ok(())
     }
 }

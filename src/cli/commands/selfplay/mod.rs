@@ -3,33 +3,28 @@
 mod playing;
 mod summary;
 
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use crate::Error;
 use crate::dataset::{GameId, Per};
 use crate::formats::Format;
-use crate::selfplay::{Content, Run, RunSettings, Shard, stored_seed};
-use crate::{Error, store};
+use crate::selfplay::{Content, Manifest, Run, RunSettings, Shard};
+use crate::store::Replay;
 use indicatif::HumanCount;
 
 use self::playing::Playing;
-use super::sink::sink;
 use crate::cli::console::{Console, report_line};
-use crate::cli::flags::{Cores, Rows, usage};
+use crate::cli::flags::{Cores, Rows, Writing, offering, usage};
 use crate::cli::interrupt;
-use crate::cli::output::{file_of, format_for, unwritable};
+use crate::cli::output::{Destination, Ledger};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Product {
-    Csv,
-    /// Whole games, one a line
-    #[value(alias = "jsonl")]
-    Json,
-    /// Whole games
-    Sgf,
-}
+const FORMATS: &[Format] = &[Format::Rows, Format::Json, Format::Sgf];
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args = offering(
+    FORMATS,
+    "Write here: .csv for rows, .jsonl or .sgf for whole games, and .gz to compress [default: standard output]"
+))]
 pub struct Args {
     /// How many games the whole run has
     #[arg(long, value_name = "N", required_unless_present = "game", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
@@ -37,18 +32,11 @@ pub struct Args {
     /// The seed of the run [default: drawn and reported]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Write here: .csv for rows, .jsonl or .sgf for whole games, and .gz to compress [default: standard output]
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-    /// What to write [default: by the file's extension, else csv]
-    #[arg(long, ignore_case = true)]
-    format: Option<Product>,
+    #[command(flatten)]
+    writing: Writing,
     /// Finish an interrupted run, or start it if there is none
     #[arg(long, requires = "output", conflicts_with = "force")]
     resume: bool,
-    /// Replace a file that exists
-    #[arg(long)]
-    force: bool,
     /// Play only the K-th of N contiguous shares of the games
     #[arg(long, value_name = "K/N", requires = "seed", conflicts_with = "dedup")]
     shard: Option<Shard>,
@@ -66,21 +54,12 @@ pub struct Args {
     playing: Playing,
 }
 
-/// Whether the name promises no other format than CSV.
-fn is_for_rows(path: &Path) -> bool {
-    store::extension(path) == "csv" || matches!(format_for(Some(path), None), Ok(None | Some(Format::Moves)))
-}
-
 impl Args {
-    fn settings(&self, path: Option<&Path>, seed: u64) -> Result<RunSettings, Error> {
+    fn settings(&self, format: Format, seed: u64) -> Result<RunSettings, Error> {
         let recipe = self.playing.recipe(seed)?;
-        let content = match (self.format, path.and_then(Format::of_path)) {
-            (Some(Product::Json), _) | (None, Some(Format::Json)) => Content::Games(Format::Json),
-            (Some(Product::Sgf), _) | (None, Some(Format::Sgf)) => Content::Games(Format::Sgf),
-            (None, _) if let Some(path) = path.filter(|path| !is_for_rows(path)) => {
-                return Err(unwritable(path, "use .csv for rows, or .jsonl or .sgf for whole games"));
-            }
-            _ => Content::Rows(self.rows.writer(recipe.run_id())?),
+        let content = match format {
+            Format::Rows => Content::Rows(self.rows.writer(recipe.run_id())?),
+            games => Content::Games(games),
         };
         let is_games = matches!(content, Content::Games(_));
         if is_games && (self.dedup || self.rows.augment || !self.rows.columns.is_empty()) {
@@ -93,50 +72,56 @@ impl Args {
         if self.game.is_some_and(|number| number > games) {
             return Err(usage(format!("the run has {games} games; lower --game")));
         }
-        let (shard, gzip) = (self.shard.unwrap_or(Shard::WHOLE), path.is_some_and(store::is_gzip));
-        Ok(RunSettings {
-            recipe,
-            games,
-            shard,
-            only: self.game.map(GameId),
-            content,
-            shares: self.rows.split,
-            dedup: self.dedup,
-            gzip,
-        })
+        let (shard, only) = (self.shard.unwrap_or(Shard::WHOLE), self.game.map(GameId));
+        Ok(RunSettings { recipe, games, shard, only, content, shares: self.rows.split, dedup: self.dedup })
     }
 
-    pub fn run(self, console: &Console) -> Result<(), Error> {
-        let (path, stop) = (file_of(self.output.as_ref()), interrupt::flag());
-        let stored = path.filter(|path| self.resume && path.exists()).map(stored_seed).transpose()?.flatten();
-        let seed = self.seed.or(stored).unwrap_or_else(|| rand::random::<u32>().into());
-        let (settings, sink) = (self.settings(path, seed)?, sink(path, self.resume, self.force)?);
-        if path.is_none() && console.json {
-            let ways = "write them with -o, or ask for games with --format json";
-            return Err(usage(format!("--json prints the summary in place of the rows; {ways}")));
+    /// Plays what the `earlier` run has left to do.
+    fn write(&self, settings: &RunSettings, to: Destination<'_>, earlier: Option<Manifest>) -> Result<Manifest, Error> {
+        let (console, file, stop) = (to.console, to.file().map(ToOwned::to_owned), interrupt::flag());
+        let (mut run, is_shown) = (Run::new(settings), to.path.is_none() && console.is_terminal);
+        if let Some((finished, path)) = earlier.as_ref().filter(|earlier| earlier.complete).zip(to.earlier()) {
+            run.manifest.require_met_by(finished, path).map_err(|error| to.placed(error))?;
+            return Ok(Manifest { games_kept: finished.summary.games, ..finished.clone() });
         }
-        if self.seed.is_none() && stored.is_none() {
-            // Even a quiet run must be repeatable.
-            console.insist(&format!("The seed is {seed}; --seed {seed} repeats this run."));
+        let terms = (earlier.as_ref().map(Manifest::terms), run.manifest.terms());
+        let mut ledger = Ledger::open(to, terms, Replay::Exact, |facts| run.count(&facts))?;
+        file.iter().filter(|_| earlier.is_none()).try_for_each(|file| run.manifest.save(file))?;
+        if let Content::Rows(writer) = &settings.content {
+            ledger.begin_with(&writer.header())?;
         }
         let (numbers, started, mut rows_before) = (settings.numbers(), Instant::now(), None);
-        let bar = if path.is_none() && console.is_terminal {
-            indicatif::ProgressBar::hidden()
-        } else {
-            console.progress(Some(numbers.end - numbers.start), "games")
+        let bar = match is_shown {
+            true => indicatif::ProgressBar::hidden(),
+            false => console.progress(Some(numbers.end - numbers.start), "games"),
         };
-        let manifest = Run::new(&settings).write(sink, self.cores.count(), &stop, |games, rows| {
+        let progress = |games: u64, rows: u64| {
             bar.set_position(games);
             let earlier = *rows_before.get_or_insert_with(|| {
                 bar.reset_eta();
                 rows
             });
-            bar.set_message(format!(
-                "{} rows/s, ",
-                HumanCount(((rows - earlier) as f64 / started.elapsed().as_secs_f64()) as u64)
-            ));
-        })?;
+            let speed = (rows - earlier) as f64 / started.elapsed().as_secs_f64();
+            bar.set_message(format!("{} rows/s, ", HumanCount(speed as u64)));
+        };
+        run.play(self.cores.count(), &stop, progress, |bytes, facts| ledger.append(bytes, Some(facts)))?;
         bar.finish_and_clear();
+        run.manifest.bytes = ledger.close(run.manifest.complete)?;
+        file.iter().try_for_each(|file| run.manifest.save(file)).map(|()| run.manifest)
+    }
+
+    pub fn run(self, console: &Console) -> Result<(), Error> {
+        let to = Destination::new(console, &self.writing, FORMATS)?.resuming(self.resume)?;
+        let earlier = to.earlier().map(Manifest::beside).transpose()?.flatten();
+        let given = self.seed.or(earlier.as_ref().map(|earlier| earlier.seed));
+        let seed = given.unwrap_or_else(|| rand::random::<u32>().into());
+        let (settings, can_resume) = (self.settings(to.format, seed)?, to.file().is_some());
+        to.require_kept()?;
+        if given.is_none() {
+            // Even a quiet run must be repeatable.
+            console.insist(&format!("The seed is {seed}; --seed {seed} repeats this run."));
+        }
+        let manifest = self.write(&settings, to, earlier)?;
         if manifest.games_kept > 0 {
             console.note(&format!("Kept {} games of the earlier run.", HumanCount(manifest.games_kept)));
         }
@@ -145,12 +130,7 @@ impl Args {
             console.warn(&summary::warning(weakness, &manifest.summary));
         }
         if !manifest.complete {
-            console.insist(if path.is_some() {
-                "Interrupted; the same command with --resume finishes the run."
-            } else {
-                "Interrupted."
-            });
-            console.raise_status(interrupt::INTERRUPTED);
+            interrupt::report(console, can_resume);
         }
         if console.json { console.write(&report_line(&summary::Report::of(&manifest))) } else { Ok(()) }
     }

@@ -4,18 +4,22 @@ mod known;
 
 use std::path::PathBuf;
 
+use crate::formats::Format;
 use crate::game::{Action, Record, State};
 use crate::render::Scene;
 use crate::{Error, Game};
 use serde::Serialize;
 
 use crate::cli::console::{Console, game_report_line};
-use crate::cli::flags::{Browsing, Drawing};
+use crate::cli::flags::{Browsing, Drawing, Writing, offering};
 use crate::cli::input::{Entry, Input};
-use crate::cli::output::{Medium, Pictures, file_of, position};
+use crate::cli::output::{Destination, Pictures, position};
 use known::Known;
 
+const FORMATS: &[Format] = &[Format::Text, Format::Svg, Format::Png];
+
 #[derive(Debug, clap::Args)]
+#[command(mut_args = offering(FORMATS, "Write the board to a .svg, .png or .txt file"))]
 pub struct Args {
     /// The game file [default: standard input]
     file: Option<PathBuf>,
@@ -33,15 +37,8 @@ pub struct Args {
     /// List all that may be played now, but for pass and resign
     #[arg(long)]
     legal: bool,
-    /// Write the board to a .svg, .png or .txt file
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-    /// What to draw [default: by the file's extension, else text]
-    #[arg(long, ignore_case = true)]
-    format: Option<Medium>,
-    /// Replace a file even if it holds games or a dataset
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    writing: Writing,
     #[command(flatten)]
     browsing: Browsing,
 }
@@ -69,12 +66,10 @@ impl Args {
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let path = file_of(self.output.as_ref());
-        let by_extension = || Medium::of_path(path, "use .svg, .png or .txt, or `gomoku convert` for records");
-        let medium = self.format.map_or_else(by_extension, Ok)?;
+        let to = Destination::new(console, &self.writing, FORMATS)?.made_from(self.file.as_slice());
         let variation = self.variation.as_deref().map(Action::parse_all).transpose()?;
         let input = Input::new(console, self.file.as_slice(), &self.browsing)?;
-        let mut pictures = Pictures::begin(console, path, self.force, medium, self.drawing.glyphs())?;
+        let mut pictures = Pictures::open(to, self.drawing.glyphs())?;
         for Entry { place, record, .. } in input {
             let (game, continuations) = match record.and_then(|record| self.find(record, variation.as_deref())) {
                 Ok(found) => found,

@@ -1,6 +1,5 @@
 //! `gomoku solve`.
 
-mod product;
 mod text;
 mod verify;
 
@@ -8,22 +7,25 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::arena::parse_duration;
+use crate::formats::Format;
 use crate::game::Record;
 use crate::parallel::{MOST_THREADS, all_cores};
 use crate::solver::Solver;
 use crate::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Stop, WinKind};
-use product::{Product, ProofFormat};
 use text::Question;
 
 use crate::cli::console::{Console, glyphs};
-use crate::cli::flags::{Browsing, Budget, Network, count_up_to, usage};
+use crate::cli::flags::{Browsing, Budget, Network, Writing, count_up_to, offering, usage};
 use crate::cli::input::{Entry, Input};
 use crate::cli::interrupt::{self, INTERRUPTED};
-use crate::cli::output::position;
+use crate::cli::output::{Destination, Records, position};
 
 const MOST_MEGABYTES: usize = 1 << 24;
+/// Those that hold a set-up and variations.
+const FORMATS: &[Format] = &[Format::Json, Format::Sgf, Format::Html];
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args = offering(FORMATS, "Write the whole proof to a .sgf, .json or .html file; - is standard output"))]
 pub struct Args {
     /// The game file [default: standard input]
     file: Option<PathBuf>,
@@ -56,17 +58,10 @@ pub struct Args {
     /// Draw with plain ASCII, as is done anyway outside a UTF-8 locale
     #[arg(long)]
     ascii: bool,
-    /// Write the whole proof to a .sgf, .json or .html file; - is standard output
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-    /// The format of the proof [default: by the file's extension, else the input's, else json]
-    #[arg(long, ignore_case = true, requires = "output")]
-    format: Option<ProofFormat>,
-    /// Replace a game record that exists
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    writing: Writing,
     /// Check the file as a proof, by the plain rules and with no search
-    #[arg(long, conflicts_with_all = ["kind", "nodes", "time", "first", "last_move", "output", "weights"])]
+    #[arg(long, conflicts_with_all = ["kind", "nodes", "time", "first", "last_move", "output", "format", "weights"])]
     verify: bool,
     #[command(flatten)]
     network: Network,
@@ -103,6 +98,10 @@ impl Args {
         if self.last_move { prover.last_move() } else { prover }
     }
 
+    fn wants_proof(&self) -> bool {
+        self.writing.output.is_some() || self.writing.format.is_some()
+    }
+
     fn search(&self, console: &Console, prover: &Prover, game: &Game) -> Result<(Solution, Option<Proof>), Error> {
         let (mut spinner, mut last_line) = (None, Duration::ZERO);
         let observe = |progress: &Progress| match self.progress {
@@ -117,9 +116,9 @@ impl Args {
                 spinner.set_position(progress.nodes);
             }
         };
-        let found = match self.output {
-            Some(_) => prover.prove(game, observe),
-            None => prover.solve(game, observe).map(|solution| (solution, None)),
+        let found = match self.wants_proof() {
+            true => prover.prove(game, observe),
+            false => prover.solve(game, observe).map(|solution| (solution, None)),
         };
         spinner.inspect(|spinner| spinner.finish_and_clear());
         found
@@ -131,7 +130,8 @@ impl Args {
             return input.each_game(|place, _, game| verify::run(console, place, &game, self.at.unwrap_or(0)));
         }
         let budget = self.budget.with(&self.network)?;
-        let mut product = self.output.is_some().then(|| Product::begin(console, &self)).transpose()?;
+        let to = Destination::new(console, &self.writing, FORMATS)?.made_from(self.file.as_slice());
+        let (path, mut proofs) = (to.path.clone(), self.wants_proof().then(|| Records::open(to)).transpose()?);
         for Entry { place, kind, record } in input {
             let game = match record.and_then(|record| self.position(record)) {
                 Ok(game) => game,
@@ -144,16 +144,14 @@ impl Args {
             let (solution, proof) = self.search(console, &self.prover(budget.clone().stop(&stop)), &game)?;
             let question = Question::of(&game, self.last_move);
             let verdict = text::verdict(&solution, &question, stop.is_raised());
-            if product.as_ref().is_some_and(|product| product.path.is_none()) && !console.json {
-                console.note(&verdict);
-            } else if self.board || console.is_terminal {
+            if self.board || console.is_terminal {
                 console.answer_game(&place, &solution, || {
                     text::with_board(verdict, &solution, &question.board, glyphs(self.ascii))
                 })?;
             } else {
                 console.answer_game(&place, &solution, || verdict)?;
             }
-            match product.as_mut().zip(proof).map(|(product, proof)| product.add(&place, kind, &proof)) {
+            match proofs.as_mut().zip(proof).map(|(proofs, proof)| proofs.add_game(&place, kind, &proof.to_game()?)) {
                 Some(Err(error)) if error.code() == ErrorCode::TooLarge => console.complain(&error, Some(&place)),
                 written => written.unwrap_or(Ok(()))?,
             }
@@ -163,6 +161,9 @@ impl Args {
                 break;
             }
         }
-        product.map_or(Ok(()), |product| product.finish(console))
+        if let (Some(0), Some(path)) = (proofs.map(Records::finish).transpose()?, path) {
+            console.note(&format!("{} was not written, since there is no proof to put in it", path.display()));
+        }
+        Ok(())
     }
 }

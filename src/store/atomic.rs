@@ -1,12 +1,13 @@
 //! Files that are replaced whole or not at all, one writer at a time.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::write::GzEncoder;
 
+use super::name::is_gzip;
 use crate::error::{Error, ErrorCode, Remedy};
 
 const MOST_LINKS: usize = 40;
@@ -23,38 +24,6 @@ pub fn abandon_drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     let mut drafts = open_drafts();
     drafts.drain(..).for_each(|path| drop(fs::remove_file(path)));
     drafts
-}
-
-/// One gzip member. A file of several is still one gzip file.
-pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
-    // A vector cannot refuse a write.
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap_or_default()
-}
-
-fn lower_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
-pub fn is_gzip(path: &Path) -> bool {
-    lower_name(path).ends_with(".gz")
-}
-
-/// In lower case, looking past `.gz`.
-pub fn extension(path: &Path) -> String {
-    let name = lower_name(path);
-    name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
-}
-
-/// `path` with `suffix` added to its name.
-pub fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-pub fn exists_error() -> Error {
-    ErrorCode::Exists.because("the file exists").suggest(Remedy::Replace)
 }
 
 /// Where a chain of symbolic links ends, whether or not a file is there.
@@ -88,8 +57,9 @@ pub struct AtomicFile {
 }
 
 impl AtomicFile {
-    /// Waits for other writers of `path`. What is read from it afterwards stays current until the draft ends.
-    pub fn begin(path: &Path, may_replace: bool) -> Result<AtomicFile, Error> {
+    /// Takes the lock, after other writers if it `waits`. What is read from `path` afterwards stays current until the
+    /// draft ends.
+    pub fn begin(path: &Path, waits: bool) -> Result<AtomicFile, Error> {
         let output = |file: File| match BufWriter::new(file) {
             file if is_gzip(path) => Output::Gzip(GzEncoder::new(file, flate2::Compression::default())),
             file => Output::Plain(file),
@@ -106,13 +76,12 @@ impl AtomicFile {
         }
         let target = resolved(path);
         let draft_path = target.with_file_name(draft_name(&target));
-        let file = lock(&draft_path)?;
+        let file = lock(&draft_path, waits)?;
         open_drafts().push(draft_path.clone());
         let permit = file.try_clone()?;
         let draft = AtomicFile { target, path: Some(draft_path), output: output(file) };
         permit.set_len(0)?;
         match fs::metadata(&draft.target) {
-            Ok(_) if !may_replace => return Err(exists_error()),
             Ok(old) if old.permissions().readonly() => {
                 return Err(ErrorCode::Io
                     .because("the file is read-only; make it writable")
@@ -148,20 +117,26 @@ impl AtomicFile {
 /// A long name is cut to fit, and then told from others that start alike by its checksum.
 fn draft_name(target: &Path) -> String {
     let name = target.file_name().unwrap_or_default().to_string_lossy();
-    let (start, mut sum) = (name.chars().take(56).collect::<String>(), flate2::Crc::new());
-    sum.update(name.as_bytes());
-    if start == name { format!(".{name}.gomoku-draft") } else { format!(".{start}{:08x}.gomoku-draft", sum.sum()) }
+    let (start, sum) = (name.chars().take(56).collect::<String>(), crc32fast::hash(name.as_bytes()));
+    if start == name { format!(".{name}.gomoku-draft") } else { format!(".{start}{sum:08x}.gomoku-draft") }
 }
 
-fn lock(path: &Path) -> io::Result<File> {
+fn lock(path: &Path, waits: bool) -> Result<File, Error> {
+    // The file system knows best which names are one file.
+    if open_drafts().iter().any(|open| same_file::is_same_file(open, path).unwrap_or(false)) {
+        return Err(ErrorCode::Usage.because("two outputs name this file; give each a name of its own"));
+    }
     loop {
         // A link under the draft's name would make us write through it.
         if path.is_symlink() {
             fs::remove_file(path)?;
         }
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
-        match file.lock() {
-            Err(error) if error.kind() != io::ErrorKind::Unsupported => return Err(error),
+        match if waits { file.lock().map_err(TryLockError::Error) } else { file.try_lock() } {
+            Err(TryLockError::WouldBlock) => {
+                return Err(ErrorCode::Io.because("another run is writing this file; wait for it, or choose another"));
+            }
+            Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => return Err(error.into()),
             _ if is_still_at(&file, path) => return Ok(file),
             _ => {}
         }
@@ -187,7 +162,10 @@ impl Write for AtomicFile {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        match &mut self.output {
+            Output::Plain(file) => file.flush(),
+            Output::Gzip(encoder) => encoder.flush(),
+        }
     }
 }
 
@@ -203,6 +181,9 @@ impl Drop for AtomicFile {
 
 /// Writes a whole file at once.
 pub fn save(path: &Path, bytes: &[u8], may_replace: bool) -> Result<(), Error> {
-    let write = |mut draft: AtomicFile| draft.write_all(bytes).map_err(Error::from).and_then(|()| draft.commit());
-    AtomicFile::begin(path, may_replace).and_then(write).map_err(|error| error.in_file(path))
+    let write = |mut draft: AtomicFile| match path.is_file() && !may_replace {
+        true => Err(ErrorCode::Exists.because("the file exists; choose another name")),
+        false => draft.write_all(bytes).map_err(Error::from).and_then(|()| draft.commit()),
+    };
+    AtomicFile::begin(path, true).and_then(write).map_err(|error| error.in_file(path))
 }

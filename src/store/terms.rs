@@ -1,27 +1,15 @@
-//! Long runs that can be interrupted: their files, and the check that a resumed run is the run that was started.
-
-mod journal;
-mod ledger;
+//! The check that a resumed run is the run that was started.
 
 use std::collections::BTreeSet;
-use std::io::Write;
-use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-pub use self::ledger::{Existing, Ledger};
 use crate::error::{Error, ErrorCode, Remedy};
 
-/// Where a run's bytes go.
-pub enum Sink {
-    Stream(Box<dyn Write>),
-    File(PathBuf, Existing),
-}
-
 /// Stands for an option that is too long to be kept whole.
-pub(crate) fn short_hash(value: &impl Serialize) -> String {
+pub fn short_hash(value: &impl Serialize) -> String {
     let digest = Sha256::digest(serde_json::to_vec(value).unwrap_or_default());
     digest[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
