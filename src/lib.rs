@@ -95,6 +95,8 @@ pub use dataset::{PositionId, Row, Source, Split};
 pub use error::Remedy;
 pub use error::{Error, ErrorCode};
 #[doc(inline)]
+pub use formats::{ListLayout, Notation};
+#[doc(inline)]
 pub use game::{Action, ActionKind, Choice, Game, Offers, OpeningRule, Seat};
 #[doc(inline)]
 pub use grade::{Cause, Decision, Grade, Label, Performance, Review, Story, Tag};

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use crate::board::Size;
 use crate::error::{Error, ErrorCode};
-use crate::formats::{Hints, Kind, Reader, encoding_named};
+use crate::formats::{Hints, Kind, ListLayout, Notation, Reader, encoding_named};
 use crate::game::{Game, Origin, Record, referee};
 use crate::rules::Rule;
 
-/// Reads the games of any record that the command line reads: JSON, SGF, `.psq`, RenLib, PlayOK, RenjuNet, C5, move
+/// Reads the games of any record that the command line reads: JSON, SGF, `.psq`, RenLib, `.bdt`, PlayOK, RenjuNet, C5, move
 /// lists, tables and diagrams. The format and the encoding are found from the content, which may be gzipped.
 ///
 /// For one game in a string, `text.parse::<Game>()` is enough.
@@ -62,6 +62,29 @@ impl ReadOptions {
         self
     }
 
+    /// How a list writes its points. Without it, one that could be read in two ways is refused.
+    ///
+    /// ```
+    /// use gomoku::{ListLayout, Notation, ReadOptions};
+    ///
+    /// let options = ReadOptions::new().notation(Notation::From0).lines(ListLayout::Wrapped);
+    /// let game = options.read("7,7 8,6\n0,14".as_bytes())?.next().unwrap()?;
+    /// assert_eq!(game.moves(), ["h8".parse()?, "i9".parse()?, "a1".parse()?]);
+    /// # Ok::<(), gomoku::Error>(())
+    /// ```
+    #[must_use]
+    pub fn notation(mut self, notation: Notation) -> ReadOptions {
+        self.hints.notation = Some(notation);
+        self
+    }
+
+    /// Where the games of a list end. Without it, lines that could be one game or several are refused.
+    #[must_use]
+    pub fn lines(mut self, lines: ListLayout) -> ReadOptions {
+        self.hints.lines = Some(lines);
+        self
+    }
+
     /// Lets a Renju foul that nobody claimed lapse.
     #[must_use]
     pub fn lenient(self) -> ReadOptions {
@@ -84,7 +107,8 @@ impl ReadOptions {
     /// If it cannot be opened, or is in no format that is read.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Games<'static>, Error> {
         let path = path.as_ref();
-        let reader = File::open(path).map_err(Error::from).and_then(|file| self.records(file, path, false));
+        let reader =
+            File::open(path).map_err(Error::from).and_then(|file| Reader::new(file, self.hints.clone().of_file(path)));
         Ok(self.games(reader.map_err(|error| error.in_file(path))?, Some(path.to_owned())))
     }
 
@@ -93,15 +117,7 @@ impl ReadOptions {
     /// # Errors
     /// If it cannot be read, or is in no format that is read.
     pub fn read<'a>(&self, source: impl Read + Send + 'a) -> Result<Games<'a>, Error> {
-        Ok(self.games(self.records(source, Path::new(""), false)?, None))
-    }
-
-    /// The records before the referee has seen them, for a program that reports on illegal ones too. The writer of a
-    /// live source may be waiting for an answer.
-    #[doc(hidden)]
-    pub fn records<'a>(&self, source: impl Read + Send + 'a, path: &Path, is_live: bool) -> Result<Reader<'a>, Error> {
-        let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Reader::new(source, Hints { file_name, is_live, ..self.hints.clone() })
+        Ok(self.games(Reader::new(source, self.hints.clone())?, None))
     }
 
     fn games<'a>(&self, reader: Reader<'a>, path: Option<PathBuf>) -> Games<'a> {
@@ -153,7 +169,7 @@ impl Iterator for Games<'_> {
 
     fn next(&mut self) -> Option<Result<Game, Error>> {
         let record = self.reader.next()?;
-        self.warnings = self.reader.take_warnings();
+        self.warnings = self.reader.take_warnings().iter().map(Error::to_string).collect();
         self.warnings.extend(self.reader.doubt().map(|doubt| doubt.to_string()));
         let game = record.and_then(|record| self.refereed(record));
         Some(match &self.path {

@@ -22,6 +22,8 @@ fn advice(remedy: Remedy) -> String {
             return format!("the game is in order under {rule}, so try --override-rule {rule}");
         }
         Remedy::NameEncoding => "name the text's encoding, as with --encoding gbk",
+        Remedy::NameNotation(name) => return format!("name the notation, as with --notation {name}"),
+        Remedy::NameListLayout => "say where games end, with --lines games or --lines wrapped",
         Remedy::GiveGameNotReport => "drop --json from the command that wrote it",
         Remedy::StartGame => "or start a game with `gomoku new`",
         Remedy::TrainWeights => "use one that `gomoku train` wrote",

@@ -7,12 +7,12 @@ use crate::arena::{parse_duration, parse_nodes};
 use crate::dataset::{Per, RowWriter, Shares};
 use crate::engine::Limits;
 use crate::eval::Weights;
-use crate::formats::{Format, Hints, encoding_named};
+use crate::formats::{Format, Hints, ListLayout, Notation, encoding_named};
 use crate::game::OpeningRule;
 use crate::parallel::{MOST_THREADS, all_cores};
 use crate::player::Level;
 use crate::render::{Glyphs, View};
-use crate::{Error, ErrorCode, ReadOptions, Rule, Size};
+use crate::{Error, ErrorCode, Rule, Size};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 pub fn usage(message: impl Into<String>) -> Error {
@@ -66,6 +66,26 @@ fn implied_rules() -> impl Iterator<Item = (&'static str, &'static str, &'static
     openings.filter_map(|opening| Some(("opening", opening.name(), opening.only_rule()?.name())))
 }
 
+/// How a file of records or openings is written, where it does not show that itself.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Dialect {
+    /// The text's encoding, such as gbk or shift_jis, where the guess is wrong
+    #[arg(long, value_name = "NAME", value_parser = encoding_named, help_heading = "Reading records")]
+    encoding: Option<&'static encoding_rs::Encoding>,
+    /// How a list of moves writes its points
+    #[arg(long, value_name = "NAME", ignore_case = true, help_heading = "Reading records")]
+    notation: Option<Notation>,
+    /// Where the games of a list end
+    #[arg(long, value_name = "LAYOUT", ignore_case = true, help_heading = "Reading records")]
+    lines: Option<ListLayout>,
+}
+
+impl Dialect {
+    pub fn hints(self) -> Hints {
+        Hints { encoding: self.encoding, notation: self.notation, lines: self.lines, ..Hints::default() }
+    }
+}
+
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Reading {
     /// The rule of a record that states none
@@ -74,14 +94,13 @@ pub struct Reading {
     /// The board size of a record that states none
     #[arg(long, value_name = "N", help_heading = "Reading records")]
     pub size: Option<Size>,
-    /// The text's encoding, such as gbk or shift_jis, where the guess is wrong
-    #[arg(long, value_name = "NAME", value_parser = encoding_named, help_heading = "Reading records")]
-    pub encoding: Option<&'static encoding_rs::Encoding>,
+    #[command(flatten)]
+    pub dialect: Dialect,
 }
 
 impl Reading {
     pub fn hints(&self) -> Hints {
-        Hints { rule: self.rule, size: self.size, encoding: self.encoding, ..Hints::default() }
+        Hints { rule: self.rule, size: self.size, ..self.dialect.hints() }
     }
 }
 
@@ -99,12 +118,8 @@ pub struct Browsing {
 }
 
 impl Browsing {
-    pub fn options(&self) -> Result<ReadOptions, Error> {
-        let Reading { rule, size, encoding } = self.reading;
-        let options = rule.into_iter().fold(ReadOptions::new(), ReadOptions::rule);
-        let options = size.into_iter().fold(options, ReadOptions::size);
-        let options = self.override_rule.into_iter().fold(options, ReadOptions::override_rule);
-        encoding.into_iter().try_fold(options, |options, encoding| options.encoding(encoding.name()))
+    pub fn hints(&self) -> Hints {
+        Hints { override_rule: self.override_rule, ..self.reading.hints() }
     }
 }
 

@@ -12,7 +12,7 @@ use same_file::Handle;
 use walkdir::WalkDir;
 
 use crate::cli::console::{Console, Place};
-use crate::cli::flags::{Browsing, Setting, usage};
+use crate::cli::flags::{Browsing, Dialect, Setting, usage};
 use crate::cli::remarks::Remarks;
 
 pub fn is_dash(path: &Path) -> bool {
@@ -48,12 +48,10 @@ fn is_live(path: &Path) -> bool {
     }
 }
 
-pub fn openings(path: Option<&Path>, setting: Setting) -> Result<Vec<Vec<Point>>, Error> {
-    let read = |path: &Path| {
-        open(path)
-            .and_then(|file| read_openings(file, setting.size, setting.rule))
-            .map_err(|error| error.at(path.display()))
-    };
+pub fn openings(path: Option<&Path>, setting: Setting, dialect: Dialect) -> Result<Vec<Vec<Point>>, Error> {
+    let hints = Hints { size: Some(setting.size), rule: Some(setting.rule), ..dialect.hints() };
+    let read =
+        |path: &Path| open(path).and_then(|file| read_openings(file, &hints)).map_err(|error| error.at(path.display()));
     path.map_or(Ok(Vec::new()), read)
 }
 
@@ -168,7 +166,8 @@ impl<'a> Input<'a> {
     fn begin(&mut self, (path, problem): Source) -> Result<(), Error> {
         self.place = Place { file: path.to_string_lossy().into_owned(), ..Place::default() };
         let source = self.console.conversing(problem.map_or_else(|| open(&path), Err)?);
-        self.reader = Some(self.browsing.options()?.records(source, &path, is_live(&path))?);
+        self.reader =
+            Some(Reader::new(source, Hints { is_live: is_live(&path), ..self.browsing.hints().of_file(&path) })?);
         self.is_reading = true;
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::formats::{Kind, Reader};
 use crate::game::{Origin, Record};
 
+use crate::cli::advice::advised;
 use crate::cli::console::{Console, Place};
 use crate::cli::flags::Reading;
 
@@ -33,7 +34,8 @@ impl<'a> Remarks<'a> {
             self.console.warn(&format!("{place}: {doubt}; {advice}"));
         }
         let Record { rule, size, rule_origin, size_origin, .. } = record;
-        let mut remarks = reader.take_warnings();
+        let mut remarks: Vec<String> =
+            reader.take_warnings().into_iter().map(|warning| advised(warning).to_string()).collect();
         if let Some(flag) = self.flags.rule.filter(|flag| flag != rule && *rule_origin == Origin::Record) {
             remarks.push(format!(
                 "the record says {rule}, which wins over --rule {flag}; `check`, `show` and `convert` take --override-rule"

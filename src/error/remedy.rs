@@ -25,6 +25,10 @@ pub enum Remedy {
     /// Set aside the rule that a record states.
     OverrideRule(Rule),
     NameEncoding,
+    /// Say how a list writes its points; this notation is the likely one.
+    NameNotation(&'static str),
+    /// Say where the games of a list end.
+    NameListLayout,
     GiveGameNotReport,
     StartGame,
     TrainWeights,
@@ -47,6 +51,8 @@ impl fmt::Display for Remedy {
                 return write!(f, "the game is in order under {rule}");
             }
             Remedy::NameEncoding => "name the text's encoding",
+            Remedy::NameNotation(name) => return write!(f, "name the notation, such as {name}"),
+            Remedy::NameListLayout => "say whether the lines are games or are wrapped",
             Remedy::GiveGameNotReport => "give the game file itself",
             Remedy::StartGame => "or else start a new game",
             Remedy::TrainWeights => "use a file that training wrote",

@@ -1,7 +1,7 @@
 //! The text outside games. A heading or a note is kept; what looks like a piece of a record is an error.
 
 use super::movetext::{Token, after_game_number, count_moves, starts_with_move, tokens};
-use super::signatures::{is_diagram_header, is_diagram_row, is_psq_header, psq_stone, starts_c5};
+use super::signatures::{bdt_parts, is_diagram_header, is_diagram_row, is_psq_header, psq_stone, starts_c5};
 use super::text::{excerpt, unreadable};
 use super::{Text, sgf};
 use crate::error::Error;
@@ -48,9 +48,10 @@ pub fn syntax_of(line: &str) -> Option<&'static str> {
     let is_json = || line.contains("\":") && (line.starts_with(['"', ',']) || line.contains(['{', '[', '}']));
     match line {
         _ if line.is_empty() || is_comment(line) => None,
-        _ if is_json() || matches!(line, "{" | "}" | "},") => Some("JSON"),
+        _ if is_json() || matches!(line, "{" | "}" | "}," | "[]") => Some("JSON"),
         _ if starts_c5(line) => Some("a C5 record"),
         _ if is_tag() && count_moves(&tokens(line)) == 0 => Some("PlayOK text"),
+        _ if bdt_parts(line).is_some() => Some("a .bdt record"),
         _ if has_sgf(line) => Some("SGF"),
         _ if is_psq_header(line) => Some("a .psq record"),
         _ if is_diagram_header(line) || is_diagram_row(line) => Some("a board diagram"),

@@ -24,8 +24,8 @@ fn pos_moves(bytes: &[u8]) -> Option<Vec<Move>> {
 }
 
 /// The only signs of a `.pos` are its name and its length. Lists of moves as text go by that name too.
-pub fn detect(head: &[u8], file_name: &str) -> Option<Kind> {
-    let is_named = file_name.to_ascii_lowercase().trim_end_matches(".gz").ends_with(".pos");
+pub fn detect(head: &[u8], hints: &Hints) -> Option<Kind> {
+    let is_named = hints.is_named(".pos");
     let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
     let is_text = || std::str::from_utf8(head).is_ok() && !head.iter().any(is_control);
     // Text that happens to have the right length repeats its letters, which a game's points never do.

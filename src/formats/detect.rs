@@ -5,10 +5,10 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::between::{beginning, is_comment};
-use super::movetext::{count_moves, stranger, tokens};
-use super::signatures::{is_diagram_header, is_psq_header, psq_stone, starts_c5};
+use super::movetext::{count_moves, stranger, tokens_in};
+use super::signatures::{bdt_parts, is_diagram_header, is_psq_header, psq_stone, starts_c5};
 use super::text::MOST_LINE_BYTES;
-use super::{Text, encoding_named, json, movelist, playok, table};
+use super::{Hints, Text, encoding_named, json, movelist, playok, table};
 use crate::error::{Error, ErrorCode, Remedy};
 
 /// The formats that are read.
@@ -19,6 +19,7 @@ pub enum Kind {
     Psq,
     PlayOk,
     RenjuNet,
+    Bdt,
     C5,
     Diagram,
     Moves,
@@ -35,6 +36,7 @@ impl Kind {
             Kind::Psq => "Piskvork .psq",
             Kind::PlayOk => "PlayOK text",
             Kind::RenjuNet => "RenjuNet XML",
+            Kind::Bdt => "RenjuBase .bdt",
             Kind::C5 => "C5",
             Kind::Diagram => "board diagram",
             Kind::Moves => "move list",
@@ -55,6 +57,7 @@ fn announced(tail: &str, line: &str) -> Option<Kind> {
         _ if json::starts_here(tail) => Some(Kind::Json),
         _ if ["<?xml", "<database", "<games", "<game "].iter().any(|tag| line.starts_with(tag)) => Some(Kind::RenjuNet),
         _ if is_psq_header(line) => Some(Kind::Psq),
+        _ if bdt_parts(line).is_some() => Some(Kind::Bdt),
         _ if starts_c5(line) => Some(Kind::C5),
         _ if playok::tag(line).is_some() => Some(Kind::PlayOk),
         _ if is_diagram_header(line) => Some(Kind::Diagram),
@@ -63,7 +66,7 @@ fn announced(tail: &str, line: &str) -> Option<Kind> {
 }
 
 /// The first line that can be no title decides. Consumes nothing, and waits for no more of a pipe than that line.
-pub(super) fn detect(text: &mut Text<'_>) -> Option<Kind> {
+pub(super) fn detect(text: &mut Text<'_>, hints: &Hints) -> Option<Kind> {
     let (mut start, mut lines, mut doubtful_lines) = (0, 0, 0);
     while lines <= MOST_TITLE_LINES && text.rest().len() <= MOST_LINE_BYTES && doubtful_lines <= LINES_PAST_DOUBT {
         let tail = text.rest()[start..].trim_start_matches([' ', '\t', '\u{feff}', '\u{1e}']);
@@ -81,13 +84,24 @@ pub(super) fn detect(text: &mut Text<'_>) -> Option<Kind> {
             start = from;
             continue;
         }
-        let tokens = tokens(&line);
+        let tokens = tokens_in(&line, hints.notation);
+        let is_game = movelist::is_game(&line, &tokens);
+        // A bot that sends `[7,7]` or `null` for a game waits to be told so.
+        let is_point = line.starts_with('[') && !line.contains('"') && count_moves(&tokens) == 1 && !hints.is_list();
+        if lines == 0
+            && (!is_game || is_point)
+            && (json::is_awaited(text) || line.starts_with('{') && !starts_c5(&line))
+        {
+            return Some(Kind::Json);
+        }
         match announced(&text.rest()[from..], &line) {
             Some(Kind::Table) => return Some(Kind::Table),
             _ if is_comment(&line) => {}
             Some(kind) => return Some(kind),
-            None if psq_stone(&line).is_some() => return Some(Kind::Psq),
-            None if !movelist::is_game(&line) => doubtful_lines += usize::from(doubtful_lines > 0),
+            None if psq_stone(&line).is_some() && (hints.is_named(".psq") || !hints.is_list()) => {
+                return Some(Kind::Psq);
+            }
+            None if !is_game => doubtful_lines += usize::from(doubtful_lines > 0),
             None if count_moves(&tokens) > 1 && stranger(&tokens).is_none() && !line.contains([',', ';', '\t']) => {
                 return Some(Kind::Moves);
             }
@@ -109,7 +123,7 @@ pub(super) fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
 /// Names a file that is no text, or a format that is not read and could pass for one that is.
 pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(), Error> {
     let sample = &head[..head.len().min(4096)];
-    let controls = sample.iter().filter(|&&byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)).count();
+    let controls = sample.iter().filter(|&&byte| byte < b' ' && !matches!(byte, 8..=b'\r' | 0x1a | 0x1b)).count();
     let may_be_wide = is_encoding_named || Encoding::for_bom(head).is_some();
     let is_number = |word: &&[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_digit);
     let lines = sample.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
@@ -128,7 +142,8 @@ pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(),
         _ if matches!(numbers[..], [width, height, _] if width == height) => refusal(
             "a saved game of Yixin (.sav), which is not read; copy the position from Yixin-Board as a list of moves",
         ),
-        _ if controls > sample.len() / 10 && !may_be_wide => {
+        // One byte in ten of compressed data or noise is a control character.
+        _ if controls > (sample.len() / 10).min(4 + sample.len() / 25) && !may_be_wide => {
             refusal("binary data, or utf-16le text without a byte-order mark")
                 .map_err(|error| error.suggest(Remedy::NameEncoding))
         }
@@ -140,7 +155,8 @@ pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(),
 pub fn has_record_extension(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let extension = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension);
-    let known =
-        ["json", "jsonl", "ndjson", "sgf", "psq", "txt", "pgn", "rif", "xml", "lws", "moves", "c5", "pos", "lib"];
+    let known = [
+        "json", "jsonl", "ndjson", "sgf", "psq", "txt", "pgn", "rif", "xml", "lws", "bdt", "moves", "c5", "pos", "lib",
+    ];
     known.contains(&extension) && !name.ends_with(".manifest.json")
 }

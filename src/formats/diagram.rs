@@ -35,7 +35,7 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error>
     parse(&lines, hints, &mut text.warnings).map(Some)
 }
 
-fn parse(lines: &[Line], hints: &Hints, warnings: &mut Vec<String>) -> Result<Record, Error> {
+fn parse(lines: &[Line], hints: &Hints, warnings: &mut Vec<Error>) -> Result<Record, Error> {
     let (first_line, size) =
         lines.first().and_then(|(number, line)| Some((*number, diagram_width(line)?))).unwrap_or_default();
     let (mut stones, mut labels) = (Vec::<(Point, Stone)>::new(), Vec::new());
@@ -65,7 +65,7 @@ fn parse(lines: &[Line], hints: &Hints, warnings: &mut Vec<String>) -> Result<Re
         stones.iter().filter_map(|&(point, (color, number))| Some((number?, point, color))).collect();
     numbered.sort_by_key(|&(number, ..)| number);
     if !numbered.windows(2).all(|pair| pair[1].0 - pair[0].0 == 1 && pair[0].2 != pair[1].2) {
-        warnings.push(format!("line {first_line}: the stones' numbers have a gap, so the board is read as a set-up"));
+        warnings.push(unreadable(first_line, "the stones' numbers have a gap, so the board is read as a set-up"));
         numbered.clear();
     }
     let is_set_up = |point: Point| numbered.iter().all(|&(_, played, _)| played != point);

@@ -1,5 +1,6 @@
 //! Reading and writing game records. Readers stream, and leave the rules to the referee.
 
+mod bdt;
 mod between;
 mod binary;
 mod c5;
@@ -11,6 +12,7 @@ mod hints;
 mod json;
 mod movelist;
 mod movetext;
+mod notation;
 mod openings;
 mod playok;
 mod psq;
@@ -18,17 +20,20 @@ mod reader;
 mod renjunet;
 mod renlib;
 mod rewrite;
+mod setup;
 mod sgf;
 mod signatures;
 mod table;
 mod text;
 mod transcript;
+mod wording;
 mod writer;
 
 pub use decode::{Decoder, Doubt, encoding_named};
 pub use detect::{Kind, has_record_extension};
 pub use format::Format;
 pub use hints::Hints;
+pub use notation::{ListLayout, Notation};
 pub use openings::read_openings;
 pub use reader::Reader;
 pub use renlib::Library;

@@ -1,7 +1,8 @@
 //! Move text as people write it, cut into tokens. Every character of a line ends up in some token or separator.
 
+use super::notation::{Notation, Spelling, Written, hex_moves};
 use super::text::{excerpt, unreadable};
-use crate::board::{Color, Move, narrow, parse_moves};
+use crate::board::{Color, narrow, parse_moves};
 use crate::error::Error;
 use crate::game::{Quality, Seat};
 use crate::rules::Reason;
@@ -32,7 +33,7 @@ impl Claim {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
     Number(usize),
-    Move(Move),
+    Move(Written),
     /// `--`: filler beside a choice, and otherwise a pass.
     Dash,
     /// A winner or a choice, by where it stands.
@@ -77,10 +78,50 @@ const CLAIMS: [(&str, Claim); 23] = [
 
 /// The tokens of one line.
 pub fn tokens(line: &str) -> Vec<Token> {
-    scan(body(&narrow(line)))
+    tokens_in(line, None)
 }
 
-fn scan(mut rest: &str) -> Vec<Token> {
+/// The same in a list that is expected to be in `notation`, where bare numbers may be points.
+pub fn tokens_in(line: &str, notation: Option<Notation>) -> Vec<Token> {
+    let line = narrow(line);
+    bare_pairs(&line, notation).unwrap_or_else(|| scan(body(&line), notation))
+}
+
+/// The points of a line of nothing but numbers, such as `7 7 8 6` or `0,0,1,-1`.
+fn bare_pairs(line: &str, notation: Option<Notation>) -> Option<Vec<Token>> {
+    let is_unmixed = || !(line.contains(',') && line.trim().contains(' '));
+    let is_expected =
+        notation.is_some_and(|notation| notation == Notation::Offsets || notation.is_pairs() && is_unmixed());
+    (is_expected || line.contains(",-")).then_some(())?;
+    let words = line.split([',', ' ', '\t', ';']).filter(|word| !word.is_empty());
+    let numbers: Vec<i16> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    let (pairs, odd) = numbers.as_chunks();
+    odd.is_empty().then(|| pairs.iter().map(|&[x, y]| Token::Move(Written::pair(x, y, Spelling::Pair))).collect())
+}
+
+/// On a line with no other moves and no words, `(7,7)` is a point and no remark.
+fn find_bracketed_points(tokens: &mut [Token]) {
+    let point = |token: &Token| match token {
+        Token::Remark(text) => Written::parse_pair(text, Spelling::Bracketed),
+        _ => None,
+    };
+    if tokens.iter().any(|token| matches!(token, Token::Move(_) | Token::Word(_)))
+        || !tokens.iter().any(|token| point(token).is_some())
+    {
+        return;
+    }
+    for token in tokens {
+        match (point(token), &*token) {
+            (Some(written), _) => *token = Token::Move(written),
+            (None, Token::Remark(text)) if text.len() < 12 && text.contains(char::is_numeric) => {
+                *token = Token::Damaged(text.clone())
+            }
+            _ => {}
+        }
+    }
+}
+
+fn scan(mut rest: &str, notation: Option<Notation>) -> Vec<Token> {
     let mut tokens = Vec::new();
     while let Some(letter) = rest.chars().next() {
         let after = &rest[letter.len_utf8()..];
@@ -95,9 +136,10 @@ fn scan(mut rest: &str) -> Vec<Token> {
                 ""
             }
             _ if is_space(letter) => after,
-            _ => word(rest, &mut tokens),
+            _ => word(rest, notation, &mut tokens),
         };
     }
+    find_bracketed_points(&mut tokens);
     tokens
 }
 
@@ -124,8 +166,9 @@ fn body(line: &str) -> &str {
     let line =
         line.split_once("#/").filter(|(site, _)| site.contains('.') && !site.contains(' ')).map_or(line, |link| link.1);
     let is_list = |inside: &&str| {
-        let tokens = scan(inside);
+        let tokens = scan(inside, None);
         starts_with_move(&tokens)
+            && Written::parse_pair(inside, Spelling::Pair).is_none()
             && count_moves(&tokens) > tokens.iter().filter(|token| matches!(token, Token::Word(_))).count()
     };
     let inside =
@@ -169,21 +212,33 @@ fn digits(text: &str) -> usize {
 
 /// The length of the `8,8` or `8, 8` that starts `text`. A longer run of numbers is some table's row.
 fn coordinate_length(text: &str) -> Option<usize> {
-    let row = text[digits(text)..].strip_prefix(',')?.trim_start_matches(' ');
-    let after = &row[digits(row)..];
+    fn after_number(text: &str) -> Option<&str> {
+        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        (digits(unsigned) > 0).then(|| &unsigned[digits(unsigned)..])
+    }
+    let after = after_number(after_number(text)?.strip_prefix(',')?.trim_start_matches(' '))?;
     let goes_on = after.strip_prefix(',').is_some_and(|next| digits(next) > 0);
-    (digits(text) > 0 && digits(row) > 0 && !goes_on).then_some(text.len() - after.len())
+    (!goes_on).then_some(text.len() - after.len())
 }
 
 /// Reads the word that starts `text`, and returns what follows it.
-fn word<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
+fn word<'a>(text: &'a str, notation: Option<Notation>, tokens: &mut Vec<Token>) -> &'a str {
+    let ends = |letter: char| is_space(letter) || matches!(letter, ',' | ';' | '(' | '{' | '[');
+    if notation == Some(Notation::Hex) || tokens.is_empty() {
+        let (word, rest) = text.split_at(text.find(ends).unwrap_or(text.len()));
+        let is_likely =
+            || (word.len() >= 10 || word.len() >= 4 && word.starts_with("88")) && parse_moves(word).is_err();
+        if let Some(moves) = (notation == Some(Notation::Hex) || is_likely()).then(|| hex_moves(word)).flatten() {
+            tokens.extend(moves.into_iter().map(Token::Move));
+            return rest;
+        }
+    }
     let numbered = text[digits(text)..].strip_prefix('.').filter(|rest| coordinate_length(rest).is_some());
     if let Some(rest) = numbered.filter(|_| digits(text) > 0) {
         tokens.push(Token::Number(text[..digits(text)].parse().unwrap_or(usize::MAX)));
         return rest;
     }
     let from = coordinate_length(text).unwrap_or(0);
-    let ends = |letter: char| is_space(letter) || matches!(letter, ',' | ';' | '(' | '{' | '[');
     let (word, rest) = text.split_at(text[from..].find(ends).map_or(text.len(), |length| from + length));
     if digits(word) > 0 && digits(word) == word.len() && rest.strip_prefix(',').is_some_and(|next| digits(next) > 0) {
         tokens.push(Token::Damaged(text.chars().take(30).collect()));
@@ -199,8 +254,12 @@ fn word<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
 
 /// Reads a word such as `12.`, `12.h8`, `h8i9!` or `1-0`. Returns false if it is none.
 fn read_word(word: &str, tokens: &mut Vec<Token>) -> bool {
+    let token = |turn| Token::Move(Written::of(turn, word));
     if let Ok(moves) = parse_moves(word) {
-        tokens.extend(moves.into_iter().map(Token::Move));
+        tokens.extend(moves.into_iter().map(token));
+        return true;
+    } else if let Some(signed) = Written::parse_pair(word, Spelling::Pair) {
+        tokens.push(Token::Move(signed));
         return true;
     }
     let bare = word.trim_end_matches('.');
@@ -234,7 +293,7 @@ fn read_word(word: &str, tokens: &mut Vec<Token>) -> bool {
             if unmarked.starts_with('-') || unmarked.contains("--") {
                 return false;
             }
-            tokens.extend(moves.into_iter().map(Token::Move));
+            tokens.extend(moves.into_iter().map(token));
             tokens.extend(quality(&bare[unmarked.len()..]).map(Token::Mark));
         }
     }
@@ -269,8 +328,12 @@ fn is_near_miss(word: &str) -> bool {
     (is_short && !is_ordinal) || is_joined
 }
 
+pub fn written_moves<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> impl Iterator<Item = Written> {
+    tokens.into_iter().filter_map(|token| if let Token::Move(written) = token { Some(*written) } else { None })
+}
+
 pub fn count_moves(tokens: &[Token]) -> usize {
-    tokens.iter().filter(|token| matches!(token, Token::Move(_))).count()
+    written_moves(tokens).count()
 }
 
 /// The first token that is no part of move text.
@@ -316,7 +379,7 @@ pub fn is_move_text(tokens: &[Token]) -> bool {
     starts_with_move(tokens) || longest_run > 2 || is_pair || is_other_notation(tokens) || is_numeric_notation(tokens)
 }
 
-/// Whether the line is only points as numbers or in brackets: `8 8 9 9 8 9`, `8-8 9-9 8-9`, `(8,8) (9,9)` or `[h8][i9]`.
+/// Whether the line is only points as numbers or in brackets: `8 8 9 9 8 9`, `8-8 9-9 8-9` or `[h8][i9]`.
 pub fn is_numeric_notation(tokens: &[Token]) -> bool {
     let is_coordinate = |text: &str| text.trim().parse::<u8>().is_ok_and(|number| number <= 22);
     let coordinates = |token: &Token| match token {

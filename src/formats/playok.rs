@@ -2,9 +2,9 @@
 
 use super::between::{is_comment, syntax_of};
 use super::movetext::{Claim, Token, is_move_text, stranger, tokens};
-use super::sgf::rule_named;
 use super::text::{Role, excerpt, unreadable};
 use super::transcript::{Transcript, black_seat, is_turn, open_with, outcome};
+use super::wording::rule_named;
 use super::{Hints, Text};
 use crate::board::{Color, Size};
 use crate::error::Error;
@@ -115,7 +115,7 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error>
     }
     let has_end = matches!(draft.transcript.tokens.last(), None | Some((_, Token::Claim(_))));
     if !has_end && draft.transcript.claim.is_some_and(|claim| claim != Claim::Unknown) {
-        text.warnings.push(format!("line {line}: the moves stop without a result, so the game may be cut short"));
+        text.warnings.push(unreadable(line, "the moves stop without a result, so the game may be cut short"));
     }
     draft.transcript.check()?;
     draft.check_is_ours().map_err(|cause| unreadable(line, format_args!("this is no PlayOK game: {cause}")))?;
@@ -173,7 +173,7 @@ fn take_renju_decisions(tokens: &mut Vec<(usize, Token)>) -> Option<Stated> {
     if !matches!(turns[..], [Token::Move(_), Token::Dash, Token::Move(_), Token::Dash, ..]) {
         return None;
     }
-    let point = |index: usize| if let Token::Move(turn) = turns[index] { turn.point() } else { None };
+    let point = |index: usize| if let Token::Move(written) = turns[index] { written.turn.point() } else { None };
     let stones: Vec<usize> = (0..turns.len()).filter(|&index| point(index).is_some()).take(7).collect();
     let offers = match stones[..] {
         [_, _, _, _, one, other] => vec![one, other],

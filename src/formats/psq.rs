@@ -1,18 +1,22 @@
 //! Piskvork's and the Gomocup judge's `.psq`: a header, a line for each stone, names and a trailer.
 
 use std::fmt::Write;
+use std::time::Duration;
 
 use super::between::{is_comment, remains_of};
+use super::notation::{Notation, Signs, Spelling, Written};
 use super::signatures::{is_psq_header, psq_stone};
 use super::text::{Line, Role, excerpt, unreadable};
 use super::{Hints, Text};
-use crate::board::{Color, Point, Size, narrow};
-use crate::error::Error;
-use crate::game::{OPENING_PLIES, Record};
+use crate::board::{Color, Move, Size, narrow};
+use crate::error::{Error, ErrorCode, Remedy};
+use crate::game::{OPENING_PLIES, Origin, Record};
 use crate::rules::{Outcome, Reason, Rule};
 
 /// The judge draws a Renju game at this many stones.
 const RENJU_STONE_LIMIT: usize = 200;
+/// Piskvork's end code for a loss on time, by the side to move.
+const TIMEOUT: &str = "15";
 /// More stones than this without a thinking time are a file without times, not an opening.
 const LONGEST_OPENING: usize = 40;
 
@@ -44,9 +48,9 @@ fn judged_winner(file_name: &str) -> Option<Option<Color>> {
     }
 }
 
-/// Piskvork's word on how the game ended, such as 15 for a loss on time.
+/// Piskvork's word on how the game ended.
 fn is_end_code(line: &str) -> bool {
-    line.parse::<i32>().is_ok_and(|code| (-9..=0).contains(&code) || code == 15)
+    line.parse::<i32>().is_ok_and(|code| (-9..=0).contains(&code)) || line == TIMEOUT
 }
 
 /// Whether a line that is no stone may have been one, and so is not taken for a name.
@@ -60,6 +64,7 @@ fn is_broken_stone(line: &str) -> bool {
 #[derive(Default)]
 pub struct Games {
     has_header: bool,
+    signs: Signs,
 }
 
 impl Games {
@@ -92,7 +97,7 @@ impl Games {
         if is_psq_header(first) {
             self.has_header = true;
             if !has_ended {
-                text.warnings.push(format!("line {number}: the game has no end code, so it may be cut short"));
+                text.warnings.push(unreadable(*number, "the game has no end code, so it may be cut short"));
             }
         } else if lines.iter().any(|(_, line)| matches!(psq_stone(line), Some((_, _, Some(_))))) {
             let others = "Piskvork's .rec and tables of numbers are not read";
@@ -105,11 +110,10 @@ impl Games {
             return Err(unreadable(number - 1, message));
         }
         if let Some(number) = only_gap(&lines).filter(|_| !is_psq_header(first)) {
-            text.warnings.push(format!(
-                "line {number}: the game is taken to go on after the gap; split the file if it does not"
-            ));
+            text.warnings
+                .push(unreadable(number, "the game is taken to go on after the gap").suggest(Remedy::NameListLayout));
         }
-        parse(&lines, hints).map(Some)
+        parse(&lines, hints, &mut self.signs).map(Some)
     }
 }
 
@@ -135,7 +139,7 @@ fn names(trailer: &[Line]) -> Result<Option<[&str; 2]>, Error> {
     Ok(if let [(_, one), (_, other)] = lines { Some([one, other]) } else { None })
 }
 
-fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
+fn parse(lines: &[Line], hints: &Hints, signs: &mut Signs) -> Result<Record, Error> {
     let header = lines.first().filter(|(_, line)| is_psq_header(line));
     let size_of = |(number, line): &Line| {
         line[9..]
@@ -151,7 +155,20 @@ fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
     let trailer = &body[stones.len()..];
     let event = trailer.iter().find_map(|(_, line)| tournament(line));
     let mut record = hints.record(header.map(size_of).transpose()?, event.and_then(rule_of));
-    stones.iter().for_each(|&(x, y, _)| record.push(record.size.from_top(x - 1, y - 1)));
+    let written: Vec<Written> =
+        stones.iter().map(|&(x, y, _)| Written::pair(x as i16, y as i16, Spelling::Pair)).collect();
+    // Bare lines may as well be a bot's, which counts from 0.
+    let notation = match header.is_some() || hints.is_named(".psq") {
+        true => Notation::From1,
+        false => signs.notation(&written, false, record.size).map_err(|error| error.at_line(lines[0].0))?,
+    };
+    for (&(x, y, time), written) in stones.iter().zip(written) {
+        let other = notation.apply(written, record.size).filter(|_| notation != Notation::From1);
+        record.push(other.unwrap_or(record.size.from_top(x - 1, y - 1).into()));
+        if let Some(millis @ 1..) = time {
+            record.tree.annotations_mut(record.tree.end()).time = Some(Duration::from_millis(millis.unsigned_abs()));
+        }
+    }
     if let Some([one, other]) = names(trailer)? {
         let starter = header.and_then(|(_, line)| line.split(',').nth(2)).map(str::trim);
         let [black, white] = if starter == Some("1") { [other, one] } else { [one, other] }
@@ -170,13 +187,38 @@ fn parse(lines: &[Line], hints: &Hints) -> Result<Record, Error> {
             |winner: Option<Color>| if winner.is_none() && is_at_limit { Reason::MoveLimit } else { Reason::Unknown };
         record.result = judged_winner(&hints.file_name).map(|winner| Outcome { winner, reason: reason(winner) });
     }
+    if trailer.iter().any(|(_, line)| line == TIMEOUT) {
+        record.result = Some(timeout(&record));
+    }
     Ok(record)
 }
 
-pub fn write(record: &Record, stones: &[Point]) -> String {
+/// The result if the side to move runs out of time.
+pub fn timeout(record: &Record) -> Outcome {
+    Outcome::win(!record.color_after(record.moves().len()), Reason::Time)
+}
+
+/// Whether a written file gives back this key of the record's `info`.
+pub fn holds(record: &Record, key: &str) -> bool {
+    let is_trailer = |event: &String| {
+        !event.contains(char::is_control) && tournament(&format!("0,{event}")).and_then(rule_of) == Some(record.rule)
+    };
+    match key {
+        "event" => record.info.get(key).is_some_and(is_trailer),
+        _ => key == OPENING_PLIES && record.is_timed(),
+    }
+}
+
+/// `laid` are the moves that stand for the set-up.
+pub fn write(record: &Record, laid: &[Move]) -> Result<String, Error> {
     let mut text = format!("Piskvorky {0}x{0}, 11:11, 0\n", record.size);
-    for (x, y) in stones.iter().map(|&point| record.size.to_top(point)) {
-        let _ = writeln!(text, "{},{},0", x + 1, y + 1);
+    let tree = &record.tree;
+    let played = tree.main_line().filter_map(|node| Some((tree.turn(node)?, tree.annotations(node).time)));
+    for (turn, time) in laid.iter().map(|&turn| (turn, None)).chain(played) {
+        let refusal =
+            || ErrorCode::Usage.because(".psq holds only stones that alternate, and no pass; use JSON or SGF");
+        let (x, y) = record.size.to_top(turn.point().ok_or_else(refusal)?);
+        let _ = writeln!(text, "{},{},{}", x + 1, y + 1, time.unwrap_or_default().as_millis());
     }
     if record.players.black.is_some() || record.players.white.is_some() {
         for color in Color::BOTH {
@@ -195,6 +237,14 @@ pub fn write(record: &Record, stones: &[Point]) -> String {
             );
         }
     }
-    let digit = record.result.and_then(|outcome| outcome.winner).map_or(0, |winner| winner as u8 + 1);
-    text + &format!("-1\n{digit},{}", record.rule)
+    text += if record.result == Some(timeout(record)) { TIMEOUT } else { "-1" };
+    // The judge counts from the side that moves first after the opening.
+    let first = record.color_after(record.opening_plies().unwrap_or(0));
+    let digit = record.result.and_then(|outcome| outcome.winner).map_or(0, |winner| 1 + u8::from(winner != first));
+    let event = record.info.get("event").filter(|_| holds(record, "event"));
+    // The trailer would state a rule that nobody has stated.
+    if record.rule_origin != Origin::Assumed || record.rule != Rule::default() {
+        let _ = write!(text, "\n{digit},{}", event.map_or(record.rule.name(), String::as_str));
+    }
+    Ok(text)
 }

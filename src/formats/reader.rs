@@ -4,14 +4,14 @@ use std::io::{BufRead, Read};
 
 use super::decode::{read_failure, unzipped};
 use super::detect::{Kind, declared_encoding, detect, refuse_foreign};
+use super::notation::Signs;
 use super::{
-    Decoder, Doubt, Hints, Text, binary, c5, diagram, json, movelist, playok, psq, renjunet, renlib, sgf, table,
+    Decoder, Doubt, Hints, Text, bdt, binary, c5, diagram, json, movelist, playok, psq, renjunet, renlib, sgf, table,
 };
 use crate::error::{Error, ErrorCode, Remedy};
 use crate::game::{Object, Record};
 
 /// What a format that is read line by line remembers between games.
-#[derive(Default)]
 struct Memory {
     json: json::Stream,
     psq: psq::Games,
@@ -23,7 +23,7 @@ enum Parser<'a> {
     Xml(Box<renjunet::Database<'a>>),
     Table(Box<table::Table<'a>>),
     /// A file that was read whole: its record until that is yielded, and what there is to say of it.
-    Binary(Option<Box<Record>>, Option<Doubt>, Vec<String>),
+    Binary(Option<Box<Record>>, Option<Doubt>, Vec<Error>),
 }
 
 /// Yields each game or the reason why it cannot be read; a damaged game costs only itself.
@@ -38,7 +38,7 @@ pub struct Reader<'a> {
 }
 
 fn no_game(what: &str) -> Error {
-    let formats = "JSON, SGF, .psq, .lib, PlayOK text, RenjuNet XML, C5, a move list, a table with a moves column or a board diagram";
+    let formats = "JSON, SGF, .psq, .lib, .bdt, PlayOK text, RenjuNet XML, C5, a move list, a table with a moves column or a board diagram";
     ErrorCode::Unreadable.because(format!("{what}; give {formats}")).suggest(Remedy::StartGame)
 }
 
@@ -46,16 +46,17 @@ impl<'a> Reader<'a> {
     pub fn new(source: impl Read + Send + 'a, hints: Hints) -> Result<Reader<'a>, Error> {
         let mut bytes = unzipped(source)?;
         let head = bytes.fill_buf().map_err(read_failure)?;
-        if let Some(kind) = binary::detect(head, &hints.file_name) {
+        if let Some(kind) = binary::detect(head, &hints) {
             let renlib::Loaded { record, doubt, warning } = binary::load(bytes, kind, &hints)?;
-            let parser = Parser::Binary(Some(Box::new(record)), doubt, warning.into_iter().collect());
+            let parser =
+                Parser::Binary(Some(Box::new(record)), doubt, warning.into_iter().map(super::text::warning).collect());
             return Ok(Reader { parser, kind, hints, early_fault: None, has_yielded: false, is_done: false });
         }
         refuse_foreign(head, hints.encoding.is_some())?;
         let declared = declared_encoding(head);
         let mut text = Text::new(Decoder::of(bytes, hints.encoding, declared)?);
         text.is_live = hints.is_live;
-        let Some(kind) = detect(&mut text) else {
+        let Some(kind) = detect(&mut text, &hints) else {
             let what =
                 if text.rest().trim().is_empty() { "the input is empty" } else { "there is no game in this text" };
             return Err(text.failure.unwrap_or_else(|| no_game(what)));
@@ -66,9 +67,12 @@ impl<'a> Reader<'a> {
             Kind::Table => {
                 early_fault = table::seek_header(&mut text).err();
                 let delimiter = text.peek_line().and_then(table::delimiter).unwrap_or(b',');
-                Parser::Table(Box::new(table::Table::new(text, delimiter)))
+                Parser::Table(Box::new(table::Table::new(text, delimiter, &hints)))
             }
-            _ => Parser::Lines(Box::new(text), Memory::default()),
+            _ => {
+                let list = movelist::List::new(Signs::new(hints.notation), hints.lines);
+                Parser::Lines(Box::new(text), Memory { json: Default::default(), psq: Default::default(), list })
+            }
         };
         Ok(Reader { parser, kind, hints, early_fault, has_yielded: false, is_done: false })
     }
@@ -107,7 +111,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The places read since the last call that could have been read in another way.
-    pub fn take_warnings(&mut self) -> Vec<String> {
+    pub fn take_warnings(&mut self) -> Vec<Error> {
         match &mut self.parser {
             Parser::Binary(_, _, warnings) => std::mem::take(warnings),
             _ => self.text().map(|text| std::mem::take(&mut text.warnings)).unwrap_or_default(),
@@ -138,6 +142,7 @@ impl<'a> Reader<'a> {
             Kind::Sgf => sgf::next(text, hints).transpose(),
             Kind::Psq => memory.psq.next(text, hints),
             Kind::PlayOk => playok::next(text, hints),
+            Kind::Bdt => bdt::next(text, hints),
             Kind::C5 => c5::next(text, hints),
             Kind::Diagram => diagram::next(text, hints),
             _ => memory.list.next(text, hints),

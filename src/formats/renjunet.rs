@@ -227,7 +227,7 @@ impl<'a> Database<'a> {
             [("event", named("tournament", "tournament")), ("rules", named("rule", "rule")), ("comment", &entry.info)];
         facts
             .into_iter()
-            .chain(["id", "round", "alt", "swap"].map(|key| (key, get(key))))
+            .chain(["id", "round", "alt", "swap", "btime", "wtime"].map(|key| (key, get(key))))
             .for_each(|(key, text)| record.inform(key, text));
         Ok(record)
     }

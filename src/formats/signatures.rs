@@ -1,4 +1,4 @@
-//! The lines by which `.psq`, C5 and diagrams are known, also where they stray into another format.
+//! The lines by which `.psq`, `.bdt`, C5 and diagrams are known, also where they stray into another format.
 
 use crate::board::{Color, Point, Size, narrow};
 
@@ -18,6 +18,15 @@ pub fn psq_stone(line: &str) -> Option<(i32, i32, Option<i64>)> {
     let (x, y) = (coordinate(numbers.next()??), coordinate(numbers.next()??));
     let time = numbers.next().map_or(Some(None), |time| time.map(Some))?;
     numbers.next().is_none().then_some((x, y, time))
+}
+
+/// The year and the id that start a game of RenjuBase, and what follows their `=[`.
+pub fn bdt_parts(line: &str) -> Option<(&str, &str, &str)> {
+    let (head, rest) = line.split_once("=[")?;
+    let (year, id) = head.split_once(',')?;
+    let (year, id) = (year.trim_start_matches('\u{feff}').trim(), id.trim());
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'?');
+    (is_number(year) && is_number(id)).then_some((year, id, rest))
 }
 
 pub fn has_c5_mark(line: &str) -> bool {

@@ -23,6 +23,11 @@ pub fn unreadable(line: usize, message: impl std::fmt::Display) -> Error {
     ErrorCode::Unreadable.because(message.to_string()).at_line(line)
 }
 
+/// Something to say of a game that was read all the same. As an error, it can carry a remedy.
+pub fn warning(message: String) -> Error {
+    ErrorCode::Unreadable.because(message)
+}
+
 /// The start of some text, quoted for a message.
 pub fn excerpt(text: &str) -> String {
     format!("{:?}", text.trim().chars().take(30).collect::<String>())
@@ -61,7 +66,7 @@ pub struct Text<'a> {
     /// Headings and other text outside any game.
     pub between: String,
     /// Where the text could be read in two ways.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Error>,
 }
 
 impl<'a> Text<'a> {
@@ -120,6 +125,12 @@ impl<'a> Text<'a> {
     /// At least `length` bytes, unless the text ends sooner.
     pub fn ahead(&mut self, length: usize) -> &str {
         while self.rest().len() < length && self.more() {}
+        self.rest()
+    }
+
+    /// The same, but of a pipe no more than the lines that its writer has sent.
+    pub fn lines_ahead(&mut self, length: usize) -> &str {
+        while self.rest().len() < length && !(self.is_live && self.rest().ends_with('\n')) && self.more() {}
         self.rest()
     }
 

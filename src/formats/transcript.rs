@@ -1,9 +1,10 @@
 //! One game's move text, checked as a whole: its numbers run without a gap, and its result stands at one end.
 
-use super::movetext::{Claim, Token, is_numeric_notation, not_a_move, stranger};
+use super::movetext::{Claim, Token, is_numeric_notation, not_a_move, stranger, written_moves};
+use super::notation::{Signs, Written};
 use super::text::unreadable;
-use crate::board::{Color, Move};
-use crate::error::Error;
+use crate::board::{Color, Move, Size};
+use crate::error::{Error, Remedy};
 use crate::game::{Action, Choice, OpeningRule, OpeningState, Record, Seat, Stated};
 use crate::rules::{Outcome, Reason};
 
@@ -24,7 +25,8 @@ pub fn is_turn(token: &Token) -> bool {
 impl Transcript {
     pub fn add(&mut self, line: usize, tokens: Vec<Token>) {
         if is_numeric_notation(&tokens) {
-            self.refuse(unreadable(line, "points in this notation are not read; write them as h8 i9, or as 8,8 9,9"));
+            let message = "points written like this could mean several things; write them as h8 i9, or as 8,8 9,9";
+            self.refuse(unreadable(line, message).suggest(Remedy::NameNotation("from-0")));
         } else if let Some(word) = stranger(&tokens) {
             self.refuse(not_a_move(line, word));
         }
@@ -35,8 +37,21 @@ impl Transcript {
         self.fault.get_or_insert(fault);
     }
 
-    pub fn moves(&self) -> impl Iterator<Item = Move> {
-        self.tokens.iter().filter_map(|(_, token)| if let Token::Move(turn) = token { Some(*turn) } else { None })
+    pub fn moves(&self) -> impl Iterator<Item = Written> {
+        written_moves(self.tokens.iter().map(|(_, token)| token))
+    }
+
+    /// Turns the moves as they are written into those that are meant.
+    pub fn apply_notation(&mut self, signs: &mut Signs, size: Size) -> Result<(), Error> {
+        let Some(&(line, _)) = self.tokens.first() else { return Ok(()) };
+        let has_commas = self.tokens.iter().any(|(_, token)| *token == Token::Comma);
+        let meant = signs.read(&self.moves().collect::<Vec<Written>>(), has_commas, size);
+        let places = self
+            .tokens
+            .iter_mut()
+            .filter_map(|(_, token)| if let Token::Move(written) = token { Some(written) } else { None });
+        places.zip(meant.map_err(|error| error.at_line(line))?).for_each(|(written, turn)| written.turn = turn);
+        Ok(())
     }
 
     pub fn has_choice(&self) -> bool {
@@ -96,10 +111,10 @@ impl Transcript {
         for (line, token) in &self.tokens {
             let end = record.tree.end();
             match *token {
-                Token::Move(turn) if record.moves().len() == 3 && record.may_choose(Choice::Extend) => {
+                Token::Move(Written { turn, .. }) if record.moves().len() == 3 && record.may_choose(Choice::Extend) => {
                     record.extend([Action::Choice(Choice::Extend), Action::Move(turn)])
                 }
-                Token::Move(turn) => record.push(turn),
+                Token::Move(written) => record.push(written.turn),
                 Token::Color(color) if record.may_choose(Choice::of(color)) => record.push(Choice::of(color)),
                 Token::Color(color) => return Err(not_a_move(*line, color.name())),
                 Token::Dash if record.next().is_none() && previous != Some(&Token::Color(Color::White)) => {

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use super::text::{MOST_GAME_BYTES, too_large};
-use super::{Format, Hints, Reader, json, psq, renlib, sgf};
-use crate::board::{ByColor, Color, Move, Point, Size};
+use super::{Format, Hints, Reader, json, psq, renlib, setup, sgf};
+use crate::board::{ByColor, Size, spaced};
 use crate::error::{Error, ErrorCode};
 use crate::game::{Game, Origin, Record, Tree};
 use crate::rules::Rule;
@@ -15,28 +15,14 @@ pub enum JsonLayout {
     KeyPerLine,
 }
 
-/// The set-up as alternating moves, and then the moves.
-fn as_moves(record: &Record) -> Result<Vec<Move>, Error> {
-    let Some(setup) = &record.setup else { return Ok(record.moves().to_vec()) };
-    let ByColor { black, white } = &setup.stones;
-    if black.len() != white.len() + usize::from(setup.to_move == Color::White) {
-        return Err(ErrorCode::Usage
-            .because("this set-up cannot be written as moves that alternate from Black; use JSON or SGF"));
-    }
-    let placed = black.iter().enumerate().flat_map(|(index, stone)| [Some(stone), white.get(index)]).flatten();
-    Ok(placed.map(|&point| point.into()).chain(record.moves().iter().copied()).collect())
-}
-
 /// One game, with a line end after it.
 pub fn write_record(record: &Record, format: Format, layout: JsonLayout) -> Result<String, Error> {
     let text = match format {
         Format::Json if layout == JsonLayout::OneLine => json::to_object(record).to_string(),
         Format::Json => json::pretty(&json::to_object(record)),
         Format::Sgf => sgf::to_sgf(record),
-        Format::Psq => {
-            psq::write(record, &as_moves(record)?.into_iter().map_while(Move::point).collect::<Vec<Point>>())
-        }
-        Format::Moves => as_moves(record)?.iter().map(Move::to_string).collect::<Vec<String>>().join(" "),
+        Format::Psq => psq::write(record, &setup::as_moves(record, record.rule)?)?,
+        Format::Moves => spaced(&[&setup::as_moves(record, record.rule)?, record.moves()].concat()),
         _ => return Err(ErrorCode::Usage.because(format!("{} is not written a game at a time", format.name()))),
     };
     // A game can grow past the limits by a step, by notes, or by a wordier format.
@@ -57,16 +43,24 @@ pub fn losses(record: &Record, format: Format) -> Vec<&'static str> {
     let [is_psq, is_list, is_library] = [Format::Psq, Format::Moves, Format::Lib].map(|other| format == other);
     let parts = [
         (record.setup.is_some(), "the set-up (its stones become moves)"),
-        (is_psq && record.moves().contains(&Move::Pass), "a pass (the game stops before it)"),
+        (is_list && record.is_timed(), "the moves' times"),
         (is_list && record.moves().is_empty(), "a game without moves"),
         (is_list && record.size != Size::default(), "the board size"),
         (is_list && record.rule != Rule::default(), "the rule"),
         (is_library && record.rule != Rule::Renju && record.rule_origin != Origin::Assumed, "a rule other than Renju"),
         (!is_psq && record.players != ByColor::default(), "the players' names"),
-        (record.result.is_some_and(|outcome| !outcome.reason.is_on_board()), "the result"),
+        (
+            record
+                .result
+                .is_some_and(|outcome| !outcome.reason.is_on_board() && !(is_psq && outcome == psq::timeout(record))),
+            "the result",
+        ),
         (record.opening.is_some(), "the opening rule"),
         (record.undo.is_some(), "the undo limit"),
-        (record.info.keys().any(|key| key != renlib::ENCODING_KEY), "the game's info"),
+        (
+            record.info.keys().any(|key| key != renlib::ENCODING_KEY && !(is_psq && psq::holds(record, key))),
+            "the game's info",
+        ),
         (!is_library && record.is_annotated(), "comments, marks and variations"),
         (!record.unknown.is_empty(), "unknown keys"),
     ];

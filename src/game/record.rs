@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Action, NodeId, Object, Opening, Problem, Tree};
+use super::{Action, Annotations, NodeId, Object, Opening, Problem, Tree};
 use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::rules::{Outcome, Rule};
 
@@ -83,10 +83,16 @@ impl Record {
         actions.into_iter().for_each(|action| self.push(action));
     }
 
-    /// Whether there is more than a bare main line.
+    /// Whether a move of the main line says how long it took.
+    pub fn is_timed(&self) -> bool {
+        self.tree.main_line().any(|node| self.tree.annotations(node).time.is_some())
+    }
+
+    /// Whether there is more than a main line and its times.
     pub fn is_annotated(&self) -> bool {
         let tree = &self.tree;
-        tree.main_line().any(|node| !tree.annotations(node).is_empty() || tree.variations(node).next().is_some())
+        let is_bare = |node: NodeId| Annotations { time: None, ..tree.annotations(node).clone() }.is_empty();
+        tree.main_line().any(|node| !is_bare(node) || tree.variations(node).next().is_some())
     }
 
     /// The comment on the main line's move `ply`, with any note of ours.

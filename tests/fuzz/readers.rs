@@ -4,7 +4,7 @@
 
 use gomoku::formats::{Hints, Library, Reader, read_openings};
 use gomoku::gomocup::Brain;
-use gomoku::{Game, Rule, Size};
+use gomoku::Game;
 
 fn converse(script: &[u8]) {
     // A brain that is told to stop answers at once.
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(script) = bytes.strip_prefix(b"START") {
         return converse(script);
     }
-    let _ = read_openings(bytes, Size::default(), Rule::Renju);
+    let _ = read_openings(bytes, &Hints::default());
     let records = Reader::new(bytes, Hints::default()).into_iter().flatten().flatten();
     for game in records.flat_map(Game::from_record) {
         let (json, sgf) = (game.to_json(), game.to_sgf());

@@ -8,6 +8,6 @@ mod write;
 
 pub use notes::{read_choices, take_notes};
 pub use read::{check_format, from_object, read_facts, take_assumed_rule, take_rule};
-pub use stream::{Stream, starts_here};
+pub use stream::{Stream, is_awaited, starts_here};
 pub use values::ASSUMED_RULE;
 pub use write::{pretty, put_facts, put_result, put_setup, to_object};

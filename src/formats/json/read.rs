@@ -3,10 +3,11 @@
 use clap::ValueEnum;
 
 use super::notes;
-use super::values::{ASSUMED_RULE, FORMAT, bad, moves, need, take};
+use super::values::{ASSUMED_RULE, FORMAT, bad, listed_moves, need, take};
 use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::error::{Error, Remedy};
 use crate::formats::Hints;
+use crate::formats::notation::Signs;
 use crate::formats::text::excerpt;
 use crate::game::{Object, Opening, OpeningRule, Origin, Record, Setup, UndoAllowance};
 use crate::rules::{Outcome, Reason, Rule};
@@ -18,6 +19,7 @@ pub fn from_object(mut object: Object, hints: &Hints) -> Result<Record, Error> {
     if let Some(key) = KEYS.iter().find(|&key| object.0.iter().filter(|(name, _)| name == key).count() > 1) {
         return Err(bad(format!("`{key}` is given twice; keep one")));
     }
+    let is_ours = object.get("format").is_some();
     check_format(&mut object)?;
     let size = object.take("size").map(|json| json.trim_matches('"').trim_end_matches(".0").parse::<Size>());
     let size = size.transpose().map_err(|error| bad(error.to_string()))?;
@@ -29,8 +31,10 @@ pub fn from_object(mut object: Object, hints: &Hints) -> Result<Record, Error> {
     let listed = object
         .take("moves")
         .ok_or_else(|| bad("this object has no `moves`, so it is not a game; the least game is {\"moves\":[]}"))?;
-    record.extend(moves("moves", &listed)?);
-    let choices = read_facts(object, &mut record)?;
+    // What gomoku has written is in letters, whatever its source was in.
+    let mut signs = Signs::new(hints.notation.filter(|_| !is_ours || listed.starts_with("[[")));
+    record.extend(listed_moves("moves", &listed, &mut signs, record.size)?);
+    let choices = read_facts(object, &mut record, &mut signs)?;
     notes::read_choices(choices.unwrap_or_default(), &mut record).map_err(|error| error.at("in `opening`"))?;
     notes::read_notes(&mut record).map_err(|error| error.at("in `notes`"))?;
     Ok(record)
@@ -79,22 +83,21 @@ pub fn take_assumed_rule(object: &mut Object) -> Option<Rule> {
 }
 
 /// Reads all that is not in the tree. Returns the opening's `choices`, and leaves `notes` among the unknown keys.
-pub fn read_facts(mut object: Object, record: &mut Record) -> Result<Option<Vec<Object>>, Error> {
-    type Section = fn(&mut Object, &mut Record) -> Result<(), Error>;
-    let sections: [(&str, Section); 7] = [
-        ("result", result),
-        ("setup", setup),
-        ("players", players),
-        ("undo", undo),
-        ("opening", opening),
-        ("info", info),
-        ("notes", |_, _| Ok(())),
-    ];
+pub fn read_facts(mut object: Object, record: &mut Record, signs: &mut Signs) -> Result<Option<Vec<Object>>, Error> {
     let mut choices = None;
-    for (key, read) in sections {
+    for key in ["result", "setup", "players", "undo", "opening", "info", "notes"] {
         if let Some(mut section) = take::<Object>(&mut object, key, "an object")? {
             let in_section = |error: Error| error.at(format_args!("in `{key}`"));
-            read(&mut section, record).map_err(in_section)?;
+            match key {
+                "result" => result(&mut section, record),
+                "setup" => setup(&mut section, record, signs),
+                "players" => players(&mut section, record),
+                "undo" => undo(&mut section, record),
+                "opening" => opening(&mut section, record),
+                "info" => info(&mut section, record),
+                _ => Ok(()),
+            }
+            .map_err(in_section)?;
             if key == "opening" {
                 choices = take(&mut section, "choices", "a list of objects").map_err(in_section)?;
             }
@@ -121,10 +124,12 @@ fn result(section: &mut Object, record: &mut Record) -> Result<(), Error> {
     Ok(())
 }
 
-fn setup(section: &mut Object, record: &mut Record) -> Result<(), Error> {
+fn setup(section: &mut Object, record: &mut Record, signs: &mut Signs) -> Result<(), Error> {
     let mut stones = ByColor::<Vec<Point>>::default();
     for color in Color::BOTH {
-        let listed = section.take(color.name()).map_or(Ok(Vec::new()), |json| moves(color.name(), &json))?;
+        let listed = section
+            .take(color.name())
+            .map_or(Ok(Vec::new()), |json| listed_moves(color.name(), &json, signs, record.size))?;
         stones[color] = listed
             .into_iter()
             .map(Move::point)

@@ -4,7 +4,7 @@ use super::from_object;
 use super::read::misspelled_keys;
 use crate::error::{Error, ErrorCode};
 use crate::formats::between::is_comment;
-use crate::formats::text::{MOST_GAME_BYTES, excerpt, too_large, unreadable};
+use crate::formats::text::{MOST_GAME_BYTES, excerpt, too_large, unreadable, warning};
 use crate::formats::{Hints, Text};
 use crate::game::{Object, Record};
 
@@ -12,11 +12,26 @@ const DEEPEST: usize = 128;
 /// How much of a line is searched for the sign of a new game.
 const LOOKAHEAD: usize = 400;
 
+fn after(text: &str, opener: char) -> Option<&str> {
+    text.strip_prefix(opener).map(str::trim_start)
+}
+
+/// Whether the text starts with a bare list of moves, as `[[7,7],[8,6]]`.
+fn starts_pairs(text: &str) -> bool {
+    let first = after(text, '[').and_then(|rest| after(rest, '['));
+    first.is_some_and(|first| first.starts_with(|letter: char| letter.is_ascii_digit() || letter == '-'))
+}
+
 pub fn starts_here(text: &str) -> bool {
-    let after = |text: &'_ str, opener: char| text.strip_prefix(opener).map(|rest| rest.trim_start().chars().next());
-    let is_object = |text: &str| after(text, '{').is_some_and(|next| next != Some('['));
+    let is_object = |text: &str| after(text, '{').is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', '}']));
     is_object(text)
-        || text.strip_prefix('[').map(str::trim_start).is_some_and(|rest| is_object(rest) || rest.trim_end() == "]")
+        || starts_pairs(text)
+        || after(text, '[').is_some_and(|rest| is_object(rest) || rest.trim_end() == "]")
+}
+
+/// Whether a pipe has sent one JSON value and no more, which is then a question and no title.
+pub fn is_awaited(text: &Text<'_>) -> bool {
+    text.is_live && serde_json::from_str::<serde::de::IgnoredAny>(text.rest()).is_ok()
 }
 
 #[derive(Debug, Default)]
@@ -37,8 +52,9 @@ fn indentation(line: &str) -> usize {
 
 /// Whether the `[` that starts the text opens an array of games. Waits only while the text in hand cannot tell.
 fn opens_array(text: &mut Text<'_>) -> bool {
-    let is_undecided =
-        |rest: &str| rest.len() < LOOKAHEAD && rest[1..].bytes().all(|byte| byte == b'{' || byte.is_ascii_whitespace());
+    let is_undecided = |rest: &str| {
+        rest.len() < LOOKAHEAD && rest[1..].bytes().all(|byte| b"{[".contains(&byte) || byte.is_ascii_whitespace())
+    };
     while is_undecided(text.rest()) && text.more() {}
     starts_here(text.rest())
 }
@@ -64,9 +80,17 @@ impl Stream {
                 let is_cut = std::mem::take(&mut self.is_in_array);
                 return is_cut.then(|| Err(unreadable(text.line, "the array is cut short; close it with ]")));
             };
+            let opens = letter == '[' && opens_array(text);
             match letter {
                 '{' => break,
-                '[' if !self.is_in_array && (self.has_begun || opens_array(text)) => self.is_in_array = true,
+                '[' if starts_pairs(text.rest()) => break,
+                '[' if !self.is_in_array && after(text.rest(), '[').is_some_and(|rest| rest.starts_with(']')) => {
+                    let error = unreadable(text.line, "the array holds no game; the least game is {\"moves\":[]}");
+                    text.advance(text.rest().find(']').map_or(1, |end| end + 1));
+                    self.has_begun = true;
+                    return Some(Err(error));
+                }
+                '[' if !self.is_in_array && (self.has_begun || opens) => self.is_in_array = true,
                 ']' if self.is_in_array => self.is_in_array = false,
                 ',' | '\u{feff}' | '\u{1a}' | '\u{1e}' => {}
                 _ if letter.is_whitespace() => {}
@@ -82,8 +106,9 @@ impl Stream {
         let line = text.line;
         Some(match extent(text, indent) {
             Ok(length) => {
-                let object =
-                    || serde_json::from_str(&text.rest()[..length]).map_err(|error| syntax_error(line, &error));
+                let json = &text.rest()[..length];
+                let json = if json.starts_with('[') { &format!("{{\"moves\":{json}}}") } else { json };
+                let object = || serde_json::from_str(json).map_err(|error| syntax_error(line, &error));
                 let record =
                     object().and_then(|object| from_object(object, hints).map_err(|error| error.at_line(line)));
                 if record.is_err() {
@@ -91,7 +116,7 @@ impl Stream {
                 }
                 text.advance(length);
                 self.spans_lines = text.line > line && !self.is_in_array;
-                record.inspect(|record| text.warnings.extend(misspelled_keys(record)))
+                record.inspect(|record| text.warnings.extend(misspelled_keys(record).map(warning)))
             }
             Err(error) => {
                 self.resume_at = Some(indent);
@@ -103,6 +128,7 @@ impl Stream {
     /// Consumes a line that starts no game. Above the first game it may be a title. Further down a note must be marked
     /// as one, because there a script waits for an answer to each line.
     fn stray_line(&mut self, text: &mut Text<'_>) -> Option<Error> {
+        self.has_begun |= text.peek_line().is_some() && is_awaited(text);
         let (number, line) = (text.line, text.peek_line()?);
         let is_title = !self.has_begun && !self.is_in_array && !line.contains("\":") && !line.ends_with('}');
         if is_title || is_comment(line) {
@@ -127,7 +153,7 @@ fn syntax_error(first_line: usize, error: &serde_json::Error) -> Error {
     )
 }
 
-/// The length of the object that starts the text.
+/// The length of the object or list that starts the text.
 fn extent(text: &mut Text<'_>, indent: usize) -> Result<usize, Error> {
     let cut_short =
         || ErrorCode::Unreadable.because("the JSON is cut short, or lacks a closing quote or bracket; mend it");
@@ -153,7 +179,7 @@ fn extent(text: &mut Text<'_>, indent: usize) -> Result<usize, Error> {
             }
             b'{' | b'[' => open.push(byte),
             b'}' | b']' if open.pop() != Some(byte - 2) => return Err(cut_short()),
-            b'}' if open.is_empty() => return Ok(offset),
+            b'}' | b']' if open.is_empty() => return Ok(offset),
             _ => {}
         }
         last = if byte.is_ascii_whitespace() { last } else { byte };

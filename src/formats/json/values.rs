@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
-use crate::board::Move;
+use crate::board::{Move, Size};
 use crate::error::{Error, ErrorCode};
+use crate::formats::notation::{Notation, Signs, Spelling, Written, hex_moves};
 use crate::game::Object;
 
 pub const FORMAT: &str = "gomoku/1";
@@ -48,4 +50,20 @@ pub fn moves(key: &str, json: &str) -> Result<Vec<Move>, Error> {
         token.0.parse().map_err(|error| bad(format!("item {} of `{key}`: {error}", index + 1)))
     };
     tokens.iter().enumerate().map(read).collect()
+}
+
+/// The same for a list that another program may have written, with points such as `[7,7]` or in the user's notation.
+pub fn listed_moves(key: &str, json: &str, signs: &mut Signs, size: Size) -> Result<Vec<Move>, Error> {
+    if signs.given.is_none() && !json.starts_with("[[") {
+        return moves(key, json);
+    }
+    let wanted = "a list of points such as [\"h8\", \"i9\"] or [[7, 7], [8, 6]]";
+    let read = |item: &RawValue| {
+        let text = &item.get().replace(['"', '[', ']'], "").replace(".0", "");
+        let spelling = if item.get().starts_with('[') { Spelling::Bracketed } else { Spelling::Pair };
+        let hex = || hex_moves(text).filter(|moves| moves.len() == 1 && signs.given == Some(Notation::Hex))?.pop();
+        Written::parse_pair(text, spelling).or_else(hex).or_else(|| Some(Written::of(text.parse().ok()?, text)))
+    };
+    let written: Option<Vec<Written>> = parse::<Vec<&RawValue>>(key, json, wanted)?.into_iter().map(read).collect();
+    signs.read(&written.ok_or_else(|| wrong(key, json, wanted))?, false, size)
 }

@@ -1,9 +1,10 @@
 //! One game of a list: which lines belong to it, and the record that they make.
 
 use crate::board::Move;
-use crate::error::Error;
+use crate::error::{Error, Remedy};
 use crate::formats::between::{is_comment, syntax_of};
-use crate::formats::movetext::{Claim, Token, count_moves, is_move_text, is_numeric_notation, tokens};
+use crate::formats::movetext::{Claim, Token, count_moves, is_move_text, is_numeric_notation, written_moves};
+use crate::formats::notation::{Signs, Spelling, Written};
 use crate::formats::text::{Role, unreadable};
 use crate::formats::transcript::{Transcript, is_turn, outcome};
 use crate::game::{Opening, OpeningRule, Record};
@@ -29,6 +30,12 @@ pub enum Layout {
 }
 
 impl Layout {
+    /// Of a line that is known to be a whole game, so that a lone number before it counts the games.
+    pub fn of_whole(tokens: &[Token]) -> Layout {
+        let is_counted = numbers(tokens).count() == 1 && matches!(tokens, [Token::Number(_), ..]);
+        if is_counted { Layout::Indexed } else { Layout::Line }
+    }
+
     /// By a game's first line, and the layout of the game before.
     pub fn of(tokens: &[Token], earlier: Option<Layout>) -> Layout {
         let (moves, leads) = (count_moves(tokens), matches!(tokens.first(), Some(Token::Number(_))));
@@ -55,6 +62,8 @@ impl Layout {
 pub struct Draft {
     pub layout: Layout,
     pub transcript: Transcript,
+    /// How many lines a wrapped game takes at most. It may end sooner, at a result or a blank line.
+    pub wrapped_over: usize,
     lines: usize,
     last_number: usize,
     /// Whether a blank line, or a heading, has come since the last moves.
@@ -71,6 +80,7 @@ impl Draft {
         Draft {
             layout,
             transcript,
+            wrapped_over: 0,
             lines: 0,
             last_number: 0,
             is_after_gap: false,
@@ -88,6 +98,7 @@ impl Draft {
         self.transcript.add(number, tokens);
         match self.layout {
             _ if has_ended => Role::Last,
+            _ if self.lines < self.wrapped_over => Role::Part,
             Layout::Line | Layout::Indexed => Role::Enough,
             Layout::Column | Layout::Numbered => Role::Part,
         }
@@ -95,15 +106,28 @@ impl Draft {
 
     /// Whether the first point of `tokens` is taken, so that they cannot go on with this game.
     fn is_restarted_by(&self, tokens: &[Token]) -> bool {
-        let first = tokens.iter().find(|token| matches!(token, Token::Move(Move::Place(_))));
+        let first = tokens.iter().find(|token| matches!(token, Token::Move(Written { turn: Move::Place(_), .. })));
         self.transcript.tokens.iter().take(1000).any(|(_, token)| Some(token) == first)
     }
 
-    pub fn role(&mut self, number: usize, line: &str, results_follow: bool) -> Role {
+    /// Among other moves, `(7,7)` could be a point or a remark.
+    fn is_spelled_otherwise(&self, tokens: &[Token]) -> bool {
+        let is_bracketed = |written: Written| written.spelling == Spelling::Bracketed;
+        written_moves(tokens).any(is_bracketed) && !self.transcript.moves().next().is_some_and(is_bracketed)
+    }
+
+    pub fn role(
+        &mut self,
+        number: usize,
+        line: &str,
+        tokens: impl Fn(&str) -> Vec<Token>,
+        results_follow: bool,
+    ) -> Role {
         if self.lines == 0 {
             return self.add(number, tokens(line));
         }
-        let is_one_line = matches!(self.layout, Layout::Line | Layout::Indexed);
+        let is_wrapped = self.lines < self.wrapped_over;
+        let is_one_line = matches!(self.layout, Layout::Line | Layout::Indexed) && !is_wrapped;
         // Most lines of a long list start the next game, and are too long for a result.
         let tokens = if is_comment(line) || is_one_line && line.len() > 60 { Vec::new() } else { tokens(line) };
         match self.layout {
@@ -112,7 +136,9 @@ impl Draft {
                 Role::Last
             }
             _ if is_one_line || syntax_of(line).is_some() => Role::Beyond,
-            _ if is_numeric_notation(&tokens) => Role::Beyond,
+            _ if is_wrapped && line.is_empty() => Role::Last,
+            _ if is_wrapped && !tokens.is_empty() => self.add(number, tokens),
+            _ if is_numeric_notation(&tokens) || self.is_spelled_otherwise(&tokens) => Role::Beyond,
             _ if tokens.iter().all(|token| matches!(token, Token::Comma | Token::Remark(_))) => {
                 self.is_after_gap = true;
                 Role::Aside
@@ -145,12 +171,8 @@ impl Draft {
 
     fn role_in_column(&mut self, number: usize, line: &str, tokens: Vec<Token>) -> Role {
         let ambiguous = |what: &str| {
-            unreadable(
-                number,
-                format_args!(
-                    "{what}, so it is not clear where the game ends; number the moves, or give each game one line"
-                ),
-            )
+            unreadable(number, format_args!("{what}, so it is not clear where the game ends"))
+                .suggest(Remedy::NameListLayout)
         };
         let is_first_move_again =
             || self.transcript.moves().next().is_some_and(|first| tokens[0] == Token::Move(first));
@@ -166,7 +188,7 @@ impl Draft {
         self.add(number, tokens)
     }
 
-    pub fn finish(mut self, mut record: Record) -> Result<Record, Error> {
+    pub fn finish(mut self, mut record: Record, signs: &mut Signs) -> Result<Record, Error> {
         let (moves, tokens) = (self.transcript.moves().count(), &mut self.transcript.tokens);
         let line = tokens.first().map_or(0, |&(line, _)| line);
         if self.layout == Layout::Indexed {
@@ -180,12 +202,14 @@ impl Draft {
                 tokens[index].1 = Token::Claim(Claim::Win(winner, Reason::Unknown));
             }
         }
-        if matches!(self.layout, Layout::Line | Layout::Indexed) && !is_evenly_parted(tokens) {
+        if matches!(self.layout, Layout::Line | Layout::Indexed) && self.wrapped_over == 0 && !is_evenly_parted(tokens)
+        {
             let message =
                 "this looks like the row of a table; head the column of moves `moves`, or part all moves alike";
             self.transcript.refuse(unreadable(line, message));
         }
         self.transcript.check()?;
+        self.transcript.apply_notation(signs, record.size)?;
         record.opening = self.transcript.has_choice().then(|| Opening::new(OpeningRule::Swap2));
         self.transcript.follow(&mut record)?;
         record.result = self.transcript.claim.and_then(|claim| outcome(claim, &record));

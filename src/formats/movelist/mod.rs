@@ -1,25 +1,27 @@
 //! Bare lists of moves: a game a line, a move a line, or a game over numbered lines.
 
 mod draft;
+mod wrapping;
 
 use super::between::{beginning, is_comment, syntax_of};
-use super::movetext::{Token, is_move_text, tokens};
+use super::movetext::{Token, is_move_text, tokens_in, written_moves};
+use super::notation::{ListLayout, Notation, Signs};
 use super::text::{Role, unreadable};
 use super::{Hints, Text};
-use crate::board::{Move, Point};
-use crate::error::{Error, ErrorCode};
+use crate::error::{Error, ErrorCode, Remedy};
 use crate::game::Record;
 use draft::{Draft, Layout, is_result};
+use wrapping::Wrapping;
 
-/// A line with this many moves may be the start of a game that an editor has wrapped.
-const LEAST_WRAPPED: usize = 10;
+/// Any text passes for a list of damaged games, so one that starts with this many is taken for none.
+const MOST_LEADING_FAULTS: usize = 7;
 /// The fewest points, one a line, that are taken for a game and not for a list of paper sizes: by whether there is text
 /// on neither, one or both sides of them.
 const LEAST_COLUMN: [usize; 3] = [0, 3, 5];
 
 /// Whether the line is moves, perhaps damaged, and neither a heading nor a piece of another format.
-pub fn is_game(line: &str) -> bool {
-    is_move_text(&tokens(line)) && !is_foreign(line)
+pub fn is_game(line: &str, tokens: &[Token]) -> bool {
+    is_move_text(tokens) && !is_foreign(line)
 }
 
 fn is_foreign(line: &str) -> bool {
@@ -27,11 +29,12 @@ fn is_foreign(line: &str) -> bool {
 }
 
 /// Adds to `record` the game that is all of `text`, such as a table's cell.
-pub fn one_line(number: usize, text: &str, record: Record) -> Result<Record, Error> {
-    let tokens: Vec<Token> = text.lines().flat_map(tokens).filter(|token| *token != Token::Comma).collect();
+pub fn one_line(number: usize, text: &str, record: Record, signs: &mut Signs) -> Result<Record, Error> {
+    let tokens: Vec<Token> = text.lines().flat_map(|line| tokens_in(line, signs.expected())).collect();
     let mut draft = Draft::new(Layout::of(&tokens, None));
+    draft.wrapped_over = usize::MAX;
     draft.add(number, tokens);
-    draft.finish(record)
+    draft.finish(record, signs)
 }
 
 /// Whether the next line has as many cells as the heading above it, so that any of them may be a name such as `A1`.
@@ -45,35 +48,62 @@ fn is_under_header(text: &mut Text<'_>) -> bool {
 /// What the games of a list tell about the next.
 #[derive(Default)]
 pub struct List {
+    /// Where the last game started.
+    pub line: usize,
+    signs: Signs,
+    stated_layout: Option<ListLayout>,
     layout: Option<Layout>,
-    last_stones: Vec<Point>,
+    wrapping: Wrapping,
     /// Set by a result above the first game, after which it is not known which game a result belongs to.
     results_lead: bool,
     has_warned: bool,
+    has_game: bool,
+    faults: usize,
 }
 
 impl List {
+    pub fn new(signs: Signs, stated_layout: Option<ListLayout>) -> List {
+        List { signs, stated_layout, ..List::default() }
+    }
+
     pub fn next(&mut self, text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error> {
+        let game = self.next_game(text, hints);
+        self.has_game |= game.is_ok();
+        self.faults += usize::from(!self.has_game && !text.would_wait());
+        if self.faults == MOST_LEADING_FAULTS {
+            let cause = format!("the first {MOST_LEADING_FAULTS} games are all refused, so the rest is not read");
+            text.give_up(ErrorCode::Unreadable.because(cause + "; mend them, if this is a list of moves"));
+        }
+        game
+    }
+
+    fn next_game(&mut self, text: &mut Text<'_>, hints: &Hints) -> Result<Option<Record>, Error> {
+        let notation = self.signs.expected();
         let is_start = |line: &str| {
-            let tokens = tokens(line);
+            let tokens = tokens_in(line, notation);
             (is_move_text(&tokens) || is_result(&tokens)) && !is_foreign(line)
         };
-        let (number, first) = loop {
+        let first = loop {
             if !text.seek_game(is_start)? {
                 return Ok(None);
             }
-            let (number, tokens) = (text.line, tokens(beginning(text.peek_line().unwrap_or_default())));
+            self.line = text.line;
+            let tokens = tokens_in(beginning(text.peek_line().unwrap_or_default()), notation);
             if !is_result(&tokens) {
-                break (number, tokens);
+                break tokens;
             }
             self.results_lead |= self.layout.is_none();
-            self.warn(text, number, "a result that follows no game is left out; write it on its game's line");
+            self.warn(
+                text,
+                unreadable(self.line, "a result that follows no game is left out; write it on its game's line"),
+            );
             text.skip_line();
         };
-        let mut draft = Draft::new(Layout::of(&first, self.layout));
-        let has_title =
-            self.layout.is_none() && text.between.lines().any(|line| !line.trim().is_empty() && !is_comment(line));
-        if self.layout.is_none() && draft.layout != Layout::Numbered && is_under_header(text) {
+        let (record, is_first) = (hints.record(None, None), self.layout.is_none());
+        let mut draft = self.begin(text, &first, &record);
+        let has_title = is_first && text.between.lines().any(|line| !line.trim().is_empty() && !is_comment(line));
+        let is_described = notation.is_some() || self.stated_layout.is_some();
+        if is_first && !is_described && draft.layout != Layout::Numbered && is_under_header(text) {
             text.give_up(
                 ErrorCode::Unreadable.because("this is a table with no column headed moves; rename that of the moves"),
             );
@@ -81,43 +111,62 @@ impl List {
         }
         let mut is_followed = false;
         text.take_game(|number, line| {
-            let role = draft.role(number, line, !self.results_lead);
+            let role = draft.role(number, line, |line| tokens_in(line, notation), !self.results_lead);
             is_followed = role == Role::Beyond;
             role
         })?;
-        let stones: Vec<Point> = draft.transcript.moves().filter_map(Move::point).collect();
-        let least = LEAST_COLUMN[usize::from(has_title) + usize::from(draft.is_after_text)];
-        if draft.layout == Layout::Column && stones.len() < least && !is_followed {
+        let (is_column, moves) = (draft.layout == Layout::Column, draft.transcript.moves().count());
+        if is_column && moves < LEAST_COLUMN[usize::from(has_title) + usize::from(draft.is_after_text)] && !is_followed
+        {
             let message = "so few points among other text are not taken for a game; number the moves, as in `1. h8`";
-            draft.transcript.refuse(unreadable(number, message));
+            draft.transcript.refuse(unreadable(self.line, message));
         }
-        let is_mixed = self.layout.is_some_and(|earlier| earlier != Layout::Column) || stones.len() == 1 && is_followed;
-        let is_in_doubt = match draft.layout {
-            Layout::Line | Layout::Indexed => self.may_go_on_with(&stones),
-            Layout::Column => is_mixed,
-            Layout::Numbered => false,
-        };
-        if let Some(number) = draft.parted_at {
-            self.warn(text, number, "the game is taken to go on after the blank line; number the moves if it does not");
-        } else if is_in_doubt {
-            self.warn(text, number, "a game of its own is taken to start here; number the moves if none does");
+        let is_mixed = self.layout.is_some_and(|earlier| earlier != Layout::Column) || moves == 1 && is_followed;
+        let parted =
+            draft.parted_at.map(|number| unreadable(number, "the game is taken to go on after the blank line"));
+        let mixed =
+            || (is_column && is_mixed).then(|| unreadable(self.line, "a game of its own is taken to start here"));
+        if let Some(doubt) = parted.or_else(mixed) {
+            self.warn(text, doubt.suggest(Remedy::NameListLayout));
         }
-        self.last_stones = stones;
         self.layout = Some(draft.layout);
-        draft.finish(hints.record(None, None)).map(Some)
+        draft.finish(record, &mut self.signs).map(Some)
     }
 
-    /// Whether a line could as well be more of the last game: a pair of moves, or the rest of a wrapped line.
-    fn may_go_on_with(&self, stones: &[Point]) -> bool {
-        let last = &self.last_stones[..self.last_stones.len().min(500)];
-        let starts_near = || stones.first().is_some_and(|&first| last.iter().any(|stone| stone.distance(first) <= 2));
-        let is_pair = stones.len() <= 2 && (last.len() == 2 || self.layout == Some(Layout::Indexed));
-        !stones.iter().any(|stone| last.contains(stone)) && (is_pair || last.len() >= LEAST_WRAPPED && starts_near())
+    /// The draft of the game whose `first` line starts the text.
+    fn begin(&mut self, text: &mut Text<'_>, first: &[Token], record: &Record) -> Draft {
+        let (notation, mut draft) = (self.signs.expected(), Draft::new(Layout::of(first, self.layout)));
+        // Offsets, which a number below 0 gives away, and a script's lists of texts are never wrapped.
+        let is_signed = written_moves(first)
+            .filter_map(|written| written.turn.point())
+            .any(|point| point.column().min(point.row()) < -1);
+        let is_whole = is_signed
+            || notation == Some(Notation::Offsets)
+            || ["[\"", "['"].iter().any(|list| text.rest().starts_with(list));
+        match self.stated_layout.or(is_whole.then_some(ListLayout::Games)) {
+            Some(ListLayout::Games) => draft.layout = Layout::of_whole(first),
+            Some(ListLayout::Wrapped) => {
+                draft.layout = if draft.layout == Layout::Indexed { Layout::Indexed } else { Layout::Line };
+                draft.wrapped_over = usize::MAX;
+            }
+            None if matches!(draft.layout, Layout::Line | Layout::Indexed) => {
+                let Some((lines, is_sure)) = self.wrapping.find(text, first, notation, record.size) else {
+                    return draft;
+                };
+                draft.wrapped_over = lines;
+                if !is_sure {
+                    let message = format!("the {lines} lines from here could be one game or several");
+                    draft.transcript.refuse(unreadable(self.line, message).suggest(Remedy::NameListLayout));
+                }
+            }
+            None => {}
+        }
+        draft
     }
 
-    fn warn(&mut self, text: &mut Text<'_>, line: usize, message: &str) {
+    fn warn(&mut self, text: &mut Text<'_>, warning: Error) {
         if !std::mem::replace(&mut self.has_warned, true) {
-            text.warnings.push(format!("line {line}: {message}"));
+            text.warnings.push(warning);
         }
     }
 }

@@ -6,26 +6,18 @@ use super::layout::{
     ENCODING_KEY, HAS_COMMENT, HAS_EXTENSION, HAS_LABEL, HAS_SIBLING, HEADER_BYTES, IS_LEAF, IS_MARKED, IS_NO_MOVE,
     IS_START, MAGIC, START_PROPERTY, TITLE_END, VERSION, byte_of,
 };
-use crate::board::{Color, Move, Point, Size};
+use crate::board::{Move, Point, Size};
 use crate::error::{Error, ErrorCode};
+use crate::formats::setup;
 use crate::formats::text::{MOST_GAME_BYTES, too_large};
 use crate::game::{Annotations, Bearing, NodeId, Record, Tree, Visit};
+use crate::rules::Rule;
 
 /// The games so far, as one tree of moves that alternate from Black.
 #[derive(Debug, Default)]
 pub struct Library {
     tree: Tree,
     encoding: Option<&'static Encoding>,
-}
-
-/// The set-up as moves, with a pass wherever a colour has no stone left.
-fn setup_moves(record: &Record) -> Vec<Move> {
-    let Some(setup) = &record.setup else { return Vec::new() };
-    let (mut stones, mut moves) = (Color::BOTH.map(|color| setup.stones[color].iter()), Vec::new());
-    while stones.iter().any(|left| left.len() > 0) || Color::BOTH[moves.len() % 2] != setup.to_move {
-        moves.push(stones[moves.len() % 2].next().map_or(Move::Pass, |&point| point.into()));
-    }
-    moves
 }
 
 /// Whether the node starts a variation that a library cannot follow: it sets up stones, or plays off the board.
@@ -63,7 +55,8 @@ impl Library {
             return Err(ErrorCode::Usage.because(message));
         }
         self.encoding = self.encoding.or_else(|| Encoding::for_label(record.info.get(ENCODING_KEY)?.as_bytes()));
-        let start = setup_moves(record).into_iter().fold(Tree::ROOT, |parent, turn| self.child(parent, turn));
+        let start =
+            setup::as_moves(record, Rule::Renju)?.into_iter().fold(Tree::ROOT, |parent, turn| self.child(parent, turn));
         // Our node for each of the source's that the walk is within.
         let (mut path, mut walk) = (vec![start], source.walk(Tree::ROOT));
         while let Some(visit) = walk.next() {
@@ -104,13 +97,18 @@ impl Library {
         let own = self.tree.annotations_mut(node);
         let second_title = more.title.clone().filter(|title| own.title.get_or_insert_with(|| title.clone()) != title);
         for text in [second_title, more.full_comment()].into_iter().flatten() {
-            if !own.full_comment().is_some_and(|known| known.contains(&text)) {
+            if !own.full_comment().is_some_and(|known| has_part(&known, &text, "\n\n")) {
                 own.add_comment(&text);
             }
         }
-        let labels: Vec<(Point, String)> =
-            more.labels.iter().filter(|(point, _)| own.labels.iter().all(|known| known.0 != *point)).cloned().collect();
-        own.labels.extend(labels);
+        for label in &more.labels {
+            if !own.labels.contains(label) {
+                own.labels.push(label.clone());
+            }
+        }
+        if !is_start(own) {
+            own.foreign.extend(more.foreign.iter().filter(|kept| kept.name == START_PROPERTY).cloned());
+        }
         own.is_hotspot |= more.is_hotspot;
     }
 
@@ -133,24 +131,23 @@ impl Library {
                     let has_sibling = tree.next_sibling(node).is_some()
                         || parent.is_some_and(|parent| self.loose_labels(parent).next().is_some());
                     let is_leaf = tree.first_child(node).is_none() && self.loose_labels(node).next().is_none();
-                    let is_start = annotations.foreign.iter().any(|kept| kept.name == START_PROPERTY);
                     let flags = [
                         (has_sibling, HAS_SIBLING),
                         (is_leaf, IS_LEAF),
                         (annotations.is_hotspot, IS_MARKED),
-                        (is_start, IS_START),
+                        (is_start(annotations), IS_START),
                     ];
                     let flags = flags.into_iter().fold(0, |all, (is_set, flag)| if is_set { all | flag } else { all });
-                    let label = self
-                        .label(node, turn)
-                        .or_else(|| self.label(parent.filter(|&parent| tree.turn(parent) != Some(turn))?, turn));
-                    file.node(turn, flags, comment(annotations).as_deref(), label)?;
+                    let owners = [Some(node), parent.filter(|&parent| tree.turn(parent) != Some(turn))];
+                    let label = self.label(owners.into_iter().flatten(), turn);
+                    file.node(turn, flags, comment(annotations).as_deref(), label.as_deref())?;
                 }
                 Visit::Leave(node) => {
                     let mut labels = self.loose_labels(node).peekable();
-                    while let Some((point, label)) = labels.next() {
+                    while let Some(point) = labels.next() {
                         let sibling = if labels.peek().is_some() { HAS_SIBLING } else { 0 };
-                        file.node((*point).into(), sibling | IS_LEAF | IS_NO_MOVE, None, Some(label))?;
+                        let label = self.label([node], point.into());
+                        file.node(point.into(), sibling | IS_LEAF | IS_NO_MOVE, None, label.as_deref())?;
                     }
                 }
             }
@@ -158,20 +155,32 @@ impl Library {
         Some(file.bytes)
     }
 
-    /// The label that `node` has on the point of `turn`.
-    fn label(&self, node: NodeId, turn: Move) -> Option<&str> {
-        let found = self.tree.annotations(node).labels.iter().find(|(point, _)| turn.point() == Some(*point));
-        found.map(|(_, label)| label.as_str())
+    /// All that `owners` say on the point of `turn`, as one label, since a node has only one.
+    fn label(&self, owners: impl IntoIterator<Item = NodeId>, turn: Move) -> Option<String> {
+        let labels = owners.into_iter().flat_map(|node| &self.tree.annotations(node).labels);
+        let texts = labels.filter(|(point, _)| turn.point() == Some(*point)).map(|(_, text)| text.clone());
+        texts.reduce(|joined, text| if has_part(&joined, &text, "/") { joined } else { format!("{joined}/{text}") })
     }
 
-    /// The labels of a node's position that stand on neither its move nor a child's, and so need nodes of their own.
-    fn loose_labels(&self, node: NodeId) -> impl Iterator<Item = &(Point, String)> {
-        let tree = &self.tree;
-        tree.annotations(node).labels.iter().filter(move |(point, _)| {
-            let is_there = |other: NodeId| tree.turn(other) == Some((*point).into());
-            Size::default().contains(*point) && !is_there(node) && !tree.children(node).any(is_there)
-        })
+    /// The labelled points of a node's position that are neither its move nor a child's, and so need nodes of their own.
+    fn loose_labels(&self, node: NodeId) -> impl Iterator<Item = Point> {
+        let (tree, labels) = (&self.tree, &self.tree.annotations(node).labels);
+        let is_loose = move |&(index, point): &(usize, Point)| {
+            let is_there = |other: NodeId| tree.turn(other) == Some(point.into());
+            let is_first = || labels.iter().position(|label| label.0 == point) == Some(index);
+            Size::default().contains(point) && !is_there(node) && !tree.children(node).any(is_there) && is_first()
+        };
+        labels.iter().map(|label| label.0).enumerate().filter(is_loose).map(|(_, point)| point)
     }
+}
+
+fn is_start(annotations: &Annotations) -> bool {
+    annotations.foreign.iter().any(|kept| kept.name == START_PROPERTY)
+}
+
+/// Whether `part` stands whole among the parts of `text`.
+fn has_part(text: &str, part: &str, separator: &str) -> bool {
+    [separator, text, separator].concat().contains(&[separator, part, separator].concat())
 }
 
 fn comment(annotations: &Annotations) -> Option<String> {

@@ -8,6 +8,8 @@ use super::terms;
 use crate::board::{ByColor, Color};
 use crate::error::{Error, ErrorCode};
 use crate::formats::json;
+use crate::formats::notation::Signs;
+use crate::formats::wording::iso_date;
 use crate::game::{Object, Opening, OpeningRule, Origin, Problem, Record, Seat, Setup, Tree};
 use crate::rules::{Reason, Rule};
 
@@ -40,7 +42,7 @@ impl Extension {
             json::check_format(&mut object)?;
             ["size", "moves"].into_iter().for_each(|key| drop(object.take(key)));
             let (rule, assumed_rule) = (json::take_rule(&mut object)?, json::take_assumed_rule(&mut object));
-            Ok((rule, assumed_rule, json::read_facts(std::mem::take(&mut object), &mut facts)?))
+            Ok((rule, assumed_rule, json::read_facts(std::mem::take(&mut object), &mut facts, &mut Signs::default())?))
         };
         let (rule, assumed_rule, choices) = read().map_err(|error: Error| error.at("in GX"))?;
         Ok(Extension { rule, assumed_rule, facts, choices })
@@ -67,7 +69,10 @@ impl Extension {
             let copy = facts.players[color].take().filter(|copy| is_copy_of(copy, record.players[color].as_ref()));
             record.players[color] = copy.or(record.players[color].take());
         }
-        facts.info.retain(|key, copy| !has_property(key) || is_copy_of(copy, record.info.get(key)));
+        facts.info.retain(|key, copy| {
+            let text = record.info.get(key);
+            !has_property(key) || is_copy_of(copy, text) || (key == "date" && iso_date(copy).as_ref() == text)
+        });
         record.info.append(&mut facts.info);
         (record.undo, record.opening, record.unknown) = (facts.undo, facts.opening, facts.unknown);
         add_notes(record);
@@ -114,6 +119,7 @@ fn seat_players(record: &Record) -> [Option<String>; 2] {
 
 /// What the other properties of the root say, as a reader will take them.
 pub struct Said {
+    pub date: Option<String>,
     pub rule: Option<Rule>,
     pub reason: Option<Reason>,
     pub opening: Option<OpeningRule>,
@@ -131,7 +137,7 @@ pub fn unsaid(record: &Record, said: &Said) -> Object {
     facts.info = record
         .info
         .iter()
-        .filter(|(key, _)| !has_property(key))
+        .filter(|&(key, text)| !has_property(key) || (key == "date" && said.date.as_ref() != Some(text)))
         .map(|(key, text)| (key.clone(), text.clone()))
         .collect();
     let is_implied =

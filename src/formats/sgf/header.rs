@@ -6,6 +6,7 @@ use super::points::points;
 use super::{annotations, terms};
 use crate::board::{ByColor, Color, Point, Size};
 use crate::error::{Error, ErrorCode};
+use crate::formats::wording::iso_date;
 use crate::game::{Property, Record, Setup};
 
 /// What the main line's properties say of the whole game.
@@ -65,6 +66,8 @@ impl Header {
                 let is_new = |key: &&str| ply == 0 && raw.only_value().is_some() && !record.info.contains_key(*key);
                 let Some(key) = key.filter(is_new) else { return Ok(false) };
                 record.info.insert(key.to_owned(), text());
+                // Another program's way with dates is kept, as its wording of the rule is.
+                return Ok(key != "date" || iso_date(&text()) == Some(text()) || !is_root || text() != raw.text());
             }
         }
         Ok(true)

@@ -21,5 +21,4 @@ pub use nodes::read_variation;
 pub use read::next;
 pub use scan::{nests_too_deep, starts_here};
 pub use sequence::variation_text;
-pub use terms::rule as rule_named;
 pub use write::to_sgf;

@@ -2,6 +2,8 @@
 
 use super::lexer::{Lexer, Token};
 use crate::error::{Error, ErrorCode};
+use crate::formats::text::excerpt;
+use crate::formats::wording::{katagomo_rules, rule_named};
 
 const GO_RULES: [&str; 7] = ["japanese", "chinese", "korean", "aga", "nz", "goe", "tromp-taylor"];
 
@@ -17,6 +19,16 @@ pub fn refuse_other_games(tree: &str) -> Result<(), Error> {
         let has_rules = value("RU").is_some_and(|rules| GO_RULES.iter().any(|name| name.eq_ignore_ascii_case(rules)));
         matches!(value("SZ"), None | Some("9" | "13" | "19")) && (is_counted || (has_komi && has_rules))
     };
+    match value("RU").filter(|rules| katagomo_rules(rules).is_some()) {
+        Some(rules) if rule_named(rules).is_none() => {
+            let advice = "only its freestyle, standard and Renju are read";
+            return Err(
+                ErrorCode::Unreadable.because(format!("{} is another game of KataGomo; {advice}", excerpt(rules)))
+            );
+        }
+        Some(_) => return Ok(()),
+        None => {}
+    }
     let cause = match value("GM").and_then(|number| number.parse::<u32>().ok()) {
         Some(number @ (2 | 3 | 6..)) => format!("GM[{number}] marks another game"),
         None | Some(1) if is_go() => "its rules or its result are those of Go".to_owned(),

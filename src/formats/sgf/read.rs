@@ -7,7 +7,8 @@ use super::other_games::refuse_other_games;
 use super::{extension, renju, scan, terms};
 use crate::board::Size;
 use crate::error::{Error, ErrorCode};
-use crate::formats::text::excerpt;
+use crate::formats::text::{excerpt, warning};
+use crate::formats::wording::katagomo_rules;
 use crate::formats::{Hints, Text};
 use crate::game::{Action, Origin, Property, Record, Stated, Tree, referee};
 
@@ -17,7 +18,8 @@ pub fn next(text: &mut Text<'_>, hints: &Hints) -> Option<Result<Record, Error>>
     Some(scan::extent(text).map_err(|error| error.at_line(line)).and_then(|length| {
         let record = from_tree(&text.rest()[..length], line, hints);
         text.advance(length);
-        text.warnings.extend(record.as_ref().ok().and_then(unread_result));
+        let unread = record.iter().flat_map(|record| [unread_result(record), unread_rules(record)]);
+        text.warnings.extend(unread.flatten().map(warning));
         record
     }))
 }
@@ -37,6 +39,13 @@ fn unread_result(record: &Record) -> Option<String> {
     let says_nothing = ["", "?", "*", "-", "void", "unknown"].contains(&wording.trim().to_lowercase().as_str());
     (record.result.is_none() && !says_nothing)
         .then(|| format!("the result {} is kept as text; write RE[B+], RE[W+] or RE[0]", excerpt(&wording)))
+}
+
+/// KataGomo can also play for a win by threats alone, or by the first pass.
+fn unread_rules(record: &Record) -> Option<String> {
+    let rules = katagomo_rules(&terms::text_of(&record.tree.annotations(Tree::ROOT).foreign, "RU")?)?;
+    (rules.contains("vcnrulevc") || rules.contains("firstpasswin1"))
+        .then(|| format!("KataGomo's own ways to win are not applied, so the game is read as plain {}", record.rule))
 }
 
 /// Points depend on the size, which may be stated after them.

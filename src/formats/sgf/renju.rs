@@ -3,8 +3,9 @@
 
 use super::lexer::unescaped;
 use super::points::point;
-use super::terms::{names_renju_opening, text_of};
+use super::terms::text_of;
 use crate::board::{Point, Size};
+use crate::formats::wording::names_renju_opening;
 use crate::game::{Action, OpeningRule, OpeningState, Property, Record, Stated};
 use crate::rules::Rule;
 

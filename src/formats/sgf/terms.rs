@@ -2,6 +2,7 @@
 
 use super::lexer::unescaped;
 use crate::board::Color;
+use crate::formats::wording::rule_named;
 use crate::game::Property;
 use crate::rules::{Outcome, Reason, Rule};
 
@@ -26,29 +27,9 @@ pub fn text_of(properties: &[Property], name: &str) -> Option<String> {
     properties.iter().find(|property| property.name == name)?.values.first().map(|value| unescaped(value))
 }
 
-/// Whether the text names one of Renju's opening rules, which implies Renju.
-pub fn names_renju_opening(text: &str) -> bool {
-    let text = text.to_lowercase();
-    ["soosyrv", "soosõrv", "taraguchi", "yamaguchi", "tarannikov", "sakata", "rif rule"]
-        .iter()
-        .any(|name| text.contains(name))
-}
-
+/// Reads `RU`, where a number is the Gomocup protocol's, as c-gomoku-cli writes it.
 pub fn rule(text: &str) -> Option<Rule> {
-    let lower = text.trim().to_lowercase();
-    let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-    match text.parse() {
-        Ok(rule) => Some(rule),
-        _ if has(&["freestyle", "free-style", "free style", "无禁"]) => Some(Rule::Freestyle),
-        _ if has(&["renju", "连珠", "連珠", "有禁"])
-            || lower.split([' ', '-']).next() == Some("rif")
-            || names_renju_opening(text) =>
-        {
-            Some(Rule::Renju)
-        }
-        _ if has(&["standard"]) => Some(Rule::Standard),
-        _ => None,
-    }
+    text.parse().ok().or_else(|| rule_named(text))
 }
 
 /// Reads `RE`, and `TE`, where c-gomoku-cli gives the reason.
@@ -60,7 +41,7 @@ pub fn outcome(result: &str, ending: &str) -> Option<Outcome> {
         _ if margin.trim() == "draw" => None,
         "b" | "black" | "黑胜" => Some(Color::Black),
         "w" | "white" | "白胜" => Some(Color::White),
-        "0" | "1/2" | "1/2-1/2" | "draw" | "jigo" | "和棋" => None,
+        "0" | "1/2" | "1/2-1/2" | "d" | "draw" | "jigo" | "和棋" => None,
         _ => return None,
     };
     let endings = [

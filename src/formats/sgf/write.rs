@@ -7,6 +7,7 @@ use super::points::push_points;
 use super::sequence::with_nodes;
 use super::{renju, terms};
 use crate::board::Color;
+use crate::formats::wording::iso_date;
 use crate::game::{Action, Annotations, Choice, NodeId, OpeningRule, Origin, Property, Record, Tree};
 use crate::rules::Outcome;
 
@@ -61,14 +62,20 @@ fn root_node(record: &Record, root: &Annotations) -> String {
     let rule = needs_rule.then(|| record.rule.name().to_owned());
     let result = record.result.filter(|_| wording("RE").is_none()).map(terms::result_text);
     let outcome = |text: String| terms::outcome(&text, &wording("TE").unwrap_or_default());
+    // Another writer's `DT` stays in its own words.
+    let worded =
+        wording("DT").filter(|text| record.info.get("date") == Some(text) && iso_date(text).as_ref() != Some(text));
+    let date = record.info.get("date").filter(|_| worded.is_none()).and_then(|text| iso_date(text));
     let said = Said {
+        date: date.clone().or(worded),
         rule: rule.clone().or(wording("RU")).and_then(|text| terms::rule(&text)).or(implied),
         reason: result.clone().or(wording("RE")).and_then(outcome).map(|outcome| outcome.reason),
         opening: renju::implied_opening(record, &root.foreign),
     };
     let names = [("RU", &rule), ("RE", &result), ("PB", &record.players.black), ("PW", &record.players.white)];
     let texts = names.map(|(name, text)| (name, text.as_ref())).into_iter();
-    for (name, text) in texts.chain(terms::INFO.map(|(name, key)| (name, record.info.get(key)))) {
+    let facts = terms::INFO.map(|(name, key)| (name, if key == "date" { date.as_ref() } else { record.info.get(key) }));
+    for (name, text) in texts.chain(facts) {
         text.into_iter().for_each(|text| controls.push_property(&mut sgf, name, text));
     }
     push_extension(&mut sgf, &unsaid(record, &said));

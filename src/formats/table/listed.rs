@@ -4,21 +4,25 @@ use super::row::{Row, leaves_rule_open};
 use crate::board::{Color, Size};
 use crate::error::Error;
 use crate::formats::movetext::{Claim, Token, tokens};
+use crate::formats::notation::Signs;
+use crate::formats::text::warning;
 use crate::formats::transcript::{open_with, outcome};
 use crate::formats::{Hints, movelist};
 use crate::game::{OpeningRule, Record, Stated};
 use crate::rules::Reason;
 
 const RESULT_COLUMNS: [&str; 2] = ["winner", "result"];
+/// Beside those of a list of moves.
+const DRAWS: [&str; 8] = ["d", "drawn", "tie", "=", "0.5", "0,5", "和", "平局"];
 /// The columns that count the moves of a table with a row a move.
 const PLY_COLUMNS: [&str; 5] = ["ply", "turn", "move_number", "move_no", "step"];
 
 impl Row<'_> {
-    pub fn game(&self, hints: &Hints, warnings: &mut Vec<String>) -> Result<Record, Error> {
+    pub fn game(&self, hints: &Hints, signs: &mut Signs, warnings: &mut Vec<Error>) -> Result<Record, Error> {
         let board = self.get("board");
         // A bare number under `board` is the table that the game was played at.
         let size = board.parse::<Size>().ok().filter(|_| board.contains(['x', 'X', '×']));
-        let mut record = movelist::one_line(self.line, self.get("moves"), self.blank(hints, size)?)?;
+        let mut record = movelist::one_line(self.line, self.get("moves"), self.blank(hints, size)?, signs)?;
         self.check_length(record.moves().len())?;
         for color in Color::BOTH {
             record.players[color] = Some(self.get(color.name()).to_owned()).filter(|name| !name.is_empty());
@@ -56,18 +60,22 @@ impl Row<'_> {
             (&[Token::Color(winner)], _) => winner,
             (_, [true, false]) => Color::Black,
             (_, [false, true]) => Color::White,
+            _ if DRAWS.contains(&name.as_str()) => return Some(Claim::Draw),
             _ => return None,
         };
         Some(Claim::Win(winner, Reason::Unknown))
     }
 
     /// A row may give its result after the moves and in two columns, as long as they agree.
-    fn read_result(&self, column: &str, record: &mut Record, warnings: &mut Vec<String>) -> Result<(), Error> {
+    fn read_result(&self, column: &str, record: &mut Record, warnings: &mut Vec<Error>) -> Result<(), Error> {
         let Some(cell) = self.stated(column) else { return Ok(()) };
         let Some(claim) = self.claim(cell) else {
             let known = "black, white, draw, a player's name or a score such as 1-0";
             warnings.extend(
-                record.result.is_none().then(|| format!("the {column} column is kept as text where it is not {known}")),
+                record
+                    .result
+                    .is_none()
+                    .then(|| warning(format!("the {column} column is kept as text where it is not {known}"))),
             );
             record.inform(&format!("{column}_text"), cell);
             return Ok(());

@@ -56,7 +56,7 @@ impl<'a> Positions<'a> {
                 None => return text.failure.map_or(Ok(None), Err),
             }
         };
-        let (line, mut table, mut header) = (text.line, Table::new(text, delimiter), StringRecord::new());
+        let (line, mut table, mut header) = (text.line, Table::new(text, delimiter, &hints), StringRecord::new());
         table.csv.read_record(&mut header).map_err(|error| unreadable(line, error))?;
         table.names = header.iter().map(column_name).collect();
         Ok(Some(Positions { names: table.names.clone(), table, hints, header }))

@@ -4,10 +4,11 @@ use csv::StringRecord;
 
 use crate::board::{Size, narrow};
 use crate::error::Error;
+use crate::formats::Hints;
 use crate::formats::between::{remains_of, stray, syntax_of};
 use crate::formats::movetext::{count_moves, is_move_text, tokens};
 use crate::formats::text::{excerpt, unreadable};
-use crate::formats::{Hints, sgf};
+use crate::formats::wording::rule_named;
 use crate::game::Record;
 use crate::rules::{Outcome, Reason};
 
@@ -26,10 +27,12 @@ pub fn column_name(cell: &str) -> String {
     .to_owned()
 }
 
-/// Whether a cell of `rule` names only the game or its opening, which may be played with or without overlines.
+/// Whether a cell of `rule` names only the game or its opening, which may be played with or without overlines,
+/// or is a number that programs use for different rules.
 pub fn leaves_rule_open(cell: &str) -> bool {
     let name = cell.to_lowercase().replace([' ', '-'], "");
-    matches!(name.trim_start_matches("gomoku"), "" | "swap" | "swap1" | "swap2" | "pro" | "longpro")
+    name.parse::<f64>().is_ok() && rule_named(&name).is_none()
+        || matches!(name.trim_start_matches("gomoku"), "" | "swap" | "swap1" | "swap2" | "pro" | "longpro")
 }
 
 pub fn is_header(names: &[String]) -> bool {
@@ -132,7 +135,7 @@ impl Row<'_> {
         let side = self.number("size").map(|side| side.to_string());
         let stated = side.as_deref().or(self.stated("size")).map(str::parse::<Size>);
         let rule = self.stated("rule").map(narrow).filter(|name| !leaves_rule_open(name));
-        let rule = rule.map(|name| sgf::rule_named(&name).map_or_else(|| name.parse(), Ok));
+        let rule = rule.map(|name| rule_named(&name).map_or_else(|| name.parse(), Ok));
         let stated = stated.transpose().map_err(|error| self.fault(error))?;
         Ok(hints.record(stated.or(size), rule.transpose().map_err(|error| self.fault(error))?))
     }

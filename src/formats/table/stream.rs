@@ -6,6 +6,7 @@ use super::row::{Row, column_name, is_header};
 use super::run::Run;
 use crate::error::Error;
 use crate::formats::between::{beginning, is_comment};
+use crate::formats::notation::Signs;
 use crate::formats::text::{Metered, unreadable};
 use crate::formats::{Doubt, Hints, Text};
 use crate::game::Record;
@@ -33,13 +34,19 @@ pub struct Table<'a> {
     pub(super) names: Vec<String>,
     /// The game whose positions are being read.
     run: Option<Run>,
+    signs: Signs,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(text: Text<'a>, delimiter: u8) -> Table<'a> {
+    pub fn new(text: Text<'a>, delimiter: u8, hints: &Hints) -> Table<'a> {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-        Table { csv: builder.from_reader(Metered::new(text)), names: Vec::new(), run: None }
+        Table {
+            csv: builder.from_reader(Metered::new(text)),
+            names: Vec::new(),
+            run: None,
+            signs: Signs::new(hints.notation),
+        }
     }
 
     pub fn text(&mut self) -> &mut Text<'a> {
@@ -55,7 +62,7 @@ impl<'a> Table<'a> {
         while let Some(line) = self.next_row(&mut cells)? {
             let row = Row { line, names: &self.names, cells: &cells };
             if row.has("moves") {
-                return row.game(hints, &mut self.csv.get_mut().text.warnings).map(Some);
+                return row.game(hints, &mut self.signs, &mut self.csv.get_mut().text.warnings).map(Some);
             }
             let ended = self.run.take_if(|run| !run.goes_on_with(&row));
             let run = self.run.get_or_insert_with(|| Run::new(&row, hints));

@@ -98,7 +98,12 @@ fn file(format: usize, seed: u64) -> Vec<(usize, Line)> {
     let mut lines: Vec<(usize, Line)> = head.iter().map(|text| (0, bare(text))).collect();
     for game in 0..3 {
         let mut points: Vec<Point> = Size::default().points().collect();
+        points.retain(|&point| point != Size::default().centre());
         points.shuffle(&mut chance);
+        // Short games a line that share no point could as well be one wrapped game.
+        if format == 0 {
+            points[0] = Size::default().centre();
+        }
         lines.extend(layout(&points[..chance.random_range(5..=8)]).into_iter().map(|line| (game, line)));
     }
     lines.extend(tail.iter().map(|text| (0, bare(text))));

@@ -1,7 +1,9 @@
 //! The formats that are read and written.
 
+mod conversions;
 mod libraries;
 mod lines;
+mod notations;
 mod streams;
 mod typed;
 
@@ -15,8 +17,16 @@ use serde_json::{Value, json};
 use crate::desk::{Desk, fixture};
 
 /// Each holds the same game, whose corners show a mirrored board.
-const SAMPLES: [&str; 7] =
-    ["judge.psq", "bare.psq", "variations.sgf", "playok.txt", "renjunet.rif", "c5-gbk.txt", "numbered.txt"];
+const SAMPLES: [&str; 8] = [
+    "judge.psq",
+    "renjubase.bdt",
+    "bare.psq",
+    "variations.sgf",
+    "playok.txt",
+    "renjunet.rif",
+    "c5-gbk.txt",
+    "numbered.txt",
+];
 
 fn sample(name: &str) -> Vec<u8> {
     fixture(&format!("records/{name}"))

@@ -129,3 +129,25 @@ fn endless_input_is_refused() {
     let sgf_then_text = Reader::new(b"(;B[hh])".chain(std::io::repeat(b'x')), Hints::default()).unwrap();
     assert_eq!(sgf_then_text.last().unwrap().unwrap_err().code(), gomoku::ErrorCode::TooLarge);
 }
+
+#[test]
+fn a_json_value_that_is_no_game_is_answered_without_waiting() {
+    for line in ["[]", "[ ]", "[[]]", "[[7,7]]", "[7,7]", "[1,2,3]", "[{}]", "null", "42", "\"soon\"", "{moves}"] {
+        for text in [format!("{line}\n"), format!("{{\"moves\":[]}}\n{line}\n")] {
+            let mut reader =
+                Reader::new(Waiting(text.as_bytes()), Hints { is_live: true, ..Hints::default() }).unwrap();
+            assert!(reader.any(|game| game.is_err()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn noise_is_refused_in_a_few_lines() {
+    use rand::RngExt;
+    for (seed, bytes) in (0..6).flat_map(|seed| [(seed, 0..=255), (seed, 31..=126)]) {
+        let mut chance = gomoku::player::chance(seed, 0);
+        let byte = |_| Some(chance.random_range(bytes.clone())).filter(|&byte| byte != 31).unwrap_or(b'\n');
+        let ran = Desk::new().pipe((0..50_000).map(byte).collect::<Vec<u8>>(), "check --no-grade");
+        assert!(ran.status == 3 && ran.err.lines().count() < 10, "{ran:?}");
+    }
+}

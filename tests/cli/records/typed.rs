@@ -12,10 +12,13 @@ pub fn moves(record: &Record) -> String {
 
 /// Each game's moves, or `!` and the line at fault.
 fn games(input: impl AsRef<[u8]>) -> String {
+    games_with(input, Hints::default())
+}
+
+pub fn games_with(input: impl AsRef<[u8]>, hints: Hints) -> String {
     let fault = |error: gomoku::Error| format!("!{}", error.line().map_or(String::new(), |line| line.to_string()));
     let told = |record: Result<Record, gomoku::Error>| record.map_or_else(fault, |record| moves(&record));
-    Reader::new(input.as_ref(), Hints::default())
-        .map_or_else(fault, |games| games.map(told).collect::<Vec<String>>().join("|"))
+    Reader::new(input.as_ref(), hints).map_or_else(fault, |games| games.map(told).collect::<Vec<String>>().join("|"))
 }
 
 pub fn first(input: impl AsRef<[u8]>) -> Record {
@@ -72,11 +75,6 @@ fn a_list_says_where_each_game_ends() {
         ("1. h8 i9 h9\n1. h8 g7\n2. f6", "h8 i9 h9|h8 g7 f6"),
         ("1. h8 i9 2. h9 h10 3.\ng9 i7", "h8 i9 h9 h10 g9 i7"),
     ]);
-    let wrapped = "h8 i9 h9 h10 g9 i7 i8 j7 g8 f8\ng7 g10 f6";
-    for (input, is_in_doubt) in [("h8 i9\nh9 h10", true), (wrapped, true), ("h8 i9\nh8 h9", false)] {
-        let ran = Desk::new().pipe(input, "show --json");
-        assert_eq!((ran.reports().len(), ran.err.contains("line 2: a game of its own")), (2, is_in_doubt), "{ran:?}");
-    }
 }
 
 #[test]
@@ -247,7 +245,7 @@ fn the_remains_of_a_game_are_one_error() {
 
 #[test]
 fn an_openings_file_has_an_opening_or_a_heading_on_each_line() {
-    let read = |text: &str| gomoku::formats::read_openings(text.as_bytes(), Size::default(), Rule::Renju);
+    let read = |text: &str| gomoku::formats::read_openings(text.as_bytes(), &Hints::default());
     let openings = read("Direct\nh8h9i9\n# or by offsets\n0,0, 0,-1, 1,-1\nIndirect\n3. h8 i9 i7 (Hogetsu)").unwrap();
     assert!(openings.len() == 3 && openings[0] == openings[1] && openings[2][2].to_string() == "i7");
     for damaged in ["hh8h9i9", "0,0, 0,-1, 1", "0,0, o,-1", "h8 h8"] {

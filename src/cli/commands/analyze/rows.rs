@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::analysis::{Labeller, Question};
-use crate::formats::{Hints, PositionRow, Positions};
+use crate::formats::{PositionRow, Positions};
 use crate::game::Origin;
 use crate::parallel::stream_in_order;
 use crate::{Error, ErrorCode};
@@ -61,7 +61,7 @@ fn read(args: &Args, console: &Console) -> Result<Positions<'static>, Error> {
     if is_standard_output(path) {
         return Err(usage("this file is also the output; redirect to another").in_file(path));
     }
-    let hints = Hints { override_rule: args.browsing.override_rule, ..args.browsing.reading.hints() };
+    let hints = args.browsing.hints();
     let no_rows = || {
         ErrorCode::Unreadable.because(
             "there is no board column, so these are no dataset rows; `gomoku replay --format csv` makes rows of games",

@@ -20,7 +20,7 @@ use crate::store::{Journal, Replay};
 
 use self::report::{Report, Warnings};
 use crate::cli::console::Console;
-use crate::cli::flags::{Budget, Setting, Writing, count_up_to, offering, usage};
+use crate::cli::flags::{Budget, Dialect, Setting, Writing, count_up_to, offering, usage};
 use crate::cli::output::{Destination, Ledger, Output};
 use crate::cli::{input, interrupt};
 
@@ -56,6 +56,8 @@ pub struct Args {
     /// Take the openings in turn from this file: points, or Gomocup's offsets [default: random balanced ones]
     #[arg(long, value_name = "FILE", conflicts_with = "opening")]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    dialect: Dialect,
     /// Play under an opening rule
     #[arg(long, ignore_case = true)]
     opening: Option<OpeningRule>,
@@ -119,7 +121,7 @@ impl Args {
             rule: self.setting.rule,
             games: self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 100 }),
             seed: self.seed.or(stored_seed).unwrap_or_else(|| rand::random::<u32>().into()),
-            openings: input::openings(self.openings.as_deref(), self.setting)?,
+            openings: input::openings(self.openings.as_deref(), self.setting, self.dialect)?,
             opening_rule: self.opening,
             max_moves: self.max_moves,
             tolerance: self.tolerance,

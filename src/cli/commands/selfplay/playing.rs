@@ -8,7 +8,7 @@ use crate::game::OpeningRule;
 use crate::player::Level;
 use crate::selfplay::{Recipe, Start};
 
-use crate::cli::flags::{Network, Setting, count_up_to, level_names, number_within, usage};
+use crate::cli::flags::{Dialect, Network, Setting, count_up_to, level_names, number_within, usage};
 use crate::cli::input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -71,6 +71,8 @@ pub struct Playing {
     /// Take the openings in turn from this file, one a line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "stones", "opening"])]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    dialect: Dialect,
     /// Draw from many moves until this ply [default: 8 under --opening or with fewer than 5 stones, else 0]
     #[arg(long, value_name = "PLY")]
     varied_plies: Option<usize>,
@@ -106,7 +108,7 @@ impl Playing {
         (recipe.black, recipe.white, recipe.weights) = (self.black, self.white, self.network.load()?);
         (recipe.max_moves, recipe.adjudicate, recipe.draw_after) = (self.max_moves, self.adjudicate, self.draw_after);
         (recipe.start, recipe.varied_plies) = (self.start()?, self.varied_plies);
-        recipe.openings = input::openings(self.openings.as_deref(), self.setting)?;
+        recipe.openings = input::openings(self.openings.as_deref(), self.setting, self.dialect)?;
         recipe.check().map(|()| recipe)
     }
 }
