@@ -34,10 +34,13 @@
 //! The hidden items, and the implementations of clap's `ValueEnum`, serve the two programs and may change at any time.
 
 #![warn(missing_docs)]
+// What only the programs use is checked in the build that has them.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[doc(hidden)]
 pub mod analysis;
 mod api;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod arena;
 #[doc(hidden)]
@@ -56,15 +59,18 @@ pub mod eval;
 pub mod formats;
 #[doc(hidden)]
 pub mod game;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod gomocup;
 #[doc(hidden)]
 pub mod grade;
+mod named;
 #[doc(hidden)]
 pub mod parallel;
 mod pattern;
 #[doc(hidden)]
 pub mod player;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod render;
 #[doc(hidden)]
@@ -77,8 +83,10 @@ pub mod selfplay;
 pub mod solver;
 #[doc(hidden)]
 pub mod store;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod train;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod tune;
 #[doc(hidden)]

@@ -9,7 +9,7 @@ mod symmetry;
 
 pub use color::{ByColor, Color};
 pub use grid::Grid;
-pub use notation::{BadPoint, narrow, parse_moves, spaced};
+pub use notation::{BadPoint, narrow, parse_moves, printable, spaced};
 pub use point::{Direction, Move, Point};
 pub use size::{BadSize, Size};
 pub use symmetry::{Symmetry, mix};

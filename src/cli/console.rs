@@ -12,6 +12,7 @@ use crate::report::{Failure, OwnKeys, Report};
 use crate::{Error, ErrorCode};
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
+use comfy_table::CellAlignment::{Left, Right};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -99,6 +100,17 @@ pub fn plain(styled: &str) -> String {
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let options = textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(text, options).into_iter().map(String::from).collect()
+}
+
+/// The lines of a table under its bold first row. The column of `names` is set to the left, and the others to the right.
+pub fn table(rows: impl IntoIterator<Item = Vec<String>>, names: usize, gap: u16) -> Vec<String> {
+    let mut table = comfy_table::Table::new();
+    for (index, column) in table.load_style(comfy_table::presets::NOTHING).add_rows(rows).column_iter_mut().enumerate()
+    {
+        column.set_padding((0, gap)).set_cell_alignment(if index == names { Left } else { Right });
+    }
+    let styles = [BOLD].into_iter().chain(std::iter::repeat(Style::new()));
+    table.lines().zip(styles).map(|(line, style)| format!("{style}{}{style:#}", line.trim_end())).collect()
 }
 
 /// Unicode where the locale says UTF-8. Windows has no such setting, and its terminals all cope.

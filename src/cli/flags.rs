@@ -28,10 +28,7 @@ pub fn rule_names() -> impl TypedValueParser<Value = Rule> {
 }
 
 pub fn level_names() -> impl TypedValueParser<Value = Level> {
-    let value = |level: Level| {
-        clap::builder::PossibleValue::new(level.name()).aliases((level == Level::Full).then_some("default"))
-    };
-    PossibleValuesParser::new(Level::ALL.map(value)).try_map(|name| name.parse::<Level>())
+    PossibleValuesParser::new(Level::ALL.map(Level::name)).try_map(|name| name.parse::<Level>())
 }
 
 pub fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
@@ -62,8 +59,7 @@ pub struct Setting {
 
 /// For each `--opening` that implies a rule, that rule.
 fn implied_rules() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    let openings = <OpeningRule as clap::ValueEnum>::value_variants().iter();
-    openings.filter_map(|opening| Some(("opening", opening.name(), opening.only_rule()?.name())))
+    OpeningRule::ALL.iter().filter_map(|opening| Some(("opening", opening.name(), opening.only_rule()?.name())))
 }
 
 /// How a file of records or openings is written, where it does not show that itself.

@@ -179,39 +179,29 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: &Console) -> Result<(), Error> {
         // The quick steps skip the handler's thread, and the long runs stop in their own good time.
-        if matches!(
-            self,
-            Command::AiMove(_)
-                | Command::Check(_)
-                | Command::Replay(_)
-                | Command::Solve(_)
-                | Command::Analyze(_)
-                | Command::Convert(_)
-                | Command::Bench(_)
-                | Command::Train(_)
-                | Command::Tune(_)
-        ) {
+        use Command::*;
+        if !matches!(self, New(_) | Move(_) | Undo(_) | Show(_) | Play(_) | Selfplay(_) | Match(_)) {
             interrupt::exit_at_once();
         }
         match self {
-            Command::New(args) => args.run(console),
-            Command::Move(args) => args.run(console),
-            Command::Undo(args) => args.run(console),
-            Command::Show(args) => args.run(console),
-            Command::AiMove(args) => args.run(console),
-            Command::Check(args) => args.run(console),
-            Command::Replay(args) => args.run(console),
-            Command::Selfplay(args) => args.run(console),
-            Command::Solve(args) => args.run(console),
-            Command::Analyze(args) => args.run(console),
-            Command::Convert(args) => args.run(console),
-            Command::Play(args) => args.run(console),
-            Command::Match(args) => args.run(console),
-            Command::Bench(args) => args.run(console),
-            Command::Train(args) => args.run(console),
-            Command::Tune(args) => args.run(console),
-            Command::Completions(args) => args.run(console, <Cli as clap::CommandFactory>::command()),
-            Command::Man(args) => args.run(console, <Cli as clap::CommandFactory>::command()),
+            New(args) => args.run(console),
+            Move(args) => args.run(console),
+            Undo(args) => args.run(console),
+            Show(args) => args.run(console),
+            AiMove(args) => args.run(console),
+            Check(args) => args.run(console),
+            Replay(args) => args.run(console),
+            Selfplay(args) => args.run(console),
+            Solve(args) => args.run(console),
+            Analyze(args) => args.run(console),
+            Convert(args) => args.run(console),
+            Play(args) => args.run(console),
+            Match(args) => args.run(console),
+            Bench(args) => args.run(console),
+            Train(args) => args.run(console),
+            Tune(args) => args.run(console),
+            Completions(args) => args.run(console, <Cli as clap::CommandFactory>::command()),
+            Man(args) => args.run(console, <Cli as clap::CommandFactory>::command()),
         }
     }
 }

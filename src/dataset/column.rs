@@ -1,11 +1,13 @@
 //! The columns of a dataset.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::error::{Error, ErrorCode};
+use crate::named::named;
 
 /// What one row stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Per {
     #[default]
@@ -13,29 +15,15 @@ pub enum Per {
     Game,
 }
 
-macro_rules! columns {
-    ($($variant:ident $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Column {
-            $($variant,)*
-        }
-
-        impl Column {
-            pub const fn name(self) -> &'static str {
-                match self {
-                    $(Column::$variant => $name,)*
-                }
-            }
-        }
-    };
-}
-
-columns! {
-    RunId "run_id", GameId "game_id", Ply "ply", Symmetry "symmetry", Size "size", Rule "rule", ToMove "to_move",
-    Board "board", Move "move", MoveIndex "move_index", Source "source", BestMove "best_move", Score "score",
-    WinProb "win_prob", Nodes "nodes", Policy "policy", Result "result", PliesLeft "plies_left",
-    EndReason "end_reason", OpeningId "opening_id", PositionId "position_id", Split "split", Forbidden "forbidden",
-    Plies "plies", OpeningPlies "opening_plies", Moves "moves", Winner "winner",
+named! {
+    pub enum Column {
+        RunId = "run_id", GameId = "game_id", Ply = "ply", Symmetry = "symmetry", Size = "size", Rule = "rule",
+        ToMove = "to_move", Board = "board", Move = "move", MoveIndex = "move_index", Source = "source",
+        BestMove = "best_move", Score = "score", WinProb = "win_prob", Nodes = "nodes", Policy = "policy",
+        Result = "result", PliesLeft = "plies_left", EndReason = "end_reason", OpeningId = "opening_id",
+        PositionId = "position_id", Split = "split", Forbidden = "forbidden", Plies = "plies",
+        OpeningPlies = "opening_plies", Moves = "moves", Winner = "winner",
+    }
 }
 
 impl Per {
@@ -66,11 +54,5 @@ impl Per {
             }
         };
         if names.is_empty() { Ok(all.to_vec()) } else { names.iter().enumerate().map(find).collect() }
-    }
-}
-
-impl Serialize for Column {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }

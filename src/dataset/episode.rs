@@ -5,6 +5,7 @@ use std::fmt;
 use super::Finding;
 use crate::board::{Color, Move, Point, mix};
 use crate::game::Record;
+use crate::named::named;
 use crate::pattern::{Cell, Position};
 use crate::rules::{Board, Outcome};
 
@@ -35,29 +36,18 @@ impl fmt::Display for PositionId {
     }
 }
 
-/// How a move came to be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Source {
-    /// The player's own choice, which at full strength is the search's best move.
-    Search,
-    /// A five, or the only way to stop one. Nothing was searched.
-    Forced,
-    /// Another move than the player's choice, drawn to explore, or a move of the level `random`.
-    Random,
-    /// A move of a recorded game.
-    Record,
-}
-
-impl Source {
-    /// The name used in the column `source`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Source::Search => "search",
-            Source::Forced => "forced",
-            Source::Random => "random",
-            Source::Record => "record",
-        }
+named! {
+    /// How a move came to be played.
+    #[non_exhaustive]
+    pub enum Source {
+        /// The player's own choice, which at full strength is the search's best move.
+        Search = "search",
+        /// A five, or the only way to stop one. Nothing was searched.
+        Forced = "forced",
+        /// Another move than the player's choice, drawn to explore, or a move of the level `random`.
+        Random = "random",
+        /// A move of a recorded game.
+        Record = "record",
     }
 }
 

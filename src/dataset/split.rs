@@ -1,5 +1,7 @@
 //! Which of training, validation and test an opening belongs to.
 
+use crate::named::named;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -7,26 +9,17 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::PositionId;
 
-/// A part of a dataset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Split {
-    /// To fit a model to.
-    Train,
-    /// To choose among models by.
-    Val,
-    /// To measure the chosen one on.
-    Test,
-}
-
-impl Split {
-    /// The name used in the column `split`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Split::Train => "train",
-            Split::Val => "val",
-            Split::Test => "test",
-        }
+named! {
+    /// A part of a dataset.
+    #[derive(PartialOrd, Ord, Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Split {
+        /// To fit a model to.
+        Train = "train",
+        /// To choose among models by.
+        Val = "val",
+        /// To measure the chosen one on.
+        Test = "test",
     }
 }
 

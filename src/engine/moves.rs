@@ -1,6 +1,6 @@
 //! The loop over a node's moves, with its pruning and reductions.
 
-use super::node::{Node, Outlook};
+use super::node::{Node, NodeInfo};
 use super::picker::MovePicker;
 use super::score::{DECISIVE, INFINITE, Value, win_at};
 use super::table::{Bound, Entry};
@@ -36,16 +36,16 @@ impl Worker<'_> {
 
     /// Futility pruning: how much narrower that limit is in a position that is calm, or many upsides below alpha.
     #[inline]
-    fn futility(&self, node: Node, outlook: &Outlook) -> Surprise {
-        let below_alpha = if node.alpha.abs() < DECISIVE { node.alpha - outlook.static_eval } else { 0 };
-        let shortfall = (-outlook.upside).scale(below_alpha).min(self.tuning.prune_shortfall).max(0);
-        shortfall * self.tuning.prune_futile / 256 - outlook.upside.0 * self.tuning.prune_upside / Swing::PER_BIT
+    fn futility(&self, node: Node, info: &NodeInfo) -> Surprise {
+        let below_alpha = if node.alpha.abs() < DECISIVE { node.alpha - info.static_eval } else { 0 };
+        let shortfall = (-info.upside).scale(below_alpha).min(self.tuning.prune_shortfall).max(0);
+        shortfall * self.tuning.prune_futile / 256 - info.upside.0 * self.tuning.prune_upside / Swing::PER_BIT
     }
 
-    pub fn search_moves(&mut self, mut node: Node, outlook: &Outlook) -> Value {
-        let Outlook { tt_move, is_threatened, .. } = *outlook;
+    pub fn search_moves(&mut self, mut node: Node, info: &NodeInfo) -> Value {
+        let NodeInfo { tt_move, is_threatened, .. } = *info;
         let widening = if is_threatened { self.tuning.prune_threatened } else { 0 };
-        let limit = self.surprise_limit(node) + widening - self.futility(node, outlook);
+        let limit = self.surprise_limit(node) + widening - self.futility(node, info);
         let mut picker = MovePicker::new(self, tt_move, is_threatened, limit);
         let (first_alpha, mut best, mut best_move, mut rank) = (node.alpha, -INFINITE, None, 0);
         while best < node.beta && !self.stopped {

@@ -32,7 +32,7 @@ impl Node {
 
 /// What is known of a node before any move is tried.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outlook {
+pub(super) struct NodeInfo {
     pub tt_move: Option<Cell>,
     pub static_eval: Value,
     /// The static eval, or the table's value where that is known to be nearer the truth.
@@ -77,11 +77,11 @@ impl Worker<'_> {
                 return entry.value;
             }
         }
-        let outlook = self.outlook(ply, entry);
+        let info = self.node_info(ply, entry);
         if node.depth <= 0 {
-            return self.leaf(node, &outlook);
+            return self.leaf(node, &info);
         }
-        let is_below_beta = outlook.eval < node.beta;
+        let is_below_beta = info.eval < node.beta;
         if is_below_beta
             && self.is_due_wide_vcf(node, entry)
             && let Some(win) = self.wide_vcf(ply, node.depth)
@@ -89,7 +89,7 @@ impl Worker<'_> {
         {
             return value;
         }
-        if let Some(value) = self.prune(node, &outlook) {
+        if let Some(value) = self.prune(node, &info) {
             return value;
         }
         // A node that has never been a leaf, or that stood pat as one, has not had its fours tried.
@@ -101,10 +101,10 @@ impl Worker<'_> {
             return value;
         }
         // Internal iterative reduction: a node without a TT move is seldom important.
-        if outlook.tt_move.is_none() && node.depth >= 3 * PLY {
+        if info.tt_move.is_none() && node.depth >= 3 * PLY {
             node.depth -= self.tuning.iir_depth;
         }
-        self.search_moves(node, &outlook)
+        self.search_moves(node, &info)
     }
 
     /// A deep node tries the wide search of fours once, and again whenever its depth has doubled.
@@ -127,14 +127,14 @@ impl Worker<'_> {
     }
 
     #[inline]
-    fn outlook(&mut self, ply: usize, entry: Option<Entry>) -> Outlook {
+    fn node_info(&mut self, ply: usize, entry: Option<Entry>) -> NodeInfo {
         let Estimate { value, upside, downside } = self.estimate();
         // Smoothing: the position before gives a second opinion, with an error of its own.
         let most = self.tuning.smoothed_gap.max(0);
         let gap = (-self.static_evals[ply.saturating_sub(1)] - value).clamp(-most, most);
         let static_eval = value + gap * self.tuning.eval_smoothing / 64 + self.tuning.tempo;
         self.static_evals[ply] = value;
-        Outlook {
+        NodeInfo {
             tt_move: entry.and_then(|entry| entry.best),
             static_eval,
             eval: entry.filter(|entry| entry.settles(static_eval)).map_or(static_eval, |entry| entry.value),
@@ -162,8 +162,8 @@ impl Worker<'_> {
     }
 
     /// Stands pat, unless there is a win by fours.
-    fn leaf(&mut self, node: Node, outlook: &Outlook) -> Value {
-        let Outlook { static_eval, upside, .. } = *outlook;
+    fn leaf(&mut self, node: Node, info: &NodeInfo) -> Value {
+        let NodeInfo { static_eval, upside, .. } = *info;
         let mut entry = Entry { best: None, value: static_eval, depth: 0, bound: Bound::Lower };
         if static_eval < node.beta {
             let hopeful = static_eval + upside.scale(self.tuning.leaf_margin) > node.alpha || node.alpha >= DECISIVE;
@@ -185,8 +185,8 @@ impl Worker<'_> {
 
     /// A value for a node that is too far outside the window to be worth its moves.
     #[inline]
-    fn prune(&mut self, node: Node, outlook: &Outlook) -> Option<Value> {
-        let (tuning, eval) = (&self.tuning, outlook.eval);
+    fn prune(&mut self, node: Node, info: &NodeInfo) -> Option<Value> {
+        let (tuning, eval) = (&self.tuning, info.eval);
         if node.is_pv() || node.beta.abs() >= DECISIVE || eval.abs() >= DECISIVE {
             return None;
         }
@@ -195,20 +195,20 @@ impl Worker<'_> {
         let margin = tuning.rfp_base
             + tuning.rfp_slope * node.depth / PLY
             + curve
-            + if outlook.is_threatened { tuning.rfp_threatened } else { 0 }
-            - if outlook.is_improving { tuning.rfp_improving } else { 0 };
-        if eval - outlook.downside.scale(margin.max(0)) >= node.beta {
+            + if info.is_threatened { tuning.rfp_threatened } else { 0 }
+            - if info.is_improving { tuning.rfp_improving } else { 0 };
+        if eval - info.downside.scale(margin.max(0)) >= node.beta {
             return Some(eval);
         }
         // Razoring: so far below alpha that only a win by fours can help.
         let margin = tuning.razor_base + tuning.razor_slope * node.depth / PLY + curve;
-        if eval + outlook.upside.scale(margin.max(0)) <= node.alpha {
+        if eval + info.upside.scale(margin.max(0)) <= node.alpha {
             return Some(self.vcf(node.ply).map_or(eval, |(_, value)| value));
         }
         // Null-move pruning: a stone never hurts, so a side that can pass and stay above beta need not search.
         let just_passed = self.position.turns().last().is_some_and(|turn| turn.cell.is_none());
         if node.depth >= tuning.null_depth
-            && !outlook.is_threatened
+            && !info.is_threatened
             && !just_passed
             && eval - tuning.null_margin >= node.beta
         {

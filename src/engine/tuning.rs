@@ -3,9 +3,9 @@
 /// Depth is counted in eighths of a ply.
 pub(super) const PLY: i32 = 8;
 
-/// Each constant has its value, the step by which the tuner varies it, and any other name that it answers to.
+/// Each constant has its value, and the step by which the tuner varies it.
 macro_rules! tuning {
-    ($($(#[$doc:meta])* $name:ident $(| $alias:ident)? = $value:literal by $step:literal,)*) => {
+    ($($(#[$doc:meta])* $name:ident = $value:literal by $step:literal,)*) => {
         /// Depths are in eighths of a ply, surprises in sixteenths of a bit, and margins in score units.
         /// The margins of reverse futility pruning, razoring and the leaves are then scaled by the position's swings.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ macro_rules! tuning {
 
             pub fn by_name(&mut self, name: &str) -> Option<&mut i32> {
                 match name {
-                    $(stringify!($name) $(| stringify!($alias))? => Some(&mut self.$name),)*
+                    $(stringify!($name) => Some(&mut self.$name),)*
                     _ => None,
                 }
             }
@@ -41,19 +41,19 @@ tuning! {
     /// The depth that a four and its block cost.
     four_cost = 4 by 1,
     /// Depth taken from a later move for each four bits of surprise.
-    lmr_surprise | reduce_surprise = 19 by 4,
+    lmr_surprise = 19 by 4,
     /// How much that falls for each eight plies of depth.
     lmr_deep = 3 by 3,
     /// Depth taken from a later move as its rank and the depth grow.
-    lmr_rank | reduce_rank = 11 by 7,
+    lmr_rank = 11 by 7,
     /// Depth given back to every reduced move.
-    lmr_grace | reduce_grace = 14 by 4,
+    lmr_grace = 14 by 4,
     /// Depth given back on the principal variation.
-    lmr_pv | reduce_principal = 4 by 4,
+    lmr_pv = 4 by 4,
     /// Further depth taken where a cut-off is expected.
-    lmr_cut | reduce_cut = 22 by 5,
+    lmr_cut = 22 by 5,
     /// Depth given back to a later answer to an open three.
-    lmr_defence | reduce_defence = 3 by 3,
+    lmr_defence = 3 by 3,
     /// Depth taken from a node's remaining moves once one has raised alpha.
     lmr_alpha_raised = 8 by 4,
     /// Moves more surprising than this are not searched at the frontier.
@@ -61,7 +61,7 @@ tuning! {
     /// How much that limit grows for each ply of depth.
     prune_slope = 16 by 3,
     /// How much wider it is on the principal variation.
-    prune_pv | prune_principal = 12 by 8,
+    prune_pv = 12 by 8,
     /// How much wider it is when facing an open three.
     prune_threatened = 12 by 8,
     /// How much narrower it is for each 256 units that the static eval falls short of alpha.
@@ -73,11 +73,11 @@ tuning! {
     /// A four's or an open three's surprise beyond this counts a quarter, since the network is blind to some traps.
     forcing_surprise = 112 by 16,
     /// A position this far above beta is not searched at the frontier.
-    rfp_base | futile_base = 5 by 20,
+    rfp_base = 5 by 20,
     /// How much that margin grows for each ply of depth.
-    rfp_slope | futile_slope = 65 by 18,
+    rfp_slope = 65 by 18,
     /// How much wider that margin is when facing an open three.
-    rfp_threatened | futile_threatened = 185 by 50,
+    rfp_threatened = 185 by 50,
     /// How much narrower it is when the static eval has risen since this side last moved.
     rfp_improving = 22 by 20,
     /// How much both margins grow with the square of the depth, in quarters.
@@ -93,7 +93,7 @@ tuning! {
     /// Depth taken from the null move's search, beside a third of what is left.
     null_reduction = 24 by 8,
     /// Depth taken from a node that the table knows no move for.
-    iir_depth | unknown_cost = 7 by 3,
+    iir_depth = 7 by 3,
     /// The most that the butterfly history moves a logit.
     history_weight = 48 by 16,
     /// The most that the continuation history moves a logit.

@@ -1,71 +1,42 @@
 //! The kinds of refusal, by the names that reports give them.
 
-use serde::{Serialize, Serializer};
+use crate::named::named;
 
-/// What went wrong, in a form that a program can match on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ErrorCode {
-    /// The point is not on the board.
-    OffBoard,
-    /// The point holds a stone.
-    Occupied,
-    /// Renju forbids the point to Black.
-    Forbidden,
-    /// The game has ended.
-    GameOver,
-    /// It is the other colour's turn.
-    OutOfTurn,
-    /// Fewer moves were played than are to be taken back.
-    NothingToUndo,
-    /// Every take-back has been used.
-    UndoLimit,
-    /// The opening rule asks for something else.
-    OpeningRule,
-    /// The record's result contradicts its moves.
-    WrongResult,
-    /// The text is not a point.
-    BadPoint,
-    /// The request makes no sense as given.
-    Usage,
-    /// The input is damaged, or is not what was expected.
-    Unreadable,
-    /// The input is past a stated limit.
-    TooLarge,
-    /// The output would replace a file.
-    Exists,
-    /// The system could not read or write.
-    Io,
-    /// The caller stopped work that has no partial answer.
-    Stopped,
-}
-
-impl ErrorCode {
-    /// The name used in reports.
-    pub const fn name(self) -> &'static str {
-        match self {
-            ErrorCode::OffBoard => "off-board",
-            ErrorCode::Occupied => "occupied",
-            ErrorCode::Forbidden => "forbidden",
-            ErrorCode::GameOver => "game-over",
-            ErrorCode::OutOfTurn => "out-of-turn",
-            ErrorCode::NothingToUndo => "nothing-to-undo",
-            ErrorCode::UndoLimit => "undo-limit",
-            ErrorCode::OpeningRule => "opening-rule",
-            ErrorCode::WrongResult => "wrong-result",
-            ErrorCode::BadPoint => "bad-point",
-            ErrorCode::Usage => "usage",
-            ErrorCode::Unreadable => "unreadable",
-            ErrorCode::TooLarge => "too-large",
-            ErrorCode::Exists => "exists",
-            ErrorCode::Io => "io",
-            ErrorCode::Stopped => "stopped",
-        }
-    }
-}
-
-impl Serialize for ErrorCode {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+named! {
+    /// What went wrong, in a form that a program can match on.
+    #[non_exhaustive]
+    pub enum ErrorCode {
+        /// The point is not on the board.
+        OffBoard = "off-board",
+        /// The point holds a stone.
+        Occupied = "occupied",
+        /// Renju forbids the point to Black.
+        Forbidden = "forbidden",
+        /// The game has ended.
+        GameOver = "game-over",
+        /// It is the other colour's turn.
+        OutOfTurn = "out-of-turn",
+        /// Fewer moves were played than are to be taken back.
+        NothingToUndo = "nothing-to-undo",
+        /// Every take-back has been used.
+        UndoLimit = "undo-limit",
+        /// The opening rule asks for something else.
+        OpeningRule = "opening-rule",
+        /// The record's result contradicts its moves.
+        WrongResult = "wrong-result",
+        /// The text is not a point.
+        BadPoint = "bad-point",
+        /// The request makes no sense as given.
+        Usage = "usage",
+        /// The input is damaged, or is not what was expected.
+        Unreadable = "unreadable",
+        /// The input is past a stated limit.
+        TooLarge = "too-large",
+        /// The output would replace a file.
+        Exists = "exists",
+        /// The system could not read or write.
+        Io = "io",
+        /// The caller stopped work that has no partial answer.
+        Stopped = "stopped",
     }
 }

@@ -55,7 +55,9 @@ pub fn starts_c5(line: &str) -> bool {
 
 /// The line without a terminal's colour codes.
 pub fn plain(line: &str) -> String {
-    anstream::adapter::strip_str(line).to_string()
+    let mut pieces = line.split("\x1b[");
+    let first = pieces.next().into_iter();
+    first.chain(pieces.map(|piece| piece.split_once(char::is_alphabetic).map_or("", |(_, text)| text))).collect()
 }
 
 pub fn diagram_width(line: &str) -> Option<Size> {

@@ -1,29 +1,17 @@
 //! Replays a record under the rules, and compares its result with the board's.
 
-use serde::Serialize;
-
 use super::{Action, OpeningState, Origin, Problem, Record};
 use crate::board::{Color, Grid, Move};
 use crate::error::{Error, ErrorCode, Remedy};
+use crate::named::named;
 use crate::rules::{Board, Illegal, Outcome, Reason, Rule};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Ok,
-    Illegal,
-    WrongResult,
-    Unreadable,
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Verdict::Ok => "ok",
-            Verdict::Illegal => "illegal",
-            Verdict::WrongResult => "wrong-result",
-            Verdict::Unreadable => "unreadable",
-        }
+named! {
+    pub enum Verdict {
+        Ok = "ok",
+        Illegal = "illegal",
+        WrongResult = "wrong-result",
+        Unreadable = "unreadable",
     }
 }
 

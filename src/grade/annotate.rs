@@ -1,9 +1,9 @@
 //! A record with its grades written in, as notes, marks and variations.
 
 use super::{Decision, Grade, Label, Review};
+use crate::board::printable;
 use crate::board::{Color, Move, Point};
 use crate::game::{NodeId, Quality, Record, Tree};
-use crate::render::printable;
 
 /// Where the better lines and the refutations go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

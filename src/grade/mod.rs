@@ -9,6 +9,7 @@ mod findings;
 mod hindsight;
 mod judge;
 mod mark;
+#[cfg(feature = "cli")]
 mod pages;
 mod plan;
 mod players;
@@ -24,6 +25,7 @@ pub use checked::Checked;
 pub use decision::Decision;
 pub use explain::{percent, spelled};
 pub use mark::{Grade, Label, Tag, Thresholds};
+#[cfg(feature = "cli")]
 pub use pages::{page_of_game, page_of_players, page_of_puzzle};
 pub use players::{Errors, Occurrence, Profile, Repeat, Roster, Standing};
 pub use puzzle::{Goal, Puzzle, puzzles};

@@ -15,7 +15,8 @@ const OF_PLAYER: &str = "player games wins draws losses accuracy inaccuracies mi
     missed_five missed_vcf missed_vct ignored_four allowed_vcf allowed_vct foul openings trend repeated ignored_three";
 
 /// What one row of a sheet, or one report, stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Subject {
     Move,
     Game,

@@ -1,34 +1,34 @@
 //! The levels of play, and what each asks of the engine.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
-
 use crate::engine::Limits;
+use crate::named::named;
 
-/// How well the computer plays, weakest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Level {
-    /// Any legal point.
-    Random,
-    /// The point that touches the longest runs of stones.
-    Count,
-    /// The point that makes and denies the best shapes.
-    Pattern,
-    /// Looks one move ahead, and often takes a lesser one.
-    Easy,
-    /// Looks two moves ahead.
-    Medium,
-    /// Sees most combinations.
-    Hard,
-    /// Full strength on a fixed number of nodes, so it always gives the same move.
-    #[default]
-    Full,
-    /// Full strength for three seconds.
-    Max,
+named! {
+    /// How well the computer plays, weakest first.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Level {
+        /// Any legal point.
+        Random = "random",
+        /// The point that touches the longest runs of stones.
+        Count = "count",
+        /// The point that makes and denies the best shapes.
+        Pattern = "pattern",
+        /// Looks one move ahead, and often takes a lesser one.
+        Easy = "easy",
+        /// Looks two moves ahead.
+        Medium = "medium",
+        /// Sees most combinations.
+        Hard = "hard",
+        /// Full strength on a fixed number of nodes, so it always gives the same move.
+        #[default]
+        Full = "full",
+        /// Full strength for three seconds.
+        Max = "max",
+    }
 }
 
 /// A name that is not one of the levels.
@@ -48,24 +48,6 @@ pub(super) struct Style {
 }
 
 impl Level {
-    #[doc(hidden)]
-    pub const ALL: [Level; 8] =
-        [Level::Random, Level::Count, Level::Pattern, Level::Easy, Level::Medium, Level::Hard, Level::Full, Level::Max];
-
-    /// The name used in flags and reports.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Level::Random => "random",
-            Level::Count => "count",
-            Level::Pattern => "pattern",
-            Level::Easy => "easy",
-            Level::Medium => "medium",
-            Level::Hard => "hard",
-            Level::Full => "full",
-            Level::Max => "max",
-        }
-    }
-
     /// Whether it plays the best move that its search finds.
     pub(crate) const fn is_full_strength(self) -> bool {
         matches!(self, Level::Full | Level::Max)
@@ -95,24 +77,12 @@ impl Level {
     }
 }
 
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl Serialize for Level {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
 impl FromStr for Level {
     type Err = BadLevel;
 
     fn from_str(text: &str) -> Result<Level, BadLevel> {
         let name = text.trim().to_ascii_lowercase();
         let named = Level::ALL.into_iter().find(|level| level.name() == name);
-        named.or((name == "default").then_some(Level::Full)).ok_or_else(|| BadLevel(text.chars().take(24).collect()))
+        named.ok_or_else(|| BadLevel(text.chars().take(24).collect()))
     }
 }

@@ -6,8 +6,8 @@ mod classic;
 mod level;
 mod mover;
 mod opener;
-mod outlook;
 mod short_wins;
+mod stage;
 
 pub use balance::{Scatter, balanced_stones, random_opening};
 pub use level::{BadLevel, Level};

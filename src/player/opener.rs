@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rand::seq::SliceRandom;
 
-use super::outlook::{Stage, better_color};
+use super::stage::{Stage, better_color};
 use super::{Chance, Decision, Level, Player, Scatter, Settings, balanced_stones, chance};
 use crate::board::{Color, Move, Point};
 use crate::engine::Request;

@@ -1,25 +1,7 @@
 //! A game's state in words.
 
+use crate::board::printable;
 use crate::game::{ActionKind, Game, Next, Opening, RenjuOpening, Seat};
-
-/// A user's text on one line, with nothing that a terminal or an XML reader would act on.
-pub fn printable(text: &str) -> String {
-    let is_active = |letter: char| {
-        letter.is_control()
-            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    text.chars()
-        .map(|letter| {
-            if !is_active(letter) {
-                letter
-            } else if letter.is_whitespace() {
-                ' '
-            } else {
-                '?'
-            }
-        })
-        .collect()
-}
 
 pub fn seat_label(opening: &Opening, seat: Seat) -> String {
     let name = opening.seat_name(seat).map(|name| format!(" ({})", printable(name)));

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::caption::{printable, setting, status};
+use super::caption::{setting, status};
+use crate::board::printable;
 use crate::board::{ByColor, Color, Grid, Point};
 use crate::game::Game;
 use crate::pattern::{Cell, Position};

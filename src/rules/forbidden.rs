@@ -1,35 +1,17 @@
 //! The points that Renju forbids to Black.
 
-use std::fmt;
-
-use serde::{Serialize, Serializer};
-
 use crate::board::{Color, Direction, Grid, Point};
+use crate::named::named;
 
-/// Why Renju forbids a point to Black.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Foul {
-    /// Six or more in a row.
-    Overline,
-    /// Two fours at once.
-    DoubleFour,
-    /// Two open threes at once.
-    DoubleThree,
-}
-
-impl fmt::Display for Foul {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Foul::Overline => "overline",
-            Foul::DoubleFour => "double-four",
-            Foul::DoubleThree => "double-three",
-        })
-    }
-}
-
-impl Serialize for Foul {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+named! {
+    /// Why Renju forbids a point to Black.
+    pub enum Foul {
+        /// Six or more in a row.
+        Overline = "overline",
+        /// Two fours at once.
+        DoubleFour = "double-four",
+        /// Two open threes at once.
+        DoubleThree = "double-three",
     }
 }
 

@@ -5,54 +5,40 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::board::Color;
+use crate::named::named;
 
-/// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Reason {
-    /// Five in a row.
-    Five,
-    /// No empty point is left.
-    FullBoard,
-    /// Two passes in a row.
-    Passes,
-    /// Black played a point that Renju forbids.
-    Foul,
-    /// The loser resigned.
-    Resign,
-    /// The loser ran out of time.
-    Time,
-    /// The loser tried an illegal move.
-    IllegalMove,
-    /// The players agreed on the result.
-    Agreement,
-    /// The game reached a limit on its length.
-    MoveLimit,
-    /// A referee decided.
-    Adjudicated,
-    /// The record does not say.
-    Unknown,
+named! {
+    /// Why a game ended.
+    #[derive(Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    #[non_exhaustive]
+    pub enum Reason {
+        /// Five in a row.
+        Five = "five",
+        /// No empty point is left.
+        FullBoard = "full-board",
+        /// Two passes in a row.
+        Passes = "passes",
+        /// Black played a point that Renju forbids.
+        Foul = "foul",
+        /// The loser resigned.
+        Resign = "resign",
+        /// The loser ran out of time.
+        Time = "time",
+        /// The loser tried an illegal move.
+        IllegalMove = "illegal-move",
+        /// The players agreed on the result.
+        Agreement = "agreement",
+        /// The game reached a limit on its length.
+        MoveLimit = "move-limit",
+        /// A referee decided.
+        Adjudicated = "adjudicated",
+        /// The record does not say.
+        Unknown = "unknown",
+    }
 }
 
 impl Reason {
-    /// The name used in files and reports.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Reason::Five => "five",
-            Reason::FullBoard => "full-board",
-            Reason::Passes => "passes",
-            Reason::Foul => "foul",
-            Reason::Resign => "resign",
-            Reason::Time => "time",
-            Reason::IllegalMove => "illegal-move",
-            Reason::Agreement => "agreement",
-            Reason::MoveLimit => "move-limit",
-            Reason::Adjudicated => "adjudicated",
-            Reason::Unknown => "unknown",
-        }
-    }
-
     /// Whether the moves alone show this ending.
     pub(crate) const fn is_on_board(self) -> bool {
         matches!(self, Reason::Five | Reason::FullBoard | Reason::Passes | Reason::Foul)

@@ -1,30 +1,29 @@
 //! The rules, and what each calls a five.
 
-use std::fmt;
 use std::str::FromStr;
 
-use serde::Serialize;
-
 use crate::board::Color;
+use crate::named::named;
 
-/// What wins a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Rule {
-    /// Five or more in a row.
-    #[default]
-    Freestyle,
-    /// Exactly five.
-    Standard,
-    /// Black needs exactly five and may not make an overline, a double-four or a double-three.
-    Renju,
-    /// Exactly five, not closed at both ends by enemy stones.
-    Caro,
-    /// Five or more, not closed at both ends by enemy stones.
-    CaroOverline,
-    /// Five not closed at both ends by enemy stones, or six or more even if closed.
-    CaroSix,
+named! {
+    /// What wins a game.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Rule {
+        /// Five or more in a row.
+        #[default]
+        Freestyle = "freestyle",
+        /// Exactly five.
+        Standard = "standard",
+        /// Black needs exactly five and may not make an overline, a double-four or a double-three.
+        Renju = "renju",
+        /// Exactly five, not closed at both ends by enemy stones.
+        Caro = "caro",
+        /// Five or more, not closed at both ends by enemy stones.
+        CaroOverline = "caro-overline",
+        /// Five not closed at both ends by enemy stones, or six or more even if closed.
+        CaroSix = "caro-six",
+    }
 }
 
 /// A name that is not one of the rules.
@@ -43,22 +42,6 @@ impl Rule {
             Rule::Caro => "Exactly five in a row win, unless enemy stones close both ends.",
             Rule::CaroOverline => "Five or more in a row win, unless enemy stones close both ends.",
             Rule::CaroSix => "Five in a row win, unless enemy stones close both ends; six or more always win.",
-        }
-    }
-
-    #[doc(hidden)]
-    pub const ALL: [Rule; 6] =
-        [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroOverline, Rule::CaroSix];
-
-    /// The name used in files, flags and reports.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Rule::Freestyle => "freestyle",
-            Rule::Standard => "standard",
-            Rule::Renju => "renju",
-            Rule::Caro => "caro",
-            Rule::CaroOverline => "caro-overline",
-            Rule::CaroSix => "caro-six",
         }
     }
 
@@ -114,12 +97,6 @@ impl Rule {
     #[inline]
     pub(crate) fn is_caro(self) -> bool {
         matches!(self, Rule::Caro | Rule::CaroOverline | Rule::CaroSix)
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

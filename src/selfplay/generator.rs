@@ -7,9 +7,10 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::{Recipe, ending};
-use crate::board::{Color, Move, Point};
-use crate::dataset::{Episode, Finding, GameId, Source, Step};
+use crate::board::{Color, Move, Point, Symmetry};
+use crate::dataset::{Episode, Finding, GameId, Row, Shares, Source, Step};
 use crate::engine::{Analysis, Engine, Limits, Request};
+use crate::error::Error;
 use crate::pattern::{Cell, Position};
 use crate::player::{Chance, Level, Player, Settings, chance, draw, forced_move};
 use crate::rules::{Board, Outcome, Reason};
@@ -32,6 +33,23 @@ pub struct Generator {
     weaker: [Option<Player>; 2],
     /// Ranks every point for a full policy. It has a table of its own, so that it changes no game.
     surveyor: Option<Engine>,
+}
+
+impl Recipe {
+    /// The rows of the games with these numbers, which start at 1. Each game is played when its first row is asked
+    /// for, on the caller's thread, so threads can share a run by taking different numbers.
+    ///
+    /// # Errors
+    /// If a field is out of its range, or the start does not fit the board or the rule.
+    pub fn rows<Games>(&self, games: Games) -> Result<impl Iterator<Item = Row> + use<Games>, Error>
+    where
+        Games: IntoIterator<Item = u64>,
+    {
+        self.check()?;
+        let mut generator = Generator::new(self, &Arc::default());
+        let episodes = games.into_iter().filter_map(move |number| generator.play(GameId(number)));
+        Ok(episodes.flat_map(|episode| episode.rows(Symmetry::IDENTITY, Shares::default()).collect::<Vec<Row>>()))
+    }
 }
 
 impl Generator {

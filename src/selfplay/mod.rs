@@ -3,6 +3,7 @@
 mod ending;
 mod generator;
 mod manifest;
+mod opening;
 mod recipe;
 mod run;
 mod share;

@@ -1,14 +1,11 @@
 //! Everything that decides which games a run plays.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
 use super::Start;
-use super::generator::Generator;
-use crate::board::{Point, Size, Symmetry};
-use crate::dataset::{GameId, Row, Shares};
+use crate::board::{Point, Size};
 use crate::error::{Error, ErrorCode};
 use crate::eval::Weights;
 use crate::player::Level;
@@ -123,21 +120,6 @@ impl Recipe {
     /// A hash of the recipe, the weights and the version, as in the column `run_id`.
     pub fn run_id(&self) -> String {
         format!("r{}", short_hash(&(crate::VERSION, self.weights.name(self.rule), self)))
-    }
-
-    /// The rows of the games with these numbers, which start at 1. Each game is played when its first row is asked
-    /// for, on the caller's thread, so threads can share a run by taking different numbers.
-    ///
-    /// # Errors
-    /// If a field is out of its range, or the start does not fit the board or the rule.
-    pub fn rows<Games>(&self, games: Games) -> Result<impl Iterator<Item = Row> + use<Games>, Error>
-    where
-        Games: IntoIterator<Item = u64>,
-    {
-        self.check()?;
-        let mut generator = Generator::new(self, &Arc::default());
-        let episodes = games.into_iter().filter_map(move |number| generator.play(GameId(number)));
-        Ok(episodes.flat_map(|episode| episode.rows(Symmetry::IDENTITY, Shares::default()).collect::<Vec<Row>>()))
     }
 
     #[doc(hidden)]

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use clap::ValueEnum;
 use gomoku::engine::Limits;
 use gomoku::game::{Action, ActionKind, Choice, OpeningRule, RenjuOpening, remarks};
 use gomoku::player::{Player, Settings, chance};
@@ -22,7 +21,7 @@ fn begun(rule: OpeningRule) -> Game {
 }
 
 fn played(rule: &str, words: &str) -> Result<Game, gomoku::Error> {
-    let mut game = begun(OpeningRule::from_str(rule, false).unwrap());
+    let mut game = begun(*OpeningRule::ALL.iter().find(|known| known.name() == rule).unwrap());
     Action::parse_all(words)?.into_iter().try_for_each(|action| game.apply(action, false)).map(|()| game)
 }
 
@@ -95,7 +94,7 @@ fn what_a_rule_does_not_allow_is_refused() {
 #[test]
 fn random_legal_actions_survive_undo_json_and_sgf_under_every_rule() {
     let mut kinds = HashSet::new();
-    for (&rule, seed) in OpeningRule::value_variants().iter().flat_map(|rule| (0..12).map(move |seed| (rule, seed))) {
+    for (&rule, seed) in OpeningRule::ALL.iter().flat_map(|rule| (0..12).map(move |seed| (rule, seed))) {
         let (mut game, mut chance, mut history) = (begun(rule), chance(seed, 0), Vec::new());
         while game.moves().len() < 8 {
             let mut legal = game.legal_actions();
@@ -207,9 +206,7 @@ fn engine(nodes: u64) -> Player {
 
 #[test]
 fn the_engine_plays_every_opening_to_its_end_at_any_level() {
-    for (&rule, level) in
-        OpeningRule::value_variants().iter().zip([Level::Full, Level::Random, Level::Easy].into_iter().cycle())
-    {
+    for (&rule, level) in OpeningRule::ALL.iter().zip([Level::Full, Level::Random, Level::Easy].into_iter().cycle()) {
         let (mut game, mut chance) = (begun(rule), chance(1, 0));
         let mut player = Player::new(Settings { limits: Limits::nodes(100), ..Settings::new(level) });
         while game.moves().len() < 6 {

@@ -98,7 +98,7 @@ fn the_tuned_engine_is_a_player_for_a_match() {
     let desk = Desk::new();
     let player = desk.run("tune --games 8 --nodes 100 --rate 1").done();
     assert!(player.contains(",lmr_rank="), "{player}");
-    let line = format!("match {} full,reduce_rank=24 --games 2 --nodes 100 --seed 1", player.trim());
+    let line = format!("match {} full,lmr_rank=24 --games 2 --nodes 100 --seed 1", player.trim());
     assert_eq!(desk.report("", &line)["games"], 2);
 }
 

@@ -71,13 +71,11 @@ struct Report<'a> {
     rules: &'a [Rule],
 }
 
-/// What Linux and its control groups say is free; elsewhere a modest guess.
+/// What the system and any control group leave us.
 fn free_memory() -> u64 {
-    let read = |path: &str| std::fs::read_to_string(path).ok();
-    let kilobytes = read("/proc/meminfo")
-        .and_then(|text| text.split_once("MemAvailable:")?.1.split_whitespace().next()?.parse::<u64>().ok());
-    let allowed = read("/sys/fs/cgroup/memory.max").and_then(|text| text.trim().parse::<u64>().ok());
-    kilobytes.map_or(ASSUMED_MEMORY, |kilobytes| kilobytes << 10).min(allowed.unwrap_or(u64::MAX))
+    let Ok(mut system) = sysinfo::System::new() else { return ASSUMED_MEMORY };
+    system.refresh_memory();
+    system.available_memory().min(system.cgroup_limits().map_or(u64::MAX, |group| group.total_memory))
 }
 
 fn line(Epoch { epoch, train, val }: &Epoch) -> String {

@@ -4,10 +4,10 @@ use crate::game::{Action, ActionKind, Choice};
 use crate::render::Glyphs;
 use crate::{Error, Game, Move, Point};
 
+use super::autosave::Autosave;
+use super::interactive::InteractiveGame;
 use super::job::{Answer, Job, Task};
-use super::keeper::Keeper;
-use super::options::{Options, Row, cycled};
-use super::sitting::Sitting;
+use super::options::{MenuItem, Options, cycled};
 use super::tour::Tour;
 use super::typing::Typing;
 
@@ -22,7 +22,7 @@ pub enum Input {
     Backspace,
     Escape,
     Click(Point),
-    ClickRow(Row),
+    ClickRow(MenuItem),
     /// Time to look whether the file has changed.
     Tick,
     Done(Answer),
@@ -30,7 +30,7 @@ pub enum Input {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Screen {
-    Menu(Row),
+    Menu(MenuItem),
     Board,
     /// Asks whether to save.
     Leaving,
@@ -49,7 +49,7 @@ pub struct Notice {
 pub struct App {
     pub screen: Screen,
     pub options: Options,
-    pub sitting: Option<Sitting>,
+    pub live: Option<InteractiveGame>,
     pub cursor: Point,
     pub typing: Typing,
     /// The fifth moves marked so far, once a person has begun an offer.
@@ -58,9 +58,9 @@ pub struct App {
     pub glyphs: Glyphs,
     /// The game on the shelf, unless it is the one in play.
     pub shelved: Option<Game>,
-    shelf: Keeper,
+    shelf: Autosave,
     is_from_shelf: bool,
-    file: Option<Keeper>,
+    file: Option<Autosave>,
     asked: Option<Task>,
     /// Set when the computer's move could not be saved, so that it is not tried again before a key is pressed.
     is_stalled: bool,
@@ -77,11 +77,17 @@ fn arrow_of(input: Input) -> Input {
 }
 
 impl App {
-    pub fn new(options: Options, file: Option<Keeper>, shelf: Keeper, sitting: Option<Sitting>, glyphs: Glyphs) -> App {
+    pub fn new(
+        options: Options,
+        file: Option<Autosave>,
+        shelf: Autosave,
+        live: Option<InteractiveGame>,
+        glyphs: Glyphs,
+    ) -> App {
         let mut app = App {
             screen: Screen::Board,
             options,
-            sitting: None,
+            live: None,
             cursor: options.size.centre(),
             typing: Typing::default(),
             offering: None,
@@ -95,8 +101,8 @@ impl App {
             is_stalled: false,
         };
         app.open_menu();
-        if let Some(sitting) = sitting {
-            app.sit(sitting);
+        if let Some(live) = live {
+            app.sit(live);
             if app.can_continue() {
                 app.notice.text = "A saved game is waiting: `gomoku play` without flags offers it.".to_owned();
             }
@@ -108,15 +114,15 @@ impl App {
         self.shelved.is_some() && self.file.is_none()
     }
 
-    pub fn rows(&self) -> Vec<Row> {
+    pub fn rows(&self) -> Vec<MenuItem> {
         self.options.rows(self.can_continue())
     }
 
     /// The slow work that this state is waiting for.
     pub fn job(&self) -> Option<Job> {
-        let sitting = self.sitting.as_ref().filter(|_| self.screen == Screen::Board && !self.is_stalled)?;
-        let task = if sitting.awaits_computer() { Task::Move(sitting.options.level) } else { self.asked? };
-        Some(Job { task, game: sitting.game.clone() })
+        let live = self.live.as_ref().filter(|_| self.screen == Screen::Board && !self.is_stalled)?;
+        let task = if live.awaits_computer() { Task::Move(live.options.level) } else { self.asked? };
+        Some(Job { task, game: live.game.clone() })
     }
 
     pub fn handle(&mut self, input: Input) {
@@ -156,7 +162,7 @@ impl App {
     }
 
     fn open_menu(&mut self) {
-        (self.sitting, self.is_from_shelf, self.notice) = (None, false, Notice::default());
+        (self.live, self.is_from_shelf, self.notice) = (None, false, Notice::default());
         match self.shelf.clone().news() {
             Ok(game) => self.shelved = game.filter(|game| game.outcome().is_none()),
             Err(error) => self.notice = Notice { text: error.to_string(), is_refusal: true },
@@ -164,20 +170,20 @@ impl App {
         self.screen = Screen::Menu(self.rows()[0]);
     }
 
-    fn sit(&mut self, sitting: Sitting) {
-        let last = sitting.game.moves().last().and_then(|turn| turn.point());
-        (self.cursor, self.options) = (last.unwrap_or(sitting.game.size().centre()), sitting.options);
-        (self.sitting, self.screen, self.asked) = (Some(sitting), Screen::Board, None);
+    fn sit(&mut self, live: InteractiveGame) {
+        let last = live.game.moves().last().and_then(|turn| turn.point());
+        (self.cursor, self.options) = (last.unwrap_or(live.game.size().centre()), live.options);
+        (self.live, self.screen, self.asked) = (Some(live), Screen::Board, None);
         (self.notice, self.typing, self.offering) = Default::default();
     }
 
     fn start(&mut self) -> Result<(), Error> {
-        self.sit(Sitting::begin(self.options, self.file.clone())?);
+        self.sit(InteractiveGame::begin(self.options, self.file.clone())?);
         self.is_from_shelf = false;
         Ok(())
     }
 
-    fn in_menu(&mut self, row: Row, input: Input) -> Result<(), Error> {
+    fn in_menu(&mut self, row: MenuItem, input: Input) -> Result<(), Error> {
         match (input, row) {
             (Input::ClickRow(row), _) => {
                 self.screen = Screen::Menu(row);
@@ -185,11 +191,11 @@ impl App {
             }
             (Input::Arrow(0, up), _) => self.screen = Screen::Menu(cycled(&self.rows(), row, -up as isize)),
             (Input::Arrow(right, _), _) => self.options.change(row, right as isize),
-            (Input::Escape | Input::Letter('q'), _) | (Input::Confirm, Row::Quit) => self.go(),
-            (Input::Confirm, Row::Start) => self.start()?,
-            (Input::Confirm, Row::Continue) => {
+            (Input::Escape | Input::Letter('q'), _) | (Input::Confirm, MenuItem::Quit) => self.go(),
+            (Input::Confirm, MenuItem::Start) => self.start()?,
+            (Input::Confirm, MenuItem::Continue) => {
                 if let Some(game) = self.shelved.take() {
-                    self.sit(Sitting::at(game.clone(), Options::of(&game), None));
+                    self.sit(InteractiveGame::at(game.clone(), Options::of(&game), None));
                     self.is_from_shelf = true;
                 }
             }
@@ -202,17 +208,17 @@ impl App {
     fn on_board(&mut self, input: Input) -> Result<(), Error> {
         let (is_choosing, is_declaring) = (self.is_choosing(), self.due() == Some(ActionKind::Declare));
         let job = self.job();
-        let Some(sitting) = &mut self.sitting else { return Ok(()) };
-        let (is_over, size) = (sitting.game.outcome().is_some(), sitting.game.size());
+        let Some(live) = &mut self.live else { return Ok(()) };
+        let (is_over, size) = (live.game.outcome().is_some(), live.game.size());
         match input {
             Input::Tick => {
-                if sitting.refresh()? {
+                if live.refresh()? {
                     (self.asked, self.offering) = (None, None);
                     self.tell("The game has moved on in its file.".to_owned());
                 }
             }
             Input::Done(answer) => return self.take(answer, job.map(|job| job.task)),
-            Input::Letter('z') => return self.step(Sitting::take_back),
+            Input::Letter('z') => return self.step(InteractiveGame::take_back),
             Input::Escape if !self.typing.finish().is_empty() => {}
             Input::Escape if self.offering.take().is_some() => {}
             Input::Letter('q') if size.side() < 17 || is_over => self.leave(),
@@ -226,7 +232,7 @@ impl App {
             Input::Letter('e') if is_choosing => return self.say(&[Action::Choice(Choice::Extend)]),
             Input::Letter('o') if is_choosing => self.begin_offer(),
             Input::Letter(letter) if self.typing.takes(letter) => self.follow_typing(),
-            Input::Letter('h') => self.asked = (!sitting.awaits_computer()).then_some(Task::Hint),
+            Input::Letter('h') => self.asked = (!live.awaits_computer()).then_some(Task::Hint),
             Input::Letter(_) | Input::Arrow(..) => {
                 if matches!(input, Input::Arrow(..)) {
                     self.typing.finish();
@@ -262,17 +268,17 @@ impl App {
     }
 
     pub(super) fn say(&mut self, words: &[Action]) -> Result<(), Error> {
-        self.step(|sitting| sitting.say_in_turn(words))
+        self.step(|live| live.say_in_turn(words))
     }
 
-    fn step(&mut self, step: impl FnOnce(&mut Sitting) -> Result<String, Error>) -> Result<(), Error> {
-        let Some(sitting) = &mut self.sitting else { return Ok(()) };
-        let sentence = step(sitting)?;
+    fn step(&mut self, step: impl FnOnce(&mut InteractiveGame) -> Result<String, Error>) -> Result<(), Error> {
+        let Some(live) = &mut self.live else { return Ok(()) };
+        let sentence = step(live)?;
         self.offering = None;
-        sitting.keep_if_finished(&self.shelf)?;
-        if self.is_from_shelf && sitting.game.outcome().is_some() {
+        live.keep_if_finished(&self.shelf)?;
+        if self.is_from_shelf && live.game.outcome().is_some() {
             // A finished game is not offered again.
-            self.shelf.replace(&sitting.game)?;
+            self.shelf.replace(&live.game)?;
         }
         self.asked = None;
         self.tell(sentence);
@@ -283,7 +289,7 @@ impl App {
         self.asked = None;
         match (answer, task) {
             (Answer::Words(words), Some(Task::Move(_))) => {
-                self.step(|sitting| sitting.say(&words)).inspect_err(|_| self.is_stalled = true)?;
+                self.step(|live| live.say(&words)).inspect_err(|_| self.is_stalled = true)?;
             }
             (Answer::Words(words), _) => {
                 if let Some(Action::Move(Move::Place(point))) = words.first() {
@@ -301,7 +307,7 @@ impl App {
 
     fn is_unsaved(&self) -> bool {
         let is_under_way = |game: &Game| game.outcome().is_none() && !game.moves().is_empty();
-        self.sitting.as_ref().is_some_and(|sitting| sitting.file.is_none() && is_under_way(&sitting.game))
+        self.live.as_ref().is_some_and(|live| live.file.is_none() && is_under_way(&live.game))
     }
 
     fn leave(&mut self) {
@@ -309,13 +315,13 @@ impl App {
     }
 
     fn go(&mut self) {
-        let file = self.sitting.as_ref().and_then(|sitting| sitting.file.as_ref());
+        let file = self.live.as_ref().and_then(|live| live.file.as_ref());
         self.screen =
             Screen::Gone(file.map(|file| format!("The game is in {}.", file.path.display())).unwrap_or_default());
     }
 
     fn save_and_go(&mut self) -> Result<(), Error> {
-        self.sitting.iter().try_for_each(|sitting| self.shelf.replace(&sitting.game))?;
+        self.live.iter().try_for_each(|live| self.shelf.replace(&live.game))?;
         let path = self.shelf.path.display();
         self.screen = Screen::Gone(format!("Saved in {path}; `gomoku play` offers to continue."));
         Ok(())

@@ -8,7 +8,7 @@ use super::app::App;
 impl App {
     /// What the opening rule asks of the person at the keyboard.
     pub fn due(&self) -> Option<ActionKind> {
-        let next = self.sitting.as_ref().filter(|sitting| !sitting.awaits_computer())?.game.next()?;
+        let next = self.live.as_ref().filter(|live| !live.awaits_computer())?.game.next()?;
         Some(if self.offering.is_some() { ActionKind::Offer } else { next.action })
     }
 
@@ -17,13 +17,12 @@ impl App {
     }
 
     pub fn offers_due(&self) -> Option<usize> {
-        self.sitting.as_ref()?.game.opening_state()?.offers_due()
+        self.live.as_ref()?.game.opening_state()?.offers_due()
     }
 
     /// What is due, where the words for the shell would not fit the keys.
     pub fn task(&self) -> Option<String> {
-        let (state, marked) =
-            (self.sitting.as_ref()?.game.opening_state()?, self.offering.as_ref().map_or(0, Vec::len));
+        let (state, marked) = (self.live.as_ref()?.game.opening_state()?, self.offering.as_ref().map_or(0, Vec::len));
         let player = format!("Player {}", state.next()?.seat.number());
         match (self.due()?, self.offers_due()) {
             (ActionKind::Offer, Some(count)) => {
@@ -49,7 +48,7 @@ impl App {
 
     /// Places a stone, or while fifth moves are offered marks or unmarks the point. The last mark makes the offer.
     pub(super) fn point_at(&mut self, point: Point) -> Result<(), Error> {
-        let game = self.sitting.as_ref().filter(|_| self.due() == Some(ActionKind::Offer)).map(|sitting| &sitting.game);
+        let game = self.live.as_ref().filter(|_| self.due() == Some(ActionKind::Offer)).map(|live| &live.game);
         let Some((game, state)) = game.and_then(|game| Some((game, game.opening_state()?))) else {
             return self.say(&[point.into()]);
         };

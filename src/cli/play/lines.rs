@@ -6,9 +6,9 @@ use crate::game::Action;
 use crate::render::{Glyphs, Scene, View, to_text};
 use crate::{Error, ErrorCode, Level};
 
+use super::autosave::shelf;
+use super::interactive::InteractiveGame;
 use super::job::Job;
-use super::keeper::shelf;
-use super::sitting::Sitting;
 use crate::cli::console::Console;
 use crate::cli::interrupt;
 use crate::cli::step::Change;
@@ -29,57 +29,57 @@ fn next_line() -> Result<Option<String>, Error> {
     }
 }
 
-fn show(console: &Console, sitting: &Sitting, glyphs: Glyphs) -> Result<(), Error> {
+fn show(console: &Console, live: &InteractiveGame, glyphs: Glyphs) -> Result<(), Error> {
     match console.json {
-        true => console.write(&Change::default().message(&sitting.game, console)),
-        false => console.say(&to_text(&Scene::of(&sitting.game, View::default()), glyphs)),
+        true => console.write(&Change::default().message(&live.game, console)),
+        false => console.say(&to_text(&Scene::of(&live.game, View::default()), glyphs)),
     }
 }
 
-fn obey(sitting: &mut Sitting, line: &str, seed: u64) -> Result<String, Error> {
+fn obey(live: &mut InteractiveGame, line: &str, seed: u64) -> Result<String, Error> {
     match line {
-        "undo" | "z" => sitting.take_back(),
+        "undo" | "z" => live.take_back(),
         "hint" | "h" => {
-            let words = sitting.game.require_open().map(|()| Job::words(&sitting.game, Level::Full, seed, None))?;
+            let words = live.game.require_open().map(|()| Job::words(&live.game, Level::Full, seed, None))?;
             Ok(format!("Hint: {}.", words.iter().map(Action::to_string).collect::<Vec<String>>().join(" ")))
         }
-        _ => sitting.say_in_turn(&Action::parse_all(line)?),
+        _ => live.say_in_turn(&Action::parse_all(line)?),
     }
 }
 
-pub fn run(console: &Console, mut sitting: Sitting, seed: u64, glyphs: Glyphs) -> Result<(), Error> {
+pub fn run(console: &Console, mut live: InteractiveGame, seed: u64, glyphs: Glyphs) -> Result<(), Error> {
     interrupt::exit_at_once();
     console.note(HELP);
-    if sitting.game.next().is_some() {
+    if live.game.next().is_some() {
         console.note(OPENING_HELP);
     }
-    while sitting.game.outcome().is_none() {
-        let sentence = if sitting.awaits_computer() {
-            sitting.say(&Job::words(&sitting.game, sitting.options.level, seed, None))
+    while live.game.outcome().is_none() {
+        let sentence = if live.awaits_computer() {
+            live.say(&Job::words(&live.game, live.options.level, seed, None))
         } else {
             console.flush()?;
             let Some(line) = next_line()? else { break };
-            sitting.refresh()?;
+            live.refresh()?;
             match line.as_str() {
                 "quit" | "q" | "exit" => break,
-                "show" | "board" => show(console, &sitting, glyphs)?,
+                "show" | "board" => show(console, &live, glyphs)?,
                 "help" | "?" => console.insist(HELP),
                 _ => {}
             }
             if matches!(line.as_str(), "" | "show" | "board" | "help" | "?") || line.starts_with('#') {
                 continue;
             }
-            obey(&mut sitting, &line, seed)
+            obey(&mut live, &line, seed)
         };
         match sentence {
-            Ok(sentence) => console.write(&Change::of(sentence).message(&sitting.game, console))?,
+            Ok(sentence) => console.write(&Change::of(sentence).message(&live.game, console))?,
             Err(error) if matches!(error.code(), ErrorCode::Io | ErrorCode::Exists) => return Err(error),
             Err(refusal) => console.fail(&refusal, None)?,
         }
     }
-    match sitting.keep_if_finished(&shelf()) {
+    match live.keep_if_finished(&shelf()) {
         Ok(place) => place.iter().for_each(|place| console.note(place)),
         Err(error) => console.warn(&error.to_string()),
     }
-    if console.json { Ok(()) } else { show(console, &sitting, glyphs) }
+    if console.json { Ok(()) } else { show(console, &live, glyphs) }
 }

@@ -1,12 +1,12 @@
 //! `gomoku play`: a thin front over the game file and its steps.
 
 mod app;
+mod autosave;
 mod deciding;
+mod interactive;
 mod job;
-mod keeper;
 mod lines;
 mod options;
-mod sitting;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -24,9 +24,9 @@ use crate::cli::console::{Console, glyphs};
 use crate::cli::flags::{level_names, rule_names, usage};
 use crate::cli::input::is_dash;
 use app::App;
-use keeper::Keeper;
+use autosave::Autosave;
+use interactive::InteractiveGame;
 use options::{Computer, Options};
-use sitting::Sitting;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -84,32 +84,32 @@ impl Args {
     }
 
     /// The game in FILE, if there is one.
-    fn continued(&self, console: &Console, file: Option<&Keeper>) -> Result<Option<Sitting>, Error> {
-        let Some(mut keeper) = file.cloned() else { return Ok(None) };
-        let Some(game) = keeper.news()? else { return Ok(None) };
+    fn continued(&self, console: &Console, file: Option<&Autosave>) -> Result<Option<InteractiveGame>, Error> {
+        let Some(mut autosave) = file.cloned() else { return Ok(None) };
+        let Some(game) = autosave.news()? else { return Ok(None) };
         let own = Options::of(&game);
         let players = Options { rule: own.rule, size: own.size, opening: own.opening, ..self.options(own) };
         if self.options(own) != (Options { undo_limit: own.undo_limit, ..players }) {
             console.warn("the game in the file keeps its own rule, size, opening and undo limit");
         }
-        Ok(Some(Sitting::at(game, Options { undo_limit: own.undo_limit, ..players }, Some(keeper))))
+        Ok(Some(InteractiveGame::at(game, Options { undo_limit: own.undo_limit, ..players }, Some(autosave))))
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
         if self.file.as_deref().is_some_and(is_dash) {
             return Err(usage("standard input carries the moves; name a file for the game, or none"));
         }
-        let (file, options) = (self.file.clone().map(Keeper::new), self.options(Options::default()));
+        let (file, options) = (self.file.clone().map(Autosave::new), self.options(Options::default()));
         let has_screen = std::io::stdin().is_terminal() && console.is_terminal && !console.json;
         let skips_menu = !has_screen || self.shapes_new_game() || self.computer().is_some() || self.level.is_some();
-        let sitting = match self.continued(console, file.as_ref())? {
-            None if skips_menu => Some(Sitting::begin(options, file.clone())?),
+        let live = match self.continued(console, file.as_ref())? {
+            None if skips_menu => Some(InteractiveGame::begin(options, file.clone())?),
             continued => continued,
         };
         let (seed, glyphs) = (self.seed.unwrap_or_else(rand::random), glyphs(self.ascii));
-        match sitting {
-            Some(sitting) if !has_screen => lines::run(console, sitting, seed, glyphs),
-            sitting => terminal::run(console, App::new(options, file, keeper::shelf(), sitting, glyphs), seed),
+        match live {
+            Some(live) if !has_screen => lines::run(console, live, seed, glyphs),
+            live => terminal::run(console, App::new(options, file, autosave::shelf(), live, glyphs), seed),
         }
     }
 }

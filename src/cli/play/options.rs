@@ -44,7 +44,7 @@ impl Default for Options {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Row {
+pub enum MenuItem {
     Continue,
     Start,
     Opponent,
@@ -93,50 +93,58 @@ impl Options {
         Game::begin(self.size, self.rule, self.opening, names, undo_limit).map_err(|error| usage(error.to_string()))
     }
 
-    pub fn rows(self, can_continue: bool) -> Vec<Row> {
-        let is_shown = |row: &Row| match row {
-            Row::Continue => can_continue,
-            Row::Starter | Row::Level => self.computer != Computer::None,
+    pub fn rows(self, can_continue: bool) -> Vec<MenuItem> {
+        let is_shown = |row: &MenuItem| match row {
+            MenuItem::Continue => can_continue,
+            MenuItem::Starter | MenuItem::Level => self.computer != Computer::None,
             _ => true,
         };
-        let settings = [Row::Opponent, Row::Starter, Row::Level, Row::Rule, Row::Size, Row::Opening];
-        [Row::Continue, Row::Start].into_iter().chain(settings).chain([Row::Quit]).filter(is_shown).collect()
+        let settings =
+            [MenuItem::Opponent, MenuItem::Starter, MenuItem::Level, MenuItem::Rule, MenuItem::Size, MenuItem::Opening];
+        [MenuItem::Continue, MenuItem::Start]
+            .into_iter()
+            .chain(settings)
+            .chain([MenuItem::Quit])
+            .filter(is_shown)
+            .collect()
     }
 
-    pub fn change(&mut self, row: Row, step: isize) {
+    pub fn change(&mut self, row: MenuItem, step: isize) {
         match row {
-            Row::Opponent if self.computer == Computer::None => self.computer = Computer::White,
-            Row::Opponent => self.computer = Computer::None,
-            Row::Starter => self.computer = cycled(&[Computer::White, Computer::Black], self.computer, step),
-            Row::Level => self.level = cycled(&Level::ALL, self.level, step),
-            Row::Rule => {
+            MenuItem::Opponent if self.computer == Computer::None => self.computer = Computer::White,
+            MenuItem::Opponent => self.computer = Computer::None,
+            MenuItem::Starter => self.computer = cycled(&[Computer::White, Computer::Black], self.computer, step),
+            MenuItem::Level => self.level = cycled(&Level::ALL, self.level, step),
+            MenuItem::Rule => {
                 self.rule = cycled(&Rule::ALL, self.rule, step);
                 self.opening = self.opening.filter(|opening| opening.only_rule().is_none());
             }
-            Row::Size => self.size = Size::new(self.size.side().saturating_add_signed(step)).unwrap_or(self.size),
-            Row::Opening => {
-                let named = OpeningRule::value_variants().iter().copied().map(Some);
+            MenuItem::Size => self.size = Size::new(self.size.side().saturating_add_signed(step)).unwrap_or(self.size),
+            MenuItem::Opening => {
+                let named = OpeningRule::ALL.iter().copied().map(Some);
                 self.opening = cycled(&Vec::from_iter([None].into_iter().chain(named)), self.opening, step);
                 self.rule = self.opening.and_then(OpeningRule::only_rule).unwrap_or(self.rule);
             }
-            Row::Continue | Row::Start | Row::Quit => {}
+            MenuItem::Continue | MenuItem::Start | MenuItem::Quit => {}
         }
     }
 
     /// A row's label, and its value if it is a setting.
-    pub fn wording(self, row: Row) -> (&'static str, Option<String>) {
+    pub fn wording(self, row: MenuItem) -> (&'static str, Option<String>) {
         let either =
             |computer: Computer, words: [&str; 2]| Some(words[usize::from(self.computer == computer)].to_owned());
         match row {
-            Row::Continue => ("Continue the saved game", None),
-            Row::Start => ("Start a new game", None),
-            Row::Opponent => ("Players", either(Computer::None, ["against the computer", "two players"])),
-            Row::Starter => ("Who starts", either(Computer::Black, ["you", "the computer"])),
-            Row::Level => ("Level", Some(self.level.to_string())),
-            Row::Rule => ("Rule", Some(self.rule.to_string())),
-            Row::Size => ("Size", Some(format!("{0}x{0}", self.size))),
-            Row::Opening => ("Opening", Some(self.opening.map_or("free".to_owned(), |opening| opening.to_string()))),
-            Row::Quit => ("Quit", None),
+            MenuItem::Continue => ("Continue the saved game", None),
+            MenuItem::Start => ("Start a new game", None),
+            MenuItem::Opponent => ("Players", either(Computer::None, ["against the computer", "two players"])),
+            MenuItem::Starter => ("Who starts", either(Computer::Black, ["you", "the computer"])),
+            MenuItem::Level => ("Level", Some(self.level.to_string())),
+            MenuItem::Rule => ("Rule", Some(self.rule.to_string())),
+            MenuItem::Size => ("Size", Some(format!("{0}x{0}", self.size))),
+            MenuItem::Opening => {
+                ("Opening", Some(self.opening.map_or("free".to_owned(), |opening| opening.to_string())))
+            }
+            MenuItem::Quit => ("Quit", None),
         }
     }
 }

@@ -1,14 +1,13 @@
 use crate::game::{Action, Choice, OpeningRule};
 use crate::render::Glyphs;
 use crate::{Color, Game, Level, Move, Reason, Rule, Size};
-use clap::ValueEnum;
 use tempfile::TempDir;
 
 use super::app::{App, Input, Screen};
+use super::autosave::Autosave;
+use super::interactive::InteractiveGame;
 use super::job::Job;
-use super::keeper::Keeper;
-use super::options::{Computer, Options, Row};
-use super::sitting::Sitting;
+use super::options::{Computer, MenuItem, Options};
 use super::view::{self, Window};
 use crate::cli::console::plain;
 
@@ -19,9 +18,9 @@ fn against(computer: Computer) -> Options {
 }
 
 fn open(home: &TempDir, options: Option<Options>, file: Option<&str>) -> App {
-    let file = file.map(|name| Keeper::new(home.path().join(name)));
-    let sitting = options.map(|options| Sitting::begin(options, file.clone()).unwrap());
-    App::new(Options::default(), file, Keeper::new(home.path().join("state/saved.json")), sitting, Glyphs::Ascii)
+    let file = file.map(|name| Autosave::new(home.path().join(name)));
+    let live = options.map(|options| InteractiveGame::begin(options, file.clone()).unwrap());
+    App::new(Options::default(), file, Autosave::new(home.path().join("state/saved.json")), live, Glyphs::Ascii)
 }
 
 /// Presses each key; a space confirms and `~` is Esc.
@@ -41,7 +40,7 @@ fn work(app: &mut App) {
 }
 
 fn game(app: &App) -> &Game {
-    &app.sitting.as_ref().unwrap().game
+    &app.live.as_ref().unwrap().game
 }
 
 fn moves(app: &App) -> String {
@@ -56,7 +55,7 @@ fn screen(app: &App) -> String {
 fn the_menu_sets_up_a_game() {
     let home = TempDir::new().unwrap();
     let mut app = open(&home, None, None);
-    assert_eq!(app.screen, Screen::Menu(Row::Start));
+    assert_eq!(app.screen, Screen::Menu(MenuItem::Start));
     press(&mut app, "ssdsasddsawwwww ");
     let size = Size::new(14).unwrap();
     assert_eq!(
@@ -138,7 +137,7 @@ fn a_saved_game_is_offered_until_it_is_finished() {
     press(&mut app, " ");
     assert_eq!((moves(&app).as_str(), app.options.computer), ("h8i9", Computer::None));
     press(&mut app, "resign ");
-    assert!(!open(&home, None, None).rows().contains(&Row::Continue));
+    assert!(!open(&home, None, None).rows().contains(&MenuItem::Continue));
 }
 
 #[test]
@@ -221,7 +220,7 @@ fn keys_for(action: Action, app: &App) -> String {
 
 #[test]
 fn every_opening_rule_is_played_out_by_keys_from_either_seat() {
-    for &opening in OpeningRule::value_variants() {
+    for opening in OpeningRule::ALL {
         for computer in [Computer::Black, Computer::White] {
             let (home, rule) = (TempDir::new().unwrap(), opening.only_rule().unwrap_or(Rule::Standard));
             let mut app = open(&home, Some(Options { rule, opening: Some(opening), ..against(computer) }), None);

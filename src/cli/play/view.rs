@@ -6,8 +6,8 @@ use crate::{Color, Game, Point};
 use anstyle::{AnsiColor, Style};
 
 use super::app::{App, Input, Screen};
+use super::interactive::InteractiveGame;
 use super::job::Task;
-use super::sitting::Sitting;
 use super::tour::Tour;
 use crate::cli::console::{BOLD, wrapped};
 
@@ -76,7 +76,7 @@ fn menu(app: &App, window: Window) -> Vec<String> {
     lines.into_iter().map(|line| format!(" {line}")).collect()
 }
 
-fn prompt(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
+fn prompt(app: &App, live: &InteractiveGame, width: usize) -> Vec<String> {
     if app.screen == Screen::Leaving {
         let cost = if app.shelved.is_some() { " It replaces the one saved before." } else { "" };
         let keys = key_lines(&[("Y", "save"), ("N", "do not save"), ("Esc", "play on")]);
@@ -90,11 +90,11 @@ fn prompt(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
         None => format!("> {}_", app.typing.text),
     };
     let other_way = [
-        (sitting.game.record().may_choose(Choice::Extend), ("E", "add 2 stones")),
+        (live.game.record().may_choose(Choice::Extend), ("E", "add 2 stones")),
         (app.offers_due().is_some(), ("O", "offer moves")),
     ];
     let keys = match app.due() {
-        _ if sitting.game.outcome().is_some() => KEYS_AT_END.to_vec(),
+        _ if live.game.outcome().is_some() => KEYS_AT_END.to_vec(),
         Some(ActionKind::Choose) => {
             KEYS_TO_CHOOSE.into_iter().chain(other_way.into_iter().filter_map(|(is, key)| is.then_some(key))).collect()
         }
@@ -105,15 +105,15 @@ fn prompt(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
     [wrapped(&doing, width), key_lines(&keys)].concat()
 }
 
-fn panel(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
-    let game = &sitting.game;
-    let opening = sitting.options.opening.map(|opening| format!(", {opening}")).unwrap_or_default();
+fn panel(app: &App, live: &InteractiveGame, width: usize) -> Vec<String> {
+    let game = &live.game;
+    let opening = live.options.opening.map(|opening| format!(", {opening}")).unwrap_or_default();
     let named = RenjuOpening::of(game.record()).map(|named| format!(", {named}")).unwrap_or_default();
     let mut lines = wrapped(&format!("{0} {1}x{1}{opening}{named}", game.rule(), game.size()), width);
     for color in Color::BOTH {
-        let name = match sitting.options.computer.seat() {
+        let name = match live.options.computer.seat() {
             _ if game.opening_state().is_some_and(|state| !state.has_settled_colors()) => None,
-            Some(seat) if seat == game.seat_of(color) => Some(format!("{} engine", sitting.options.level)),
+            Some(seat) if seat == game.seat_of(color) => Some(format!("{} engine", live.options.level)),
             Some(_) => Some("you".to_owned()),
             None => game.record().players[color].as_deref().map(printable),
         };
@@ -122,8 +122,7 @@ fn panel(app: &App, sitting: &Sitting, width: usize) -> Vec<String> {
     lines.push(game.undos_left().map(|left| format!("Take-backs left: {left}")).unwrap_or_default());
     let mut said = notice(app, width);
     said.resize(said.len().max(2), String::new());
-    [lines, styled(BOLD, &app.task().unwrap_or_else(|| status(game)), width), said, prompt(app, sitting, width)]
-        .concat()
+    [lines, styled(BOLD, &app.task().unwrap_or_else(|| status(game)), width), said, prompt(app, live, width)].concat()
 }
 
 fn board_columns(side: usize) -> usize {
@@ -143,11 +142,11 @@ fn fits(app: &App, window: Window) -> bool {
     window.columns >= needed(app).columns && window.rows >= needed(app).rows
 }
 
-fn table(app: &App, sitting: &Sitting, window: Window) -> Vec<String> {
-    let is_open = sitting.game.outcome().is_none();
+fn table(app: &App, live: &InteractiveGame, window: Window) -> Vec<String> {
+    let is_open = live.game.outcome().is_none();
     let cursor =
         Some(app.cursor).filter(|_| is_open && !matches!(app.due(), Some(ActionKind::Choose | ActionKind::Declare)));
-    board_beside(app, &sitting.game, cursor, window, |width| panel(app, sitting, width))
+    board_beside(app, &live.game, cursor, window, |width| panel(app, live, width))
 }
 
 /// The board, and to its right a panel that is told its width.
@@ -190,9 +189,9 @@ fn error_on_board(app: &App, tour: &Tour, game: &Game, window: Window) -> Option
 }
 
 pub fn draw(app: &App, window: Window) -> Vec<String> {
-    let mut lines = match (&app.screen, &app.sitting) {
+    let mut lines = match (&app.screen, &app.live) {
         (Screen::Report(tour), _) if tour.stop().is_none() => report(tour, window),
-        (Screen::Leaving, Some(sitting)) if !fits(app, window) => prompt(app, sitting, window.columns),
+        (Screen::Leaving, Some(live)) if !fits(app, window) => prompt(app, live, window.columns),
         _ if !fits(app, window) => {
             let Window { columns, rows } = needed(app);
             wrapped(
@@ -200,8 +199,8 @@ pub fn draw(app: &App, window: Window) -> Vec<String> {
                 window.columns,
             )
         }
-        (Screen::Report(tour), Some(sitting)) => error_on_board(app, tour, &sitting.game, window).unwrap_or_default(),
-        (_, Some(sitting)) => table(app, sitting, window),
+        (Screen::Report(tour), Some(live)) => error_on_board(app, tour, &live.game, window).unwrap_or_default(),
+        (_, Some(live)) => table(app, live, window),
         (_, None) => menu(app, window),
     };
     lines.truncate(window.rows);

@@ -1,7 +1,5 @@
 //! A JSON object to a record.
 
-use clap::ValueEnum;
-
 use super::notes;
 use super::values::{ASSUMED_RULE, FORMAT, bad, listed_moves, need, take};
 use crate::board::{ByColor, Color, Move, Point, Size};
@@ -152,7 +150,7 @@ fn undo(section: &mut Object, record: &mut Record) -> Result<(), Error> {
 }
 
 fn opening(section: &mut Object, record: &mut Record) -> Result<(), Error> {
-    let names = || OpeningRule::value_variants().iter().map(|rule| rule.name()).collect::<Vec<&str>>().join(", ");
+    let names = || OpeningRule::ALL.iter().map(|rule| rule.name()).collect::<Vec<&str>>().join(", ");
     let mut opening =
         Opening::new(need(section, "rule", &format!("one of {}; a later version may know more", names()))?);
     opening.seats =

@@ -1,60 +1,43 @@
 //! The opening rules by name, and the games that they fit.
 
-use std::fmt;
-
-use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::board::Size;
 use crate::error::{Error, ErrorCode};
+use crate::named::named;
 use crate::rules::Rule;
 
-/// A way to begin a game that takes away Black's advantage. [`Game::with_opening`](crate::Game::with_opening) starts one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum OpeningRule {
-    /// The first stone in the centre, and Black's second outside the central 5x5
-    Pro,
-    /// The same, but outside the central 7x7
-    LongPro,
-    /// The opener places three stones, and the other player picks a colour
-    Swap,
-    /// The same, or that player adds two stones and hands the choice back
-    Swap2,
-    /// The opener places one stone, and the other player picks a colour
-    Swap1,
-    /// Renju: three stones, a swap, and two fifth moves offered
-    Rif,
-    /// Renju: the same, but the opener declares the number of offers
-    Yamaguchi,
-    /// Renju: White declares up to 8 offers with the fourth stone, and Black may swap again
-    #[serde(rename = "soosyrv-8")]
-    #[value(name = "soosyrv-8")]
-    Soosyrv8,
-    /// Renju: a swap after each of five stones, or ten fifth moves offered
-    #[serde(rename = "taraguchi-10")]
-    #[value(name = "taraguchi-10")]
-    Taraguchi10,
-    /// Renju: a swap after each of five stones
-    Tarannikov,
-}
-
-impl OpeningRule {
-    /// The name used in files, flags and reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            OpeningRule::Pro => "pro",
-            OpeningRule::LongPro => "long-pro",
-            OpeningRule::Swap => "swap",
-            OpeningRule::Swap2 => "swap2",
-            OpeningRule::Swap1 => "swap1",
-            OpeningRule::Rif => "rif",
-            OpeningRule::Yamaguchi => "yamaguchi",
-            OpeningRule::Soosyrv8 => "soosyrv-8",
-            OpeningRule::Taraguchi10 => "taraguchi-10",
-            OpeningRule::Tarannikov => "tarannikov",
-        }
+named! {
+    /// A way to begin a game that takes away Black's advantage. [`Game::with_opening`](crate::Game::with_opening) starts one.
+    #[derive(Deserialize)]
+    #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+    #[serde(rename_all = "kebab-case")]
+    #[non_exhaustive]
+    pub enum OpeningRule {
+        /// The first stone in the centre, and Black's second outside the central 5x5
+        Pro = "pro",
+        /// The same, but outside the central 7x7
+        LongPro = "long-pro",
+        /// The opener places three stones, and the other player picks a colour
+        Swap = "swap",
+        /// The same, or that player adds two stones and hands the choice back
+        Swap2 = "swap2",
+        /// The opener places one stone, and the other player picks a colour
+        Swap1 = "swap1",
+        /// Renju: three stones, a swap, and two fifth moves offered
+        Rif = "rif",
+        /// Renju: the same, but the opener declares the number of offers
+        Yamaguchi = "yamaguchi",
+        /// Renju: White declares up to 8 offers with the fourth stone, and Black may swap again
+        #[serde(rename = "soosyrv-8")]
+        #[cfg_attr(feature = "cli", value(name = "soosyrv-8"))]
+        Soosyrv8 = "soosyrv-8",
+        /// Renju: a swap after each of five stones, or ten fifth moves offered
+        #[serde(rename = "taraguchi-10")]
+        #[cfg_attr(feature = "cli", value(name = "taraguchi-10"))]
+        Taraguchi10 = "taraguchi-10",
+        /// Renju: a swap after each of five stones
+        Tarannikov = "tarannikov",
     }
 }
 
@@ -109,11 +92,5 @@ impl OpeningRule {
             )));
         }
         self.check_size(size)
-    }
-}
-
-impl fmt::Display for OpeningRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }

@@ -90,6 +90,18 @@ struct Score {
 }
 
 impl Args {
+    fn dataset(&self, console: &Console) -> rows::Dataset<'_> {
+        let flags = [
+            (self.at.is_some(), "--at"),
+            (!self.moves.is_empty(), "--moves"),
+            (self.test, "--test"),
+            (self.browsing.game.is_some(), "--game"),
+            (console.json, "--json"),
+        ];
+        let flag_for_games = flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag));
+        rows::Dataset { files: &self.files, browsing: &self.browsing, flag_for_games, threads: self.cores.count() }
+    }
+
     fn asked_points(&self) -> Result<Vec<Point>, Error> {
         let mut points = Vec::new();
         for turn in parse_moves(&self.moves.join(" "))? {
@@ -109,14 +121,15 @@ impl Args {
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
         let mut to = Destination::new(console, &self.writing, FORMATS)?.made_from(&self.files);
-        if !to.is_chosen && rows::are_given(&self, console) {
+        let dataset = self.dataset(console);
+        if !to.is_chosen && rows::are_given(&dataset) {
             to.format = Format::Rows;
         }
         let is_labelling = to.format == Format::Rows;
         let limits = self.budget.limits_or(if is_labelling { rows::USUAL_NODES } else { USUAL_NODES });
         let top = self.top.unwrap_or(if self.test { 1 } else { 3 });
         let question = Question { limits, top, moves: self.asked_points()?, weights: self.network.load()? };
-        if is_labelling { rows::label(&self, &question, to) } else { self.answer(&question, to) }
+        if is_labelling { rows::label(&dataset, &question, to) } else { self.answer(&question, to) }
     }
 
     fn answer(&self, question: &Question, to: Destination<'_>) -> Result<(), Error> {

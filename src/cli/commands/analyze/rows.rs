@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal};
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::analysis::{Labeller, Question};
 use crate::formats::{PositionRow, Positions};
@@ -10,38 +10,34 @@ use crate::game::Origin;
 use crate::parallel::stream_in_order;
 use crate::{Error, ErrorCode};
 
-use super::Args;
 use crate::cli::console::Console;
-use crate::cli::flags::usage;
+use crate::cli::flags::{Browsing, usage};
 use crate::cli::input::{is_dash, is_standard_output, open};
 use crate::cli::output::{Destination, Output};
 
 /// There are many rows, so each gets far less than a single position does.
 pub const USUAL_NODES: u64 = 10_000;
 
+/// What the command line says of the input.
+pub struct Dataset<'a> {
+    pub files: &'a [PathBuf],
+    pub browsing: &'a Browsing,
+    /// A flag that asks about a game's position, which a row is not.
+    pub flag_for_games: Option<&'static str>,
+    pub threads: usize,
+}
+
 /// The first input.
-fn source(args: &Args) -> &Path {
+fn source<'a>(args: &Dataset<'a>) -> &'a Path {
     args.files.first().map_or(Path::new("-"), AsRef::as_ref)
 }
 
-/// A flag that asks about a game's position, which a row is not.
-fn flag_for_games(args: &Args, console: &Console) -> Option<&'static str> {
-    let flags = [
-        (args.at.is_some(), "--at"),
-        (!args.moves.is_empty(), "--moves"),
-        (args.test, "--test"),
-        (args.browsing.game.is_some(), "--game"),
-        (console.json, "--json"),
-    ];
-    flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
-}
-
 /// Whether the input is a dataset, and nothing is asked of it as a game. It consumes nothing.
-pub fn are_given(args: &Args, console: &Console) -> bool {
+pub fn are_given(args: &Dataset<'_>) -> bool {
     let is_dataset = |found: Result<Option<Positions<'_>>, Error>| matches!(found, Ok(Some(_)));
     let hints = args.browsing.reading.hints();
     match source(args) {
-        _ if flag_for_games(args, console).is_some() => false,
+        _ if args.flag_for_games.is_some() => false,
         path if is_dash(path) => {
             !io::stdin().is_terminal()
                 && io::stdin().lock().fill_buf().is_ok_and(|head| is_dataset(Positions::new(head, hints)))
@@ -50,7 +46,7 @@ pub fn are_given(args: &Args, console: &Console) -> bool {
     }
 }
 
-fn read(args: &Args, console: &Console) -> Result<Positions<'static>, Error> {
+fn read(args: &Dataset<'_>, console: &Console) -> Result<Positions<'static>, Error> {
     let path = source(args);
     if args.files.is_empty() && io::stdin().is_terminal() {
         return Err(usage("there are no rows to label; name a dataset, or pipe one in"));
@@ -76,9 +72,9 @@ fn placed(error: Error, source: &Path) -> Error {
 }
 
 /// A row that cannot be read is reported and left out, and then the input is not replaced.
-pub fn label(args: &Args, question: &Question, to: Destination<'_>) -> Result<(), Error> {
+pub fn label(args: &Dataset<'_>, question: &Question, to: Destination<'_>) -> Result<(), Error> {
     let console = to.console;
-    if let Some(flag) = flag_for_games(args, console) {
+    if let Some(flag) = args.flag_for_games {
         return Err(usage(format!("{flag} is for games, and CSV is for dataset rows; drop one of them")));
     }
     let mut output = Output::open(to.updating())?;
@@ -101,8 +97,7 @@ pub fn label(args: &Args, question: &Question, to: Destination<'_>) -> Result<()
         };
         written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
     };
-    let flow =
-        stream_in_order(args.cores.count(), rows.by_ref().inspect(warn_once), || labeller.engine(), work, deliver);
+    let flow = stream_in_order(args.threads, rows.by_ref().inspect(warn_once), || labeller.engine(), work, deliver);
     bar.finish_and_clear();
     flow.break_value().map_or(Ok(()), Err)?;
     match rows.doubt().map(|doubt| format!("{doubt}; --encoding names it")) {

@@ -3,74 +3,68 @@
 use crate::Color;
 use crate::grade::{Errors, Occurrence, Performance, Profile, Repeat, Review, Standing, Tag};
 use crate::render::{Glyphs, printable};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::cli::console::{BOLD, Place, wrapped};
+use crate::cli::console::{self, BOLD, Place, wrapped};
 
-const NAME_WIDTH: usize = 22;
+const NAME_WIDTH: usize = 24;
 const OPENINGS_SHOWN: usize = 10;
 const REPEATS_SHOWN: usize = 5;
 /// The columns of a bar at 100% accuracy.
 const BAR_WIDTH: f64 = 20.0;
 
-const RESULTS: &str = " Games  Won Drawn Lost";
-const ACCURACY: &str = " Accuracy";
-const ERRORS: &str = " Inacc. Mistakes Blunders";
-
-/// Cut or filled to `width` columns of a terminal.
-fn fitted(name: &str, width: usize) -> String {
-    let mut used = 0;
-    let fits = |letter: &char| {
-        used += letter.width().unwrap_or(0);
-        used <= width
-    };
-    let kept: String = printable(name).chars().take_while(fits).collect();
-    kept.clone() + &" ".repeat(width.saturating_sub(kept.width()))
+/// Cut to fit its column.
+fn fitted(name: &str) -> String {
+    textwrap::core::Word::from(&printable(name))
+        .break_apart(NAME_WIDTH)
+        .next()
+        .map_or("", |start| start.word)
+        .to_owned()
 }
 
 pub fn accuracy(accuracy: Option<f64>) -> String {
     accuracy.map_or("-".to_owned(), |accuracy| format!("{accuracy:.1}%"))
 }
 
-fn heading(first: &str, is_graded: bool, more: &str) -> String {
-    let graded = if is_graded { [ACCURACY, more].concat() } else { String::new() };
-    format!("{BOLD}{}{RESULTS}{graded}{BOLD:#}", fitted(first, NAME_WIDTH))
+fn cells(first: &str, rest: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    [fitted(first)].into_iter().chain(rest.into_iter().map(|cell| cell.to_string())).collect()
 }
 
-fn row(name: &str, standing: &Standing, is_graded: bool) -> String {
-    let Standing { games, wins, draws, losses, .. } = standing;
-    let graded = if is_graded { format!(" {:>8}", accuracy(standing.accuracy())) } else { String::new() };
-    format!("{} {games:>5} {wins:>4} {draws:>5} {losses:>4}{graded}", fitted(name, NAME_WIDTH))
+/// A row for each standing under the heading `first`. Grades fill the columns of `more`.
+fn standings<'a>(
+    first: &str,
+    is_graded: bool,
+    more: &[&str],
+    rows: impl IntoIterator<Item = (String, &'a Standing, Vec<usize>)>,
+) -> Vec<String> {
+    let graded = ["Accuracy"].iter().chain(more).filter(|_| is_graded);
+    let row = |(name, standing, counts): (String, &Standing, Vec<usize>)| {
+        let mut row = cells(&name, [standing.games, standing.wins, standing.draws, standing.losses]);
+        row.extend(is_graded.then(|| accuracy(standing.accuracy())));
+        row.into_iter().chain(counts.iter().map(usize::to_string)).collect()
+    };
+    // Tables that stand one below the other line up.
+    let heading = cells(&format!("{first:NAME_WIDTH$}"), ["Games", "Won", "Drawn", "Lost"].iter().chain(graded));
+    console::table([heading].into_iter().chain(rows.into_iter().map(row)), 0, 1)
 }
 
 /// A row for each player.
 pub fn table(profiles: &[Profile]) -> Vec<String> {
-    let is_graded = profiles.iter().any(|profile| profile.errors.is_some());
-    let of_player = |profile: &Profile| {
-        let counts = |Errors { inaccuracies, mistakes, blunders, .. }: &Errors| {
-            format!(" {inaccuracies:>6} {mistakes:>8} {blunders:>8}")
-        };
-        row(&profile.player, &profile.all, is_graded) + &profile.errors.as_ref().map(counts).unwrap_or_default()
-    };
-    [heading("Player", is_graded, ERRORS)].into_iter().chain(profiles.iter().map(of_player)).collect()
+    let counts = |errors: &Errors| vec![errors.inaccuracies, errors.mistakes, errors.blunders];
+    let rows = profiles.iter().map(|one| (one.player.clone(), &one.all, one.errors.iter().flat_map(counts).collect()));
+    standings("Player", profiles.iter().any(|one| one.errors.is_some()), &["Inacc.", "Mistakes", "Blunders"], rows)
 }
 
 /// The two sides of one game.
 pub fn sides_table(review: &Review) -> Vec<String> {
-    let (width, has_decisions) = (NAME_WIDTH + 4, review.decisions.iter().any(|decision| decision.loss().is_some()));
+    let columns = 4 + usize::from(review.decisions.iter().any(|decision| decision.loss().is_some()));
     let side = |color: Color| {
         let Performance { name, inaccuracies, mistakes, blunders, opening_errors, .. } = &review.players[color];
-        let name = fitted(&name.as_ref().map_or(color.to_string(), |name| format!("{color}: {name}")), width);
-        let opening = if has_decisions { format!(" {opening_errors:>8}") } else { String::new() };
-        format!(
-            "{name} {:>9} {inaccuracies:>13} {mistakes:>9} {blunders:>9}{opening}",
-            accuracy(review.players[color].accuracy)
-        )
+        let counts = [inaccuracies, mistakes, blunders, opening_errors].map(ToString::to_string);
+        let name = name.as_ref().map_or(color.to_string(), |name| format!("{color}: {name}"));
+        cells(&name, [accuracy(review.players[color].accuracy)].into_iter().chain(counts).take(columns))
     };
-    let opening = if has_decisions { "  Opening" } else { "" };
-    let heading =
-        format!("{BOLD}{}  Accuracy  Inaccuracies  Mistakes  Blunders{opening}{BOLD:#}", fitted("Player", width));
-    [heading].into_iter().chain(Color::BOTH.map(side)).collect()
+    let heading = cells("Player", &["Accuracy", "Inaccuracies", "Mistakes", "Blunders", "Opening"][..columns]);
+    console::table([heading].into_iter().chain(Color::BOTH.map(side)), 0, 2)
 }
 
 fn error_lines(errors: &Errors) -> Vec<String> {
@@ -97,28 +91,23 @@ fn repeat_lines(repeat: &Repeat) -> Vec<String> {
 
 /// All that is known of one player, each part after an empty line.
 pub fn profile(profile: &Profile, glyphs: Glyphs) -> Vec<String> {
-    let is_graded = profile.errors.is_some();
-    let colors = Color::BOTH.map(|color| row(&format!("As {color}"), &profile.by_color[color], is_graded));
-    let results =
-        [heading(&profile.player, is_graded, ""), row("All games", &profile.all, is_graded)].into_iter().chain(colors);
-    let all_openings = profile.openings();
-    let left_out = all_openings.len().saturating_sub(OPENINGS_SHOWN);
-    let openings = all_openings
-        .iter()
-        .take(OPENINGS_SHOWN)
-        .map(|one| row(&format!("{}, {}", one.opening, one.color), &one.standing, is_graded));
-    let more = (left_out > 0).then(|| format!("and {left_out} more, which --json lists"));
-    let periods = profile.trend().into_iter().map(|period| {
-        let length = (period.standing.accuracy().unwrap_or(0.0) * BAR_WIDTH / 100.0).round() as usize;
-        format!("{} {}", row(&period.period, &period.standing, is_graded), glyphs.pick("▇", "#").repeat(length))
-            .trim_end()
-            .to_owned()
-    });
-    let mut parts: Vec<Vec<String>> = vec![
-        results.collect(),
-        [heading("Opening", is_graded, "")].into_iter().chain(openings).chain(more).collect(),
-        [heading("Over time", is_graded, "")].into_iter().chain(periods).collect(),
+    let (is_graded, openings, trend) = (profile.errors.is_some(), profile.openings(), profile.trend());
+    let colors = Color::BOTH.map(|color| (format!("As {color}"), &profile.by_color[color], Vec::new()));
+    let results = [("All games".to_owned(), &profile.all, Vec::new())].into_iter().chain(colors);
+    let shown = openings.iter().take(OPENINGS_SHOWN);
+    let shown = shown.map(|one| (format!("{}, {}", one.opening, one.color), &one.standing, Vec::new()));
+    let periods = trend.iter().map(|one| (one.period.clone(), &one.standing, Vec::new()));
+    let mut parts = vec![
+        standings(&profile.player, is_graded, &[], results),
+        standings("Opening", is_graded, &[], shown),
+        standings("Over time", is_graded, &[], periods),
     ];
+    let left_out = openings.len().saturating_sub(OPENINGS_SHOWN);
+    parts[1].extend((left_out > 0).then(|| format!("and {left_out} more, which --json lists")));
+    for (line, accuracy) in parts[2][1..].iter_mut().zip(trend.iter().map(|period| period.standing.accuracy())) {
+        let bar = |accuracy: f64| glyphs.pick("▇", "#").repeat((accuracy * BAR_WIDTH / 100.0).round() as usize);
+        line.extend(accuracy.map(|accuracy| format!(" {}", bar(accuracy))));
+    }
     parts.extend(profile.errors.as_ref().map(error_lines));
     let repeats: Vec<String> = profile.repeated().into_iter().take(REPEATS_SHOWN).flat_map(repeat_lines).collect();
     if !repeats.is_empty() {

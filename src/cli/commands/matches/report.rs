@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use crate::arena::{Contestant, CrossTable, Entrant, Forfeit, Match, Pairing, Sprt, Standings};
 use crate::render::printable;
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
-use crate::cli::console::Console;
+use crate::cli::console::{Console, table};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -86,20 +85,10 @@ impl<'a> Report<'a> {
                 [rank.to_string(), printable(player), elo, margin, games.to_string(), score, forfeits.to_string()];
             own.into_iter().chain(entrants.iter().map(cell)).collect()
         };
-        let rows: Vec<Vec<String>> = [headings].into_iter().chain((1..).zip(entrants).map(row)).collect();
+        let rows = [headings].into_iter().chain((1..).zip(entrants).map(row));
         let title = format!("Round robin: {} games, seed {}; wins-draws-losses by row", self.table.games(), self.seed);
-        [title].into_iter().chain(aligned(&rows)).collect()
+        [title].into_iter().chain(table(rows, 1, 2)).collect()
     }
-}
-
-/// The second column to the left, and the others to the right.
-fn aligned(rows: &[Vec<String>]) -> Vec<String> {
-    let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let padded = |(column, cell): (usize, &String)| {
-        let padding = " ".repeat(widest(column) - cell.width());
-        if column == 1 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
-    };
-    rows.iter().map(|row| row.iter().enumerate().map(padded).collect::<Vec<String>>().join("  ")).collect()
 }
 
 /// Warns of forfeits as they happen. A player's standard error is not shown twice running.

@@ -11,16 +11,16 @@ use crate::{Error, ErrorCode, Game};
 use crate::cli::flags::usage;
 
 #[derive(Clone, Debug)]
-pub struct Keeper {
+pub struct Autosave {
     pub path: PathBuf,
     /// The file as it was last read or written; `None` while there is none.
     seen: Option<Record>,
 }
 
 /// Where a game that has no file of its own is saved.
-pub fn shelf() -> Keeper {
+pub fn shelf() -> Autosave {
     let folder = dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("gomoku"));
-    Keeper::new(folder.unwrap_or_default().join("saved-game.json"))
+    Autosave::new(folder.unwrap_or_default().join("saved-game.json"))
 }
 
 fn read(path: &Path) -> Result<Option<Record>, Error> {
@@ -37,17 +37,17 @@ fn read(path: &Path) -> Result<Option<Record>, Error> {
     Ok(Some(record))
 }
 
-impl Keeper {
-    pub fn new(path: PathBuf) -> Keeper {
-        Keeper { path, seen: None }
+impl Autosave {
+    pub fn new(path: PathBuf) -> Autosave {
+        Autosave { path, seen: None }
     }
 
     /// The first name that is free: this one, or one such as `game-2.json`.
-    pub fn vacant(&self) -> Keeper {
+    pub fn vacant(&self) -> Autosave {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
         let numbered = (2_u32..).map(|number| self.path.with_file_name(format!("{stem}-{number}{extensions}")));
-        Keeper::new([self.path.clone()].into_iter().chain(numbered).find(|path| !path.exists()).unwrap_or_default())
+        Autosave::new([self.path.clone()].into_iter().chain(numbered).find(|path| !path.exists()).unwrap_or_default())
     }
 
     /// The game in the file, if it is not the one that was last seen there.

@@ -3,26 +3,26 @@
 use crate::game::Action;
 use crate::{Error, ErrorCode, Game};
 
-use super::keeper::Keeper;
+use super::autosave::Autosave;
 use super::options::Options;
 use crate::cli::commands::play_move::apply_all;
 
 #[derive(Clone, Debug)]
-pub struct Sitting {
+pub struct InteractiveGame {
     pub game: Game,
     pub options: Options,
-    pub file: Option<Keeper>,
+    pub file: Option<Autosave>,
 }
 
-impl Sitting {
-    pub fn at(game: Game, options: Options, file: Option<Keeper>) -> Sitting {
-        Sitting { game, options, file }
+impl InteractiveGame {
+    pub fn at(game: Game, options: Options, file: Option<Autosave>) -> InteractiveGame {
+        InteractiveGame { game, options, file }
     }
 
-    pub fn begin(options: Options, file: Option<Keeper>) -> Result<Sitting, Error> {
-        let mut sitting = Sitting::at(options.new_game()?, options, file.as_ref().map(Keeper::vacant));
-        sitting.change(|_| Ok(()))?;
-        Ok(sitting)
+    pub fn begin(options: Options, file: Option<Autosave>) -> Result<InteractiveGame, Error> {
+        let mut live = InteractiveGame::at(options.new_game()?, options, file.as_ref().map(Autosave::vacant));
+        live.change(|_| Ok(()))?;
+        Ok(live)
     }
 
     fn is_computer_in(&self, game: &Game) -> bool {
@@ -35,7 +35,7 @@ impl Sitting {
 
     /// Takes up what another program has played in the file, and says whether there was anything.
     pub fn refresh(&mut self) -> Result<bool, Error> {
-        let news = self.file.as_mut().map(Keeper::news).transpose()?.flatten();
+        let news = self.file.as_mut().map(Autosave::news).transpose()?.flatten();
         Ok(news.map(|game| self.game = game).is_some())
     }
 
@@ -50,14 +50,14 @@ impl Sitting {
     }
 
     /// Gives a finished game that has no file one of its own, in a folder beside `shelf`. Says where.
-    pub fn keep_if_finished(&mut self, shelf: &Keeper) -> Result<Option<String>, Error> {
+    pub fn keep_if_finished(&mut self, shelf: &Autosave) -> Result<Option<String>, Error> {
         if self.file.is_some() || self.game.outcome().is_none() {
             return Ok(None);
         }
         let folder = shelf.path.with_file_name("finished");
         let unsaved = |error: Error| error.at("the finished game is not saved");
         std::fs::create_dir_all(&folder).map_err(|error| unsaved(Error::from(error).in_file(&folder)))?;
-        let mut file = Keeper::new(folder.join("game.json")).vacant();
+        let mut file = Autosave::new(folder.join("game.json")).vacant();
         file.save(&self.game).map_err(unsaved)?;
         Ok(Some(format!("The game is in {}.", self.file.insert(file).path.display())))
     }
