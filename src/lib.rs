@@ -31,92 +31,60 @@
 //!
 //! What is documented here stays compatible from release to release. A type marked `non_exhaustive` may gain fields
 //! or variants. Scores, grades and self-play games change as the engine improves, and the wording of messages may.
-//! The hidden items, and the implementations of clap's `ValueEnum`, serve the two programs and may change at any time.
+//!
+//! The default feature `cli` holds the two programs. What it adds, such as clap's `ValueEnum`, may change at any time.
 
 #![warn(missing_docs)]
 // What only the programs use is checked in the build that has them.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[doc(hidden)]
-pub mod analysis;
+mod analysis;
 mod api;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod arena;
-#[doc(hidden)]
-pub mod board;
+mod arena;
+mod board;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[doc(hidden)]
-pub mod dataset;
-#[doc(hidden)]
-pub mod engine;
+mod dataset;
+mod engine;
 mod error;
-#[doc(hidden)]
-pub mod eval;
-#[doc(hidden)]
-pub mod formats;
-#[doc(hidden)]
-pub mod game;
+mod eval;
+mod formats;
+mod game;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod gomocup;
-#[doc(hidden)]
-pub mod grade;
+mod gomocup;
+mod grade;
 mod named;
-#[doc(hidden)]
-pub mod parallel;
+mod parallel;
 mod pattern;
-#[doc(hidden)]
-pub mod player;
+mod player;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod render;
-#[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-pub mod rules;
-#[doc(hidden)]
-pub mod selfplay;
-#[doc(hidden)]
-pub mod solver;
-#[doc(hidden)]
-pub mod store;
+mod render;
+mod report;
+mod rules;
+mod selfplay;
+mod solver;
+mod store;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod train;
+mod train;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod tune;
-#[doc(hidden)]
-pub mod verifier;
+mod tune;
+mod verifier;
 
-#[doc(inline)]
 pub use analysis::{RatedMove, Search};
 pub use api::{Budget, Games, Grader, Prover, ReadOptions, Reply, Searcher, Stop};
-#[doc(inline)]
 pub use board::{BadPoint, BadSize, ByColor, Color, Move, Point, Size};
-#[doc(inline)]
 pub use dataset::{PositionId, Row, Source, Split};
-#[doc(hidden)]
-pub use error::Remedy;
+pub(crate) use error::Remedy;
 pub use error::{Error, ErrorCode};
-#[doc(inline)]
 pub use formats::{ListLayout, Notation};
-#[doc(inline)]
 pub use game::{Action, ActionKind, Choice, Game, Offers, OpeningRule, Seat};
-#[doc(inline)]
 pub use grade::{Cause, Decision, Grade, Label, Performance, Review, Story, Tag};
-#[doc(inline)]
 pub use player::{BadLevel, Level, choose_move};
-#[doc(inline)]
 pub use rules::{BadRule, Outcome, Reason, Rule};
-#[doc(inline)]
 pub use selfplay::{Recipe, Start};
-#[doc(inline)]
 pub use solver::{PathStep, Progress, Proof, Solution, Status, WinKind};
-#[doc(inline)]
 pub use verifier::Flaw;
 
 /// The version of this crate, which reports and manifests name.

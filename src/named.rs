@@ -10,9 +10,8 @@ macro_rules! named {
         }
 
         impl $kind {
-            #[doc(hidden)]
             #[allow(dead_code, reason = "not every kind is listed")]
-            pub const ALL: [$kind; [$($name),*].len()] = [$($kind::$variant),*];
+            pub(crate) const ALL: [$kind; [$($name),*].len()] = [$($kind::$variant),*];
 
             /// The name used in files, flags and reports.
             pub const fn name(self) -> &'static str {

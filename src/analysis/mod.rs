@@ -6,6 +6,6 @@ mod rated;
 mod suite;
 
 pub use labels::Labeller;
-pub use position::{Appraisal, Findings, Question, analyze};
+pub use position::{Findings, Question, analyze};
 pub use rated::{RatedMove, Search};
 pub use suite::Expectation;

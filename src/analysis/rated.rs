@@ -25,8 +25,7 @@ pub struct RatedMove {
 }
 
 impl RatedMove {
-    #[doc(hidden)]
-    pub fn of(Candidate { turn, score, line }: &Candidate) -> RatedMove {
+    pub(crate) fn of(Candidate { turn, score, line }: &Candidate) -> RatedMove {
         RatedMove {
             turn: *turn,
             score: score.units(),
@@ -37,8 +36,7 @@ impl RatedMove {
     }
 
     /// The chance as a percentage, or the distance to the five.
-    #[doc(hidden)]
-    pub fn outlook(&self) -> String {
+    pub(crate) fn outlook(&self) -> String {
         match self.win_in {
             Some(1) => "makes five".to_owned(),
             Some(plies) => format!("{} in {} plies", if plies > 0 { "wins" } else { "loses" }, plies.abs()),
@@ -71,8 +69,7 @@ fn as_millis<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::
 
 impl Search {
     /// With the first `top` of the candidates.
-    #[doc(hidden)]
-    pub fn of(chosen: &Candidate, analysis: &Analysis, top: usize) -> Search {
+    pub(crate) fn of(chosen: &Candidate, analysis: &Analysis, top: usize) -> Search {
         let candidates = analysis.candidates.iter().take(top).map(RatedMove::of).collect();
         Search {
             chosen: RatedMove::of(chosen),

@@ -68,8 +68,7 @@ impl Grader {
     }
 
     /// For a batch, which also holds games that are not in order.
-    #[doc(hidden)]
-    pub fn into_settings(self) -> Settings {
+    pub(crate) fn into_settings(self) -> Settings {
         self.settings
     }
 }

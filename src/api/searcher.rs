@@ -109,8 +109,7 @@ impl Searcher {
     }
 
     /// The same from any of a seed's streams, as each game of a batch needs.
-    #[doc(hidden)]
-    pub fn reply_by(&self, game: &Game, level: Level, chance: &mut Chance) -> Result<Reply, Error> {
+    pub(crate) fn reply_by(&self, game: &Game, level: Level, chance: &mut Chance) -> Result<Reply, Error> {
         game.require_open()?;
         let Act { actions, decision } = self.player(level).act(game, chance);
         let search = decision.map(|Decision { chosen, analysis }| Search::of(&chosen, &analysis, self.top));
@@ -118,8 +117,7 @@ impl Searcher {
     }
 
     /// How reports name the network that is used under `rule`.
-    #[doc(hidden)]
-    pub fn weights_name(&self, rule: Rule) -> String {
+    pub(crate) fn weights_name(&self, rule: Rule) -> String {
         self.budget.weights.name(rule)
     }
 

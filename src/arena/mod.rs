@@ -12,6 +12,6 @@ mod schedule;
 pub use bench::{Bench, bench, bench_positions};
 pub use contestant::{Contestant, parse_duration, parse_nodes};
 pub use cross_table::{CrossTable, Entrant, Pairing};
-pub use elo::{Points, Sprt, SprtResult, Standings};
+pub use elo::{Points, Sprt, Standings};
 pub use runner::Forfeit;
 pub use schedule::{GameResult, Match, Played};

@@ -27,8 +27,7 @@ impl Color {
         }
     }
 
-    #[doc(hidden)]
-    pub fn from_name(name: &str) -> Option<Color> {
+    pub(crate) fn from_name(name: &str) -> Option<Color> {
         Color::BOTH.into_iter().find(|color| color.name().eq_ignore_ascii_case(name))
     }
 }
@@ -64,8 +63,7 @@ pub struct ByColor<T> {
 }
 
 impl<T> ByColor<T> {
-    #[doc(hidden)]
-    pub fn from_fn(mut value: impl FnMut(Color) -> T) -> ByColor<T> {
+    pub(crate) fn from_fn(mut value: impl FnMut(Color) -> T) -> ByColor<T> {
         ByColor { black: value(Color::Black), white: value(Color::White) }
     }
 }

@@ -28,8 +28,7 @@ impl Point {
         self.row as i32
     }
 
-    #[doc(hidden)]
-    pub const fn step(self, direction: Direction, steps: i32) -> Point {
+    pub(crate) const fn step(self, direction: Direction, steps: i32) -> Point {
         let (right, up) = direction.delta();
         Point { column: (self.column() + right * steps) as i16, row: (self.row() + up * steps) as i16 }
     }

@@ -40,26 +40,22 @@ impl Size {
         (point.column() as u32) < self.0 as u32 && (point.row() as u32) < self.0 as u32
     }
 
-    #[doc(hidden)]
-    pub const fn area(self) -> usize {
+    pub(crate) const fn area(self) -> usize {
         self.side() * self.side()
     }
 
     /// The centre; on an even board, the point right of and below the middle, as in Gomocup.
-    #[doc(hidden)]
-    pub fn centre(self) -> Point {
+    pub(crate) fn centre(self) -> Point {
         self.from_top(i32::from(self.0 / 2), i32::from(self.0 / 2))
     }
 
     /// The point `x` from the left and `y` from the top, both from 0, as SGF and Gomocup count.
-    #[doc(hidden)]
-    pub fn from_top(self, x: i32, y: i32) -> Point {
+    pub(crate) fn from_top(self, x: i32, y: i32) -> Point {
         Point::new(x, (i32::from(self.0) - 1).saturating_sub(y))
     }
 
     /// The inverse of [`Size::from_top`].
-    #[doc(hidden)]
-    pub fn to_top(self, point: Point) -> (i32, i32) {
+    pub(crate) fn to_top(self, point: Point) -> (i32, i32) {
         (point.column(), i32::from(self.0) - 1 - point.row())
     }
 

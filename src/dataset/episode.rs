@@ -21,8 +21,7 @@ pub struct PositionId(
 );
 
 impl PositionId {
-    #[doc(hidden)]
-    pub fn of(board: &Board) -> PositionId {
+    pub(crate) fn of(board: &Board) -> PositionId {
         let setting = (board.size().side() as u64) << 16
             | u64::from(board.rule().stored_code()) << 8
             | u64::from(board.to_move() == Color::White);

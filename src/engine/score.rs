@@ -25,8 +25,7 @@ pub(super) const fn win_at(plies: usize) -> Value {
 pub struct Score(pub(super) Value);
 
 impl Score {
-    #[doc(hidden)]
-    pub const fn win_in_plies(plies: usize) -> Score {
+    pub(crate) const fn win_in_plies(plies: usize) -> Score {
         Score(win_at(plies))
     }
 

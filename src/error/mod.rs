@@ -41,8 +41,7 @@ struct Facts {
 }
 
 impl ErrorCode {
-    #[doc(hidden)]
-    pub fn because(self, cause: impl Into<String>) -> Error {
+    pub(crate) fn because(self, cause: impl Into<String>) -> Error {
         let (text, remedies) = (cause.into(), Vec::new());
         Error(Box::new(Facts {
             code: self,
@@ -89,16 +88,15 @@ impl Error {
     }
 }
 
-#[doc(hidden)]
 impl Error {
     /// Puts `place` before the message. A file, a line and a move have methods that also keep them as data.
-    pub fn at(mut self, place: impl fmt::Display) -> Error {
+    pub(crate) fn at(mut self, place: impl fmt::Display) -> Error {
         self.0.text = format!("{place}: {}", self.0.text);
         self
     }
 
     /// Names the file, unless it is named already.
-    pub fn in_file(mut self, path: &Path) -> Error {
+    pub(crate) fn in_file(mut self, path: &Path) -> Error {
         if self.0.file.replace(path.to_owned()).is_some_and(|named| named == path) {
             self
         } else {
@@ -106,34 +104,34 @@ impl Error {
         }
     }
 
-    pub fn at_line(mut self, line: usize) -> Error {
+    pub(crate) fn at_line(mut self, line: usize) -> Error {
         self.0.line = Some(line);
         self.at(format_args!("line {line}"))
     }
 
-    pub fn at_move(mut self, ply: usize) -> Error {
+    pub(crate) fn at_move(mut self, ply: usize) -> Error {
         self.0.ply = Some(ply);
         self.at(format_args!("move {ply}"))
     }
 
-    pub fn on_point(mut self, point: Point) -> Error {
+    pub(crate) fn on_point(mut self, point: Point) -> Error {
         self.0.point = Some(point);
         self
     }
 
-    pub fn suggest(mut self, remedy: Remedy) -> Error {
+    pub(crate) fn suggest(mut self, remedy: Remedy) -> Error {
         self.0.remedies.push(remedy);
         self
     }
 
     /// For a caller to whom the usual ways out are not open.
-    pub fn without_remedies(mut self) -> Error {
+    pub(crate) fn without_remedies(mut self) -> Error {
         self.0.remedies.clear();
         self
     }
 
     /// The same error, with its remedies put into the words of a program.
-    pub fn advised(mut self, word: impl Fn(Remedy) -> String) -> Error {
+    pub(crate) fn advised(mut self, word: impl Fn(Remedy) -> String) -> Error {
         for remedy in std::mem::take(&mut self.0.remedies) {
             let _ = write!(self.0.text, "; {}", word(remedy));
         }
@@ -141,7 +139,7 @@ impl Error {
     }
 
     /// Whether the reader of the output has gone, which is no failure.
-    pub fn is_closed_pipe(&self) -> bool {
+    pub(crate) fn is_closed_pipe(&self) -> bool {
         self.0.io_kind == Some(io::ErrorKind::BrokenPipe)
     }
 }

@@ -6,7 +6,6 @@ use crate::rules::Rule;
 
 /// What the caller can do otherwise. `Display` words it for someone who has no command line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Remedy {
     /// Pick another name, or allow the file to be replaced.
     Replace,

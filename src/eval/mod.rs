@@ -18,9 +18,9 @@ pub use estimate::{Estimate, Swing};
 pub use evaluator::{Evaluator, Instructions};
 pub use file::{BadWeights, short_checksum, weights_file};
 pub use network::{
-    ACTIVATION_MAX, Dense, HALF, HIDDEN, Head, INPUTS, KNIGHT_MOVES, LINEAR, Network, ORIENTATIONS, POOLED_MAX, Row,
-    Side, Situation, WIDTH, scale,
+    ACTIVATION_MAX, Dense, HALF, HIDDEN, INPUTS, KNIGHT_MOVES, LINEAR, Network, ORIENTATIONS, POOLED_MAX, Situation,
+    WIDTH, scale,
 };
-pub use policy::{LOGIT_PER_BIT, Policy, Surprise};
+pub use policy::{LOGIT_PER_BIT, Surprise};
 pub(crate) use regions::{Tiling, regions};
 pub use weights::Weights;

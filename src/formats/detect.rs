@@ -1,7 +1,5 @@
 //! Tells a record's format from its content.
 
-use std::path::Path;
-
 use encoding_rs::Encoding;
 
 use super::between::{beginning, is_comment};
@@ -149,14 +147,4 @@ pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(),
         }
         _ => Ok(()),
     }
-}
-
-/// Whether a search of a folder takes this file.
-pub fn has_record_extension(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let extension = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension);
-    let known = [
-        "json", "jsonl", "ndjson", "sgf", "psq", "txt", "pgn", "rif", "xml", "lws", "bdt", "moves", "c5", "pos", "lib",
-    ];
-    known.contains(&extension) && !name.ends_with(".manifest.json")
 }

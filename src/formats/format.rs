@@ -54,10 +54,19 @@ const TABLE: [(&str, &[&str], Holds); 13] = [
     ("json", JSON, Holds::View),
 ];
 
-/// Extensions that promise what is never written. Others, such as `.bak` or `.tmp`, promise nothing.
-const FOREIGN: &str = "7z arrow avro bdt bmp bz2 c5 checkpoint db doc docx feather gif h5 hdf5 journal jpeg jpg lz4 md \
-    msgpack npy npz ods onnx orc parquet pdf pgn pickle pkl pos pt rar rec rif sqlite tar tfrecord tgz toml tsv webp xls \
-    xlsx xml xz yaml yml zip zst";
+/// The extensions of records that are read and never written.
+const READ_ONLY: [&str; 7] = ["bdt", "c5", "lws", "pgn", "pos", "rif", "xml"];
+
+/// Extensions that promise what is neither. Others, such as `.bak` or `.tmp`, promise nothing.
+const FOREIGN: &str = "7z arrow avro bmp bz2 checkpoint db doc docx feather gif h5 hdf5 journal jpeg jpg lz4 md msgpack \
+    npy npz ods onnx orc parquet pdf pickle pkl pt rar rec sqlite tar tfrecord tgz toml tsv webp xls xlsx xz yaml yml zip zst";
+
+/// Whether a search of a folder takes this file.
+pub fn has_record_extension(path: &Path) -> bool {
+    let mut known = Format::GAMES.iter().flat_map(|format| format.extensions()).chain(&READ_ONLY);
+    let extension = store::extension(path);
+    known.any(|&known| known == extension) && !path.to_string_lossy().to_ascii_lowercase().ends_with(".manifest.json")
+}
 
 impl Format {
     pub const GAMES: &[Format] = &[Format::Json, Format::Sgf, Format::Psq, Format::Moves, Format::Lib];
@@ -94,7 +103,7 @@ impl Format {
     pub fn of_path(path: &Path, offered: &[Format]) -> Result<Option<Format>, Error> {
         let extension = store::extension(path);
         let found = offered.iter().copied().find(|format| format.extensions().contains(&extension.as_str()));
-        let mut promises = TABLE.iter().flat_map(|row| row.1).copied().chain(FOREIGN.split(' '));
+        let mut promises = TABLE.iter().flat_map(|row| row.1).copied().chain(READ_ONLY).chain(FOREIGN.split(' '));
         if found.is_none() && promises.any(|promise| promise == extension) {
             let mut choices: Vec<&str> = offered.iter().map(|format| format.extensions()[0]).collect();
             choices.dedup();

@@ -24,14 +24,16 @@ mod setup;
 mod sgf;
 mod signatures;
 mod table;
+#[cfg(test)]
+pub mod tests;
 mod text;
 mod transcript;
 mod wording;
 mod writer;
 
 pub use decode::{Decoder, Doubt, encoding_named};
-pub use detect::{Kind, has_record_extension};
-pub use format::Format;
+pub use detect::Kind;
+pub use format::{Format, has_record_extension};
 pub use hints::Hints;
 pub use notation::{ListLayout, Notation};
 pub use openings::read_openings;
@@ -39,5 +41,5 @@ pub use reader::Reader;
 pub use renlib::Library;
 pub use rewrite::Rewrite;
 pub use table::{PositionRow, Positions};
-pub use text::{MOST_GAME_BYTES, Text};
+pub use text::Text;
 pub use writer::{JsonLayout, losses, write_record};

@@ -16,8 +16,7 @@ pub struct Offers {
 
 impl Offers {
     /// Yamaguchi's rule sets no limit. This one is past tournament practice, and any four stones leave room for it.
-    #[doc(hidden)]
-    pub const MOST: usize = 20;
+    pub(crate) const MOST: usize = 20;
 
     /// An offer of these points. Playing it is what checks them.
     ///
@@ -64,18 +63,17 @@ pub enum Choice {
     Offer(Offers),
 }
 
-#[doc(hidden)]
 impl Choice {
-    pub fn of(color: Color) -> Choice {
+    pub(crate) fn of(color: Color) -> Choice {
         if color == Color::Black { Choice::Black } else { Choice::White }
     }
 
     /// The colour that the chooser takes.
-    pub fn color(self) -> Option<Color> {
+    pub(crate) fn color(self) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| self == Choice::of(color))
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Choice::Black => "black",
             Choice::White => "white",
@@ -86,7 +84,7 @@ impl Choice {
     }
 
     /// What the player does, as the end of a sentence.
-    pub fn deed(self) -> String {
+    pub(crate) fn deed(self) -> String {
         match self {
             Choice::Declare(count) => format!("declares {count}"),
             Choice::Offer(offers) => format!("offers {}", offers.to_string().replace(',', ", ")),
@@ -152,8 +150,7 @@ pub enum Action {
 
 impl Action {
     /// Reads points, `pass`, `resign` and the decisions of an opening rule.
-    #[doc(hidden)]
-    pub fn parse_all(text: &str) -> Result<Vec<Action>, Error> {
+    pub(crate) fn parse_all(text: &str) -> Result<Vec<Action>, Error> {
         let text = narrow(text);
         let (mut actions, mut points, mut words) = (Vec::new(), String::new(), text.split_whitespace());
         while let Some(word) = words.next() {

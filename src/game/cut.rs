@@ -5,10 +5,9 @@ use super::{Bearing, Game, OPENING_PLIES, Record, Setup, Tree, referee};
 use crate::board::{ByColor, Color};
 use crate::rules::Board;
 
-#[doc(hidden)]
 impl Game {
     /// The board before the first move, and after each move.
-    pub fn boards(&self) -> impl Iterator<Item = Board> + '_ {
+    pub(crate) fn boards(&self) -> impl Iterator<Item = Board> + '_ {
         let mut moves = self.moves().iter();
         std::iter::successors(first_board(&self.record, self.rule()).ok(), move |board| {
             let (mut board, &turn) = (board.clone(), moves.next()?);
@@ -21,7 +20,7 @@ impl Game {
     }
 
     /// The game as it stood after `ply` moves and the decisions that follow them.
-    pub fn cut(&self, ply: usize) -> Game {
+    pub(crate) fn cut(&self, ply: usize) -> Game {
         let (mut game, tree) = (self.clone(), &self.record.tree);
         if let Some(node) = tree.node_at(ply + 1) {
             let had_colors = game.record.seat_of(Color::Black).is_some();
@@ -32,7 +31,7 @@ impl Game {
     }
 
     /// The same game with its first `ply` moves turned into a set-up.
-    pub fn tail(&self, ply: usize) -> Game {
+    pub(crate) fn tail(&self, ply: usize) -> Game {
         let start = self.boards().nth(ply).zip(self.record.tree.node_at(ply)).filter(|_| ply > 0);
         let Some((start, node)) = start else { return self.clone() };
         let stones = ByColor::from_fn(|color| {

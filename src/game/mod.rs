@@ -16,17 +16,15 @@ mod turns;
 mod variation;
 
 pub use action::{Action, Choice, Offers};
-pub use annotations::{Annotations, Bearing, Grading, Mark, Property, Quality};
+pub use annotations::{Annotations, Bearing, Mark, Property, Quality};
 pub use object::{Object, respaced};
-pub use opening::{
-    ActionKind, Likeness, Next, Opening, OpeningRule, OpeningState, RenjuOpening, Seat, Stated, likeness,
-};
+pub use opening::{ActionKind, Likeness, Next, Opening, OpeningRule, OpeningState, RenjuOpening, Seat, Stated};
 pub use problem::Problem;
 pub use record::{OPENING_PLIES, Origin, Record, Setup, UndoAllowance};
 pub use referee::{Ruling, Verdict, referee};
 pub use remarks::remarks;
 pub use report::State;
 pub use steps::Game;
-pub use tree::{NodeId, Tree, Visit, Walk};
+pub use tree::{NodeId, Tree, Visit};
 pub use turns::OpeningTurn;
 pub use variation::Continuation;

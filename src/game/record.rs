@@ -95,11 +95,6 @@ impl Record {
         tree.main_line().any(|node| !is_bare(node) || tree.variations(node).next().is_some())
     }
 
-    /// The comment on the main line's move `ply`, with any note of ours.
-    pub fn comment_at(&self, ply: usize) -> Option<String> {
-        self.tree.annotations(self.tree.node_at(ply)?).full_comment()
-    }
-
     /// The colour of the next stone after `node`.
     pub fn to_move_after(&self, node: NodeId) -> Color {
         self.color_after(usize::from(self.tree.is_second_to_move(node)))

@@ -123,10 +123,9 @@ impl Game {
     }
 }
 
-#[doc(hidden)]
 impl Game {
     /// A new game. The names are Black's and White's, or under a swap opening the two seats'.
-    pub fn begin(
+    pub(crate) fn begin(
         size: Size,
         rule: Rule,
         opening: Option<OpeningRule>,
@@ -145,7 +144,7 @@ impl Game {
         Game::from_record(record)
     }
 
-    pub fn from_record(record: Record) -> Result<Game, Error> {
+    pub(crate) fn from_record(record: Record) -> Result<Game, Error> {
         let ruling = referee(&record, false);
         match &ruling.problem {
             Some(problem) => Err(problem.to_error()),
@@ -154,7 +153,7 @@ impl Game {
     }
 
     /// The game as far as it is legal. A result that the board contradicts gives way to the board's.
-    pub fn from_ruling(mut record: Record, ruling: Ruling) -> Game {
+    pub(crate) fn from_ruling(mut record: Record, ruling: Ruling) -> Game {
         let claimed = ruling.claimed.filter(|_| ruling.problem.is_none());
         // A foul that the record leaves out is not on the board, so it is kept as what it also was.
         let off_board = |claim: Outcome| {
@@ -167,37 +166,37 @@ impl Game {
         Game { record, board: ruling.board }
     }
 
-    pub fn record(&self) -> &Record {
+    pub(crate) fn record(&self) -> &Record {
         &self.record
     }
 
-    pub fn board(&self) -> &Board {
+    pub(crate) fn board(&self) -> &Board {
         &self.board
     }
 
-    pub fn next(&self) -> Option<Next> {
+    pub(crate) fn next(&self) -> Option<Next> {
         self.record.next().filter(|_| self.outcome().is_none())
     }
 
     /// The colour of the player on turn, who in an opening may be placing or selecting the other colour's stone.
-    pub fn color_to_act(&self) -> Color {
+    pub(crate) fn color_to_act(&self) -> Color {
         if self.seat_of(Color::Black) == self.seat_to_act() { Color::Black } else { Color::White }
     }
 
-    pub fn undos_left(&self) -> Option<u32> {
+    pub(crate) fn undos_left(&self) -> Option<u32> {
         self.record.undo.map(|undo| undo.limit.saturating_sub(undo.used))
     }
 
     /// The moves, choices and results that `undo` could take back.
-    pub fn undoable(&self) -> usize {
+    pub(crate) fn undoable(&self) -> usize {
         self.record.tree.main_line().skip(1).count() + usize::from(self.has_result_off_board())
     }
 
-    pub fn require_open(&self) -> Result<(), Error> {
+    pub(crate) fn require_open(&self) -> Result<(), Error> {
         self.outcome().map_or(Ok(()), |outcome| Err(Illegal::GameOver(outcome).into()))
     }
 
-    pub fn require_turn(&self, color: Color) -> Result<(), Error> {
+    pub(crate) fn require_turn(&self, color: Color) -> Result<(), Error> {
         self.require_open()?;
         match self.board.to_move() {
             mover if mover == color => Ok(()),
@@ -208,23 +207,23 @@ impl Game {
         }
     }
 
-    pub fn opening_state(&self) -> Option<OpeningState> {
+    pub(crate) fn opening_state(&self) -> Option<OpeningState> {
         self.record.opening_state()
     }
 
     /// The points that the opening rule leaves; empty if it restricts nothing now, or wants no stone.
-    pub fn opening_points(&self) -> Vec<Point> {
+    pub(crate) fn opening_points(&self) -> Vec<Point> {
         let Some(state) = self.opening_state().filter(OpeningState::restricts_points) else { return Vec::new() };
         self.board.legal_points().filter(|&point| state.allows(point)).collect()
     }
 
     /// The fifth moves that wait for one to be selected.
-    pub fn offers(&self) -> Vec<Point> {
+    pub(crate) fn offers(&self) -> Vec<Point> {
         let is_due = self.next().is_some_and(|next| next.action == ActionKind::Select);
         self.opening_state().filter(|_| is_due).map_or_else(Vec::new, |state| state.offers().to_vec())
     }
 
-    pub fn apply(&mut self, action: Action, allow_foul: bool) -> Result<(), Error> {
+    pub(crate) fn apply(&mut self, action: Action, allow_foul: bool) -> Result<(), Error> {
         self.require_open()?;
         let refuse = |message: &str| Err(ErrorCode::OpeningRule.because(message));
         let state = self.opening_state();
@@ -257,18 +256,18 @@ impl Game {
     }
 
     /// The side to move loses for `reason`, where it could have resigned.
-    pub fn forfeit(&mut self, reason: Reason) -> Result<(), Error> {
+    pub(crate) fn forfeit(&mut self, reason: Reason) -> Result<(), Error> {
         self.apply(Action::Resign, false)?;
         self.record.result = self.record.result.map(|resigned| Outcome { reason, ..resigned });
         Ok(())
     }
 
     /// Ends a game that the board has not ended.
-    pub fn end(&mut self, outcome: Outcome) {
+    pub(crate) fn end(&mut self, outcome: Outcome) {
         self.record.result.get_or_insert(outcome);
     }
 
-    pub fn inform(&mut self, key: &str, text: &str) {
+    pub(crate) fn inform(&mut self, key: &str, text: &str) {
         self.record.inform(key, text);
     }
 

@@ -13,7 +13,6 @@ pub struct Continuation {
     pub is_transposed: bool,
 }
 
-#[doc(hidden)]
 impl Game {
     /// Where `actions` leave the main line after `ply` moves. One that starts with a decision restates them all.
     fn fork_for(&self, ply: usize, actions: &[Action]) -> Result<NodeId, Error> {
@@ -26,7 +25,7 @@ impl Game {
     }
 
     /// The game that `actions` make after the main line's first `ply` moves, without annotations or variations.
-    pub fn branch(&self, ply: usize, actions: &[Action], allow_foul: bool) -> Result<Game, Error> {
+    pub(crate) fn branch(&self, ply: usize, actions: &[Action], allow_foul: bool) -> Result<Game, Error> {
         let Record { size, rule, size_origin, rule_origin, tree, .. } = &self.record;
         let mut record = Record { size_origin: *size_origin, rule_origin: *rule_origin, ..Record::new(*size, *rule) };
         (record.setup, record.opening) = (self.record.setup.clone(), self.record.opening.clone());
@@ -46,7 +45,7 @@ impl Game {
 
     /// Keeps legal `actions` as a variation after the main line's first `ply` moves, following what is already there.
     /// The main line stays as it is. Returns the last node, and how many nodes are new.
-    pub fn add_variation(
+    pub(crate) fn add_variation(
         &mut self,
         ply: usize,
         actions: &[Action],
@@ -67,7 +66,7 @@ impl Game {
     }
 
     /// Adds a paragraph to the user's comment on `node`.
-    pub fn comment(&mut self, node: NodeId, text: &str) {
+    pub(crate) fn comment(&mut self, node: NodeId, text: &str) {
         let annotations = self.record.tree.annotations_mut(node);
         let note = annotations.grading.note.take();
         annotations.add_comment(text);

@@ -60,8 +60,7 @@ impl Decision {
     }
 
     /// The label and the chances, if it is graded.
-    #[doc(hidden)]
-    pub fn verdict(&self) -> Option<String> {
+    pub(crate) fn verdict(&self) -> Option<String> {
         Some(format!("{}, {}", self.label.name(), change(self.win_before?, self.win_after?)))
     }
 

@@ -172,8 +172,7 @@ impl Grade {
     }
 
     /// The chances, after the label of an error. Beside an ignored four, "good" would only puzzle.
-    #[doc(hidden)]
-    pub fn verdict(&self) -> String {
+    pub(crate) fn verdict(&self) -> String {
         let change = change(self.win_before, self.win_after);
         if self.label.is_error() { format!("{}, {change}", self.label.name()) } else { change }
     }

@@ -23,13 +23,13 @@ pub use annotate::{Lines, annotated};
 pub use batch::grade_all;
 pub use checked::Checked;
 pub use decision::Decision;
-pub use explain::{percent, spelled};
+pub use explain::spelled;
 pub use mark::{Grade, Label, Tag, Thresholds};
 #[cfg(feature = "cli")]
 pub use pages::{page_of_game, page_of_players, page_of_puzzle};
 pub use players::{Errors, Occurrence, Profile, Repeat, Roster, Standing};
 pub use puzzle::{Goal, Puzzle, puzzles};
-pub use review::{Budget, Performance, Review, grade};
+pub use review::{Performance, Review, grade};
 pub use settings::Settings;
 pub use sheet::{Subject, game_row, move_rows, player_row};
 pub use story::{Cause, Story};

@@ -59,8 +59,7 @@ pub struct Performance {
 #[non_exhaustive]
 pub struct Review {
     /// What the game was graded with.
-    #[doc(hidden)]
-    pub engine: Budget,
+    pub(crate) engine: Budget,
     /// How each side played.
     pub players: ByColor<Performance>,
     /// The ply of the error that lost the game, if one did.

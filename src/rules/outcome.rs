@@ -56,13 +56,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    #[doc(hidden)]
-    pub const fn win(winner: Color, reason: Reason) -> Outcome {
+    pub(crate) const fn win(winner: Color, reason: Reason) -> Outcome {
         Outcome { winner: Some(winner), reason }
     }
 
-    #[doc(hidden)]
-    pub const fn draw(reason: Reason) -> Outcome {
+    pub(crate) const fn draw(reason: Reason) -> Outcome {
         Outcome { winner: None, reason }
     }
 

@@ -33,8 +33,7 @@ pub struct BadRule(String);
 
 impl Rule {
     /// What wins, in a sentence.
-    #[doc(hidden)]
-    pub fn aim(self) -> &'static str {
+    pub(crate) fn aim(self) -> &'static str {
         match self {
             Rule::Freestyle => "Five or more in a row win: across, up or diagonally.",
             Rule::Standard => "Exactly five in a row win; six or more do not.",
@@ -62,8 +61,7 @@ impl Rule {
     }
 
     /// The rule's number in the Gomocup protocol, if it has one.
-    #[doc(hidden)]
-    pub const fn gomocup_code(self) -> Option<u8> {
+    pub(crate) const fn gomocup_code(self) -> Option<u8> {
         match self {
             Rule::Freestyle => Some(0),
             Rule::Standard => Some(1),

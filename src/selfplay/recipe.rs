@@ -70,9 +70,8 @@ pub struct Recipe {
     /// Openings to take in turn, each as its moves from the empty board.
     #[serde(serialize_with = "as_hash")]
     pub openings: Vec<Vec<Point>>,
-    #[doc(hidden)]
     #[serde(skip)]
-    pub weights: Weights,
+    pub(crate) weights: Weights,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -122,8 +121,7 @@ impl Recipe {
         format!("r{}", short_hash(&(crate::VERSION, self.weights.name(self.rule), self)))
     }
 
-    #[doc(hidden)]
-    pub fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let ranges = [
             (self.nodes > 0, "nodes must be at least 1"),
             (self.top > 0, "top must be at least 1"),

@@ -30,8 +30,7 @@ impl WinKind {
     }
 
     /// What a sentence calls such a win: `VCF`, `VCT` or `forced win`.
-    #[doc(hidden)]
-    pub fn abbreviation(self) -> &'static str {
+    pub(crate) fn abbreviation(self) -> &'static str {
         match self {
             WinKind::Vcf => "VCF",
             WinKind::Vct => "VCT",

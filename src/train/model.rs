@@ -41,6 +41,7 @@ pub struct Loss {
 }
 
 impl Loss {
+    #[cfg(test)]
     pub fn total(self) -> f64 {
         self.value + f64::from(POLICY_WEIGHT) * self.policy
     }

@@ -18,8 +18,9 @@ fn levels_that_see_shapes_take_a_five_and_block_a_four() {
 
 #[test]
 fn every_level_finishes_a_legal_game_under_every_rule() {
-    for (rule, level) in Rule::ALL.into_iter().flat_map(|rule| Level::ALL[..5].iter().map(move |&level| (rule, level)))
-    {
+    let rules = [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroOverline, Rule::CaroSix];
+    let levels = [Level::Random, Level::Count, Level::Pattern, Level::Easy, Level::Medium];
+    for (rule, level) in rules.into_iter().flat_map(|rule| levels.map(|level| (rule, level))) {
         let mut game = Game::new(Size::new(7).unwrap(), rule);
         while game.outcome().is_none() {
             let turn = choose_move(&game, level, game.moves().len() as u64).unwrap();

@@ -90,7 +90,7 @@ impl<'a> Destination<'a> {
 
     /// For work too long to be thrown away.
     pub fn require_kept(&self) -> Result<(), Error> {
-        let refusal = || usage("--json prints reports in place of all else; write to a file with -o, or drop it");
+        let refusal = || usage("--json prints reports in place of all else; name a file to write to, or drop it");
         if self.is_discarded() { Err(refusal()) } else { Ok(()) }
     }
 

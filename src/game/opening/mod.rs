@@ -8,6 +8,8 @@ mod rule;
 mod state;
 mod stated;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use alike::{Likeness, likeness};
 pub use names::RenjuOpening;

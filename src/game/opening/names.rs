@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::board::{Move, Point, Size, Symmetry};
+use crate::board::{Move, Size, Symmetry};
 use crate::game::Record;
 use crate::rules::Rule;
 
@@ -61,9 +61,10 @@ impl RenjuOpening {
     }
 
     /// The three stones as books draw them.
-    pub fn stones(self, size: Size) -> [Point; 3] {
+    #[cfg(test)]
+    pub fn stones(self, size: Size) -> [crate::Point; 3] {
         let (centre, [second, third]) = (size.centre(), self.offsets());
-        [(0, 0), second, third].map(|(right, up)| Point::new(centre.column() + right, centre.row() + up))
+        [(0, 0), second, third].map(|(right, up)| crate::Point::new(centre.column() + right, centre.row() + up))
     }
 
     fn entry(self) -> (&'static str, (i32, i32)) {

@@ -41,11 +41,10 @@ named! {
     }
 }
 
-#[doc(hidden)]
 impl OpeningRule {
     /// The Renju opening rule that another program's text names, as in `Soosõrv 8` or `A-B : RIF rule`.
     /// Relatives such as Soosyrv-5 and Super Taraguchi-10 are other rules, and give `None`.
-    pub fn named_in(text: &str) -> Option<OpeningRule> {
+    pub(crate) fn named_in(text: &str) -> Option<OpeningRule> {
         let text = text.to_lowercase().replace(['õ', 'ö'], "y").replace("soosorv", "soosyrv");
         let spaced = text.replace("soosyrv", " soosyrv ").replace("taraguchi", " taraguchi ");
         let words: Vec<&str> =
@@ -62,17 +61,17 @@ impl OpeningRule {
     }
 
     /// Whether this is one of Renju's own opening rules.
-    pub fn is_renju(self) -> bool {
+    pub(crate) fn is_renju(self) -> bool {
         use OpeningRule::{Rif, Soosyrv8, Taraguchi10, Tarannikov, Yamaguchi};
         matches!(self, Rif | Yamaguchi | Soosyrv8 | Taraguchi10 | Tarannikov)
     }
 
     /// The rule of play that this opening rule implies.
-    pub fn only_rule(self) -> Option<Rule> {
+    pub(crate) fn only_rule(self) -> Option<Rule> {
         self.is_renju().then_some(Rule::Renju)
     }
 
-    pub fn check_size(self, size: Size) -> Result<(), Error> {
+    pub(crate) fn check_size(self, size: Size) -> Result<(), Error> {
         let least = match self {
             OpeningRule::Swap | OpeningRule::Swap2 | OpeningRule::Swap1 => return Ok(()),
             OpeningRule::Pro => 7,
@@ -85,7 +84,7 @@ impl OpeningRule {
     }
 
     /// Whether a new game may start under this opening rule.
-    pub fn check_game(self, size: Size, rule: Rule) -> Result<(), Error> {
+    pub(crate) fn check_game(self, size: Size, rule: Rule) -> Result<(), Error> {
         if self.is_renju() && rule != Rule::Renju {
             return Err(ErrorCode::OpeningRule.because(format!(
                 "{self} is an opening rule of Renju, not of {rule}; play renju, or open with swap2"

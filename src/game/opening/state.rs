@@ -23,15 +23,14 @@ pub enum Seat {
     Second,
 }
 
-#[doc(hidden)]
 impl Seat {
-    pub const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
+    pub(crate) const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
 
-    pub fn number(self) -> u8 {
+    pub(crate) fn number(self) -> u8 {
         self as u8 + 1
     }
 
-    pub fn other(self) -> Seat {
+    pub(crate) fn other(self) -> Seat {
         Seat::BOTH[1 - self as usize]
     }
 }

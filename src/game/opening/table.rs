@@ -64,8 +64,7 @@ impl Step {
 
 impl OpeningRule {
     /// Whether the players may change colours.
-    #[doc(hidden)]
-    pub fn swaps(self) -> bool {
+    pub(crate) fn swaps(self) -> bool {
         steps(self).iter().any(|step| step.is_swap())
     }
 }

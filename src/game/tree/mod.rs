@@ -6,4 +6,4 @@ mod nodes;
 mod walk;
 
 pub use nodes::{NodeId, Tree};
-pub use walk::{Visit, Walk};
+pub use walk::Visit;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gomoku::selfplay::Recipe;
+use gomoku::Recipe;
 use gomoku::{Rule, Size};
 use serde_json::json;
 

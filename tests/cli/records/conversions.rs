@@ -64,9 +64,9 @@ fn sgf_gets_an_iso_date_and_the_game_keeps_its_own() {
     ] {
         let sgf = desk.pipe(json!({"moves": [], "info": {"date": date}}).to_string(), "convert --format sgf").done();
         assert_eq!(sgf.split_once("DT[").and_then(|(_, rest)| Some(rest.split_once(']')?.0)), iso, "{date}");
-        assert_eq!(first(&sgf).info["date"], date);
+        assert_eq!(first(&sgf).info("date").unwrap(), date);
         if let Some(iso) = iso {
-            assert_eq!(first(sgf.replace(&format!("DT[{iso}]"), "DT[1999]")).info["date"], "1999");
+            assert_eq!(first(sgf.replace(&format!("DT[{iso}]"), "DT[1999]")).info("date").unwrap(), "1999");
         }
     }
     let stepped = desk.pipe("(;SZ[15]DT[2024年1月5日];B[hh])", "move a1").done();
@@ -75,8 +75,9 @@ fn sgf_gets_an_iso_date_and_the_game_keeps_its_own() {
 
 #[test]
 fn a_tables_number_is_no_rule_and_its_d_is_a_draw() {
-    let row = first("black,white,rule,result,moves\nAnn,Bob,1,D,h8 h9");
-    assert_eq!((row.rule_origin, &*row.info["rule"]), (gomoku::game::Origin::Assumed, "1"));
-    assert_eq!(row.result.map(|outcome| outcome.winner), Some(None));
-    assert_eq!(first("black,white,winner,moves\nAnn,D,D,h8 h9").result.unwrap().winner, Some(gomoku::Color::White));
+    let table = "black,white,rule,result,moves\nAnn,Bob,1,D,h8 h9";
+    let (row, report) = (first(table), Desk::new().report(table, "check --no-grade"));
+    assert_eq!((&report["rule_source"], row.info("rule")), (&json!("assumed"), Some("1")));
+    assert_eq!(row.outcome().map(|outcome| outcome.winner), Some(None));
+    assert_eq!(first("black,white,winner,moves\nAnn,D,D,h8 h9").outcome().unwrap().winner, Some(gomoku::Color::White));
 }

@@ -2,16 +2,13 @@
 
 mod conversions;
 mod libraries;
-mod lines;
 mod notations;
-mod streams;
+mod text;
 mod typed;
 
 use std::io::Write;
 
-use gomoku::formats::{Hints, Reader};
-use gomoku::player::chance;
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, fixture};
@@ -147,13 +144,12 @@ fn a_damaged_file_gives_games_that_can_be_written_or_else_errors() {
     let sources = SAMPLES.map(sample).into_iter().chain(["gomoku-1.json", "gomoku-1.sgf"].map(fixture));
     let mut legal = 0;
     for (source, number) in sources.flat_map(|source| (0..400).map(move |number| (source.clone(), number))) {
-        let (mut bytes, mut chance) = (source, chance(1, number));
+        let (mut bytes, mut chance) = (source, rand::rngs::ChaCha8Rng::seed_from_u64(number));
         for _ in 0..3 {
             let [from, to] = [(); 2].map(|()| chance.random_range(0..bytes.len()));
             bytes[to] = if chance.random_bool(0.7) { bytes[from] } else { chance.random() };
         }
-        let records = Reader::new(&bytes[..], Hints::default()).into_iter().flatten().flatten();
-        for game in records.flat_map(gomoku::Game::from_record) {
+        for game in gomoku::ReadOptions::new().read(&bytes[..]).into_iter().flatten().flatten() {
             legal += 1;
             assert_eq!(game.to_sgf().parse::<gomoku::Game>().unwrap().moves(), game.moves());
             assert_eq!(game.to_json().parse::<gomoku::Game>().unwrap().to_json(), game.to_json());

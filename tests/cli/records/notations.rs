@@ -1,18 +1,17 @@
 //! Lists as other programs write them: read in their own notation and layout, or refused with the flag that settles it.
 
-use gomoku::formats::{Hints, read_openings};
-use gomoku::{ListLayout, Notation};
+use gomoku::{ListLayout, Notation, ReadOptions};
 use serde_json::json;
 
 use super::typed::{first, games_with, moves};
 use crate::desk::Desk;
 
 fn in_notation(input: &str, notation: Notation) -> String {
-    games_with(input, Hints { notation: Some(notation), ..Hints::default() })
+    games_with(input, ReadOptions::new().notation(notation))
 }
 
 fn unasked(input: &str) -> String {
-    games_with(input, Hints::default())
+    games_with(input, ReadOptions::new())
 }
 
 /// What `show` says in refusing the input.
@@ -122,7 +121,7 @@ fn a_wrapped_game_is_one_game_or_is_refused_with_the_flag() {
         assert_eq!(unasked(input).matches('|').count(), 1, "{input}");
     }
     assert!(Desk::new().pipe("h8\ni9\n\nh9\nh10\ng9", "show").err.contains("--lines games"));
-    let laid_out = |input: &str, lines| games_with(input, Hints { lines: Some(lines), ..Hints::default() });
+    let laid_out = |input: &str, lines| games_with(input, ReadOptions::new().lines(lines));
     assert_eq!(laid_out("h8\ni9\n1. h9 h10\n2. g9 g10", ListLayout::Games), "h8|i9|h9 h10|g9 g10");
     let wrapped = "Round 1\nh8, i9\n# a note\na1, a2 1-0\nh8\ni9 a1\n\nb2 b3\nb4\n0-1\nc1";
     assert_eq!(laid_out(wrapped, ListLayout::Wrapped), "h8 i9 a1 a2|h8 i9 a1|b2 b3 b4|c1");
@@ -130,10 +129,6 @@ fn a_wrapped_game_is_one_game_or_is_refused_with_the_flag() {
 
 #[test]
 fn openings_take_the_same_flags() {
-    let read = |text: &str, notation| read_openings(text.as_bytes(), &Hints { notation, ..Hints::default() });
-    assert_eq!(read("7,7 8,6", Some(Notation::From0)), read("h8i9", None));
-    assert_eq!(read("0,1, 1,0", None), read("h7i8", None));
-    assert!(read("7,7 6,6", None).is_err());
     let desk = Desk::new();
     desk.put("openings.txt", "H8 J9\nK10\n");
     for command in ["selfplay --nodes 20 --games 1", "match random random --games 2"] {

@@ -1,28 +1,26 @@
 //! Records as people type and save them: read rightly, or refused with the line at fault.
 
-use gomoku::formats::{Hints, Reader};
-use gomoku::game::Record;
-use gomoku::{Color, Move, Reason, Rule, Size};
+use gomoku::{Color, Error, Game, Move, ReadOptions, Reason, Rule, Size};
 
 use crate::desk::Desk;
 
-pub fn moves(record: &Record) -> String {
-    record.moves().iter().map(Move::to_string).collect::<Vec<String>>().join(" ")
+pub fn moves(game: &Game) -> String {
+    game.moves().iter().map(Move::to_string).collect::<Vec<String>>().join(" ")
 }
 
 /// Each game's moves, or `!` and the line at fault.
 fn games(input: impl AsRef<[u8]>) -> String {
-    games_with(input, Hints::default())
+    games_with(input, ReadOptions::new())
 }
 
-pub fn games_with(input: impl AsRef<[u8]>, hints: Hints) -> String {
-    let fault = |error: gomoku::Error| format!("!{}", error.line().map_or(String::new(), |line| line.to_string()));
-    let told = |record: Result<Record, gomoku::Error>| record.map_or_else(fault, |record| moves(&record));
-    Reader::new(input.as_ref(), hints).map_or_else(fault, |games| games.map(told).collect::<Vec<String>>().join("|"))
+pub fn games_with(input: impl AsRef<[u8]>, options: ReadOptions) -> String {
+    let fault = |error: Error| format!("!{}", error.line().map_or(String::new(), |line| line.to_string()));
+    let told = |game: Result<Game, Error>| game.map_or_else(fault, |game| moves(&game));
+    options.read(input.as_ref()).map_or_else(fault, |games| games.map(told).collect::<Vec<String>>().join("|"))
 }
 
-pub fn first(input: impl AsRef<[u8]>) -> Record {
-    Reader::new(input.as_ref(), Hints::default()).unwrap().next().unwrap().unwrap()
+pub fn first(input: impl AsRef<[u8]>) -> Game {
+    ReadOptions::new().read(input.as_ref()).unwrap().next().unwrap().unwrap()
 }
 
 #[track_caller]
@@ -123,11 +121,11 @@ fn a_result_may_stand_at_either_end() {
         ("h8 i9 h9\nWhite wins", Some(Color::White)),
     ];
     for (input, winner) in cases {
-        assert_eq!(first(input).result.map(|outcome| outcome.winner), Some(winner), "{input}");
+        assert_eq!(first(input).outcome().map(|outcome| outcome.winner), Some(winner), "{input}");
     }
-    assert_eq!(first("h8 i9 h9 B+R").result.unwrap().reason, Reason::Resign);
-    assert_eq!(first("unknown h8 i9 h9").result, None);
-    assert_eq!(first("Black wins\nh8 i9 h9\nWhite wins\nh8 g7 f6").result, None);
+    assert_eq!(first("h8 i9 h9 B+R").outcome().unwrap().reason, Reason::Resign);
+    assert_eq!(first("unknown h8 i9 h9").outcome(), None);
+    assert_eq!(first("Black wins\nh8 i9 h9\nWhite wins\nh8 g7 f6").outcome(), None);
 }
 
 #[test]
@@ -150,27 +148,27 @@ fn a_table_is_read_by_its_header() {
     ]);
     let record = first("Black;White;Rule;Size;Winner;Event;Moves\nAnn;\"Bob; Jr\";Renju;13.0;\"Bob; Jr\";Cup;a1 m13");
     assert_eq!(
-        (record.rule, record.size, record.players.white.as_deref()),
+        (record.rule(), record.size(), record.player(Color::White)),
         (Rule::Renju, Size::new(13).unwrap(), Some("Bob; Jr"))
     );
-    assert_eq!((record.result.unwrap().winner, record.info["event"].as_str()), (Some(Color::White), "Cup"));
+    assert_eq!((record.outcome().unwrap().winner, record.info("event").unwrap()), (Some(Color::White), "Cup"));
 }
 
 #[test]
 fn no_cell_tag_or_name_is_lost() {
-    let info = |record: &Record| serde_json::json!(record.info);
+    let info = |game: &Game| game.to_json().parse::<serde_json::Value>().unwrap()["info"].take();
     let row = first("moves,winner,result,note,note,,Rules,board,end_reason\nh8 i9,,W+R,a,b,c,Swap2,19x19,cramp");
-    assert_eq!((row.result.unwrap().reason, row.size.side()), (Reason::Resign, 19));
+    assert_eq!((row.outcome().unwrap().reason, row.size().side()), (Reason::Resign, 19));
     let kept = serde_json::json!({
         "note": "a", "column_5": "b", "column_6": "c", "rule": "Swap2", "board": "19x19", "end_reason": "cramp"
     });
     assert_eq!(info(&row), kept);
     let twins = first("black,white,winner,moves\nfull,full,full,h8 i9");
-    assert_eq!((twins.result, info(&twins)), (None, serde_json::json!({"winner_text": "full"})));
+    assert_eq!((twins.outcome(), info(&twins)), (None, serde_json::json!({"winner_text": "full"})));
     let tagged = first("[Black \"a\"]\n[Rule \"Renju\"]\n[Size \"19\"]\n[Annotator \"x\"]\n\n1. h8 i9 *");
-    assert_eq!((tagged.rule, tagged.size.side(), &*tagged.info["annotator"]), (Rule::Renju, 19, "x"));
-    let teams = first("(;PB[a]PB[a]PB[b]PW[c][d];B[hh])").players;
-    assert_eq!((teams.black.unwrap(), teams.white.unwrap()), ("a, b".to_owned(), "c, d".to_owned()));
+    assert_eq!((tagged.rule(), tagged.size().side(), tagged.info("annotator").unwrap()), (Rule::Renju, 19, "x"));
+    let teams = first("(;PB[a]PB[a]PB[b]PW[c][d];B[hh])");
+    assert_eq!([Color::Black, Color::White].map(|color| teams.player(color)), [Some("a, b"), Some("c, d")]);
 }
 
 #[test]
@@ -178,7 +176,7 @@ fn json_that_misspells_a_key_is_not_misread_in_silence() {
     let desk = Desk::new();
     let ran = desk.pipe(r#"{"moves":[],"Rule":"renju","board_size":19,"setup":{"Black":["a1"]}}"#, "show");
     assert!(["`rule`", "`size`", "`black`"].iter().all(|meant| ran.err.contains(meant)), "{ran:?}");
-    assert_eq!(first(r#"{"moves":[],"result":{}}"#).result, None);
+    assert_eq!(first(r#"{"moves":[],"result":{}}"#).outcome(), None);
     assert_games(&[
         (r#"{"moves":[],"result":{"Winner":"black"}}"#, "!1"),
         (r#"{"moves":[],"result":{"reason":"time"}}"#, "!1"),
@@ -241,14 +239,4 @@ fn the_remains_of_a_game_are_one_error() {
         ("(;SZ[15]SZ[19];B[hh])\n(;sz[19];b[aa])", "!1|a19"),
         ("(;B[hh])\n# (;B[aa])\n// see (;B[bb];W[\n#2 (;B[cc])", "h8|c13"),
     ]);
-}
-
-#[test]
-fn an_openings_file_has_an_opening_or_a_heading_on_each_line() {
-    let read = |text: &str| gomoku::formats::read_openings(text.as_bytes(), &Hints::default());
-    let openings = read("Direct\nh8h9i9\n# or by offsets\n0,0, 0,-1, 1,-1\nIndirect\n3. h8 i9 i7 (Hogetsu)").unwrap();
-    assert!(openings.len() == 3 && openings[0] == openings[1] && openings[2][2].to_string() == "i7");
-    for damaged in ["hh8h9i9", "0,0, 0,-1, 1", "0,0, o,-1", "h8 h8"] {
-        assert_eq!(read(&format!("{damaged}\nh8h9")).unwrap_err().line(), Some(1), "{damaged}");
-    }
 }

@@ -165,6 +165,7 @@ impl<'a> Publisher<'a> {
         let (mut sinks, leaves_out) = (Vec::new(), has_notes && is_file && !to.is_source);
         if let Some(path) = &flags.puzzles {
             let to = Destination::new(console, &Writing::to(path, flags.writing.force), PUZZLE_FORMATS)?;
+            to.require_kept()?;
             sinks.push(match to.made_from(files) {
                 to if to.format == Format::Html => Sink::PuzzlePage(Output::open(to)?),
                 to => Sink::PuzzleRecords(Records::open(to)?),

@@ -2,10 +2,9 @@
 
 use std::io::Read;
 
-use gomoku::formats::{Doubt, Hints, Reader};
+use crate::formats::{Doubt, Hints, Reader};
 
-use super::typed::{first, moves};
-use crate::desk::Desk;
+use crate::board::spaced;
 
 fn decoded(bytes: &[u8], encoding: Option<&'static encoding_rs::Encoding>) -> (String, Option<Doubt>) {
     let mut reader = Reader::new(bytes, Hints { encoding, ..Hints::default() }).unwrap();
@@ -30,45 +29,6 @@ fn the_encoding_is_settled_once_and_a_guess_is_owned_up_to() {
     assert_eq!(decoded(&SHIFT_JIS.encode(&game("表", "")).0, Some(SHIFT_JIS)), ("表".to_owned(), None));
     assert_eq!(decoded(&GBK.encode(&game(name, "")).0, Some(UTF_8)).1, Some(Doubt::Damaged(UTF_8)));
     assert_eq!(decoded(game("\u{fffd}", "").as_bytes(), None), ("\u{fffd}".to_owned(), None));
-    let ran = Desk::new().pipe(GBK.encode(&game(name, "")).0, "show");
-    assert!(ran.err.contains("GBK") && ran.err.contains("--encoding"), "{ran:?}");
-}
-
-#[test]
-fn a_named_encoding_holds_in_every_format_and_yields_only_to_a_byte_order_mark() {
-    use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
-    let (desk, games) = (
-        Desk::new(),
-        [
-            "(;CA[UTF-8]SZ[15]PB[NAME];B[hh])",
-            "{\"moves\":[\"h8\"],\"players\":{\"black\":\"NAME\"}}",
-            "black;moves\nNAME;h8 i9\n",
-            "Piskvorky 15x15\n8,8,0\nNAME\ntwo\n-1\n",
-            "[Black \"NAME\"]\n\n1. h8 i9 1-0\n",
-            "{[C5][NAME][two][][][];B(H,8)}",
-        ],
-    );
-    let black = |bytes: &[u8], label: &str| {
-        let ran = desk.pipe(bytes, &format!("show --json --encoding {label}"));
-        assert!(!ran.err.contains("--encoding"), "{ran:?}");
-        ran.reports()[0]["players"]["black"].clone()
-    };
-    // The second bytes of 表, 功 and 廬 are `\`, `\` and `]`.
-    let names = [
-        ("cp932", SHIFT_JIS, "表"),
-        ("Big5", BIG5, "功"),
-        ("gb2312", GBK, "廬"),
-        ("euc-kr", EUC_KR, "흑"),
-        ("cp1251", WINDOWS_1251, "Ян"),
-        ("latin-1", WINDOWS_1252, "Zoë"),
-    ];
-    for (game, (label, encoding, name)) in games.iter().flat_map(|game| names.map(|name| (game, name))) {
-        assert_eq!(black(&encoding.encode(&game.replace("NAME", name)).0, label), name, "{game}");
-    }
-    let game = games[0].replace("NAME", "連珠");
-    assert_eq!(black(format!("\u{feff}{game}").as_bytes(), "gbk"), "連珠");
-    assert_eq!(black(&game.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(), "utf-16"), "連珠");
-    assert_eq!(desk.refusal("show --encoding runes"), (2, "usage".to_owned()));
 }
 
 /// A pipe whose writer has sent this much, and then waits for an answer.
@@ -97,7 +57,7 @@ fn a_whole_game_is_read_without_waiting_for_more() {
     ];
     for text in sent {
         let mut reader = Reader::new(Waiting(text.as_bytes()), Hints { is_live: true, ..Hints::default() }).unwrap();
-        assert_eq!(moves(&reader.next().unwrap().unwrap()), "h8 i9", "{text}");
+        assert_eq!(spaced(reader.next().unwrap().unwrap().moves()), "h8 i9", "{text}");
     }
 }
 
@@ -115,9 +75,11 @@ fn a_file_reads_the_same_in_whatever_pieces_it_comes() {
     let samples = ["judge.psq", "bare.psq", "variations.sgf", "playok.txt", "renjunet.rif", "numbered.txt"];
     let typed =
         ["黑方,moves\r\n甲,h8 i9\r\n", "[\r\n{\"moves\":[\"h8\"]}]", "{[C5][甲][乙][][][];B(H,8)}", "(\n;B[hh])"];
-    let samples = samples.map(|name| crate::desk::fixture(&format!("records/{name}")));
+    let samples =
+        samples.map(|name| std::fs::read(format!("{}/fixtures/records/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap());
     for bytes in samples.into_iter().chain(typed.map(Vec::from)) {
-        assert_eq!(Reader::new(Trickle(&bytes), Hints::default()).unwrap().collect::<Vec<_>>(), [Ok(first(&bytes))]);
+        let whole = Reader::new(&bytes[..], Hints::default()).unwrap().next().unwrap().unwrap();
+        assert_eq!(Reader::new(Trickle(&bytes), Hints::default()).unwrap().collect::<Vec<_>>(), [Ok(whole)]);
     }
 }
 
@@ -127,7 +89,7 @@ fn endless_input_is_refused() {
         assert!(Reader::new(std::io::repeat(byte), Hints::default()).is_err());
     }
     let sgf_then_text = Reader::new(b"(;B[hh])".chain(std::io::repeat(b'x')), Hints::default()).unwrap();
-    assert_eq!(sgf_then_text.last().unwrap().unwrap_err().code(), gomoku::ErrorCode::TooLarge);
+    assert_eq!(sgf_then_text.last().unwrap().unwrap_err().code(), crate::ErrorCode::TooLarge);
 }
 
 #[test]
@@ -138,16 +100,5 @@ fn a_json_value_that_is_no_game_is_answered_without_waiting() {
                 Reader::new(Waiting(text.as_bytes()), Hints { is_live: true, ..Hints::default() }).unwrap();
             assert!(reader.any(|game| game.is_err()), "{text}");
         }
-    }
-}
-
-#[test]
-fn noise_is_refused_in_a_few_lines() {
-    use rand::RngExt;
-    for (seed, bytes) in (0..6).flat_map(|seed| [(seed, 0..=255), (seed, 31..=126)]) {
-        let mut chance = gomoku::player::chance(seed, 0);
-        let byte = |_| Some(chance.random_range(bytes.clone())).filter(|&byte| byte != 31).unwrap_or(b'\n');
-        let ran = Desk::new().pipe((0..50_000).map(byte).collect::<Vec<u8>>(), "check --no-grade");
-        assert!(ran.status == 3 && ran.err.lines().count() < 10, "{ran:?}");
     }
 }

@@ -1,8 +1,8 @@
 //! Every line of a record is accounted for: no line that is lost or added changes the other games in silence.
 
-use gomoku::formats::{Hints, Reader};
-use gomoku::player::chance;
-use gomoku::{Game, Point, Rule, Size};
+use crate::formats::{Hints, Reader};
+use crate::player::chance;
+use crate::{Game, Point, Rule, Size};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 

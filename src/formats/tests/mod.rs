@@ -1,0 +1,5 @@
+mod libraries;
+mod lines;
+mod openings;
+mod streams;
+pub mod trees;
