@@ -39,6 +39,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+mod analyst;
 mod api;
 #[cfg(feature = "cli")]
 mod arena;
@@ -72,7 +73,7 @@ mod train;
 mod tune;
 mod verifier;
 
-pub use analysis::{RatedMove, Search};
+pub use analysis::{Findings, RatedMove, Search};
 pub use api::{Budget, Games, Grader, Prover, ReadOptions, Reply, Searcher, Stop};
 pub use board::{BadPoint, BadSize, ByColor, Color, Move, Point, Size};
 pub use dataset::{PositionId, Row, Source, Split};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::board::{Move, parse_moves, spaced};
 use crate::error::{Error, ErrorCode};
-use crate::game::Game;
+use crate::game::{Action, Game};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expectation {
@@ -36,8 +36,9 @@ impl Expectation {
         Ok(Expectation { best, avoid })
     }
 
-    pub fn is_met_by(&self, answer: Move) -> bool {
-        (self.best.is_empty() || self.best.contains(&answer)) && !self.avoid.contains(&answer)
+    pub fn is_met_by(&self, answer: Action) -> bool {
+        let is_among = |moves: &[Move]| moves.iter().any(|&mv| answer == mv.into());
+        (self.best.is_empty() || is_among(&self.best)) && !is_among(&self.avoid)
     }
 }
 

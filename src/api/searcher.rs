@@ -4,14 +4,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 
 use super::Budget;
-use crate::analysis::Search;
-use crate::engine::{Analysis, Observer, Request};
+use crate::analysis::{Findings, Question, Search, analyze};
+use crate::analyst::{Analyst, Effort};
+use crate::engine::{Analysis, Candidate, Limits, Observer, Request};
 use crate::error::Error;
 use crate::game::{Action, Game};
 use crate::player::{Act, Chance, Decision, Level, Player, Settings, chance};
 use crate::rules::Rule;
 
-/// Finds good moves by a pruned search, which proves nothing.
+const MOST_CONFIRMING_NODES: u64 = 2_000_000;
+
+/// Finds good moves by a pruned search. A win or a loss that it sees is put to the prover before it is called proven.
 ///
 /// It remembers nothing from one search to the next, so threads may share it.
 ///
@@ -84,7 +87,35 @@ impl Searcher {
             reports.into_iter().for_each(|(so_far, _heard)| progress(&so_far));
             search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
-        Ok(Search::of(analysis.best(), &analysis, top))
+        Ok(self.confirmed(game, Level::Full, analysis.best(), &analysis))
+    }
+
+    /// What `gomoku analyze` says: the best moves, or the best decisions while an opening rule asks for one, and what
+    /// holds against the opponent's threat. It works on one thread, and takes up to three times the budget.
+    ///
+    /// ```
+    /// use gomoku::{Budget, Searcher};
+    ///
+    /// let found = Searcher::new(Budget::new().nodes(500)).analyze(&"h8 a1 i8 a3 j8 a5".parse()?)?;
+    /// assert!(found.candidates[0].proven && found.candidates[0].win_in == Some(3));
+    /// # Ok::<(), gomoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn analyze(&self, game: &Game) -> Result<Findings, Error> {
+        let Budget { limits, ref weights, .. } = self.budget;
+        let limits = if limits.is_unlimited() { Limits::nodes(Question::USUAL_NODES) } else { limits };
+        let stop = self.budget.stop_flag();
+        analyze(game, &Question { limits, top: self.top, moves: Vec::new(), weights: weights.clone(), stop })
+    }
+
+    fn confirmed(&self, game: &Game, level: Level, chosen: &Candidate, analysis: &Analysis) -> Search {
+        // A search with no end must still leave the prover one.
+        let Limits { nodes, time, .. } = self.settings(level).limits_in_force();
+        let limits = Limits { time, ..Limits::nodes(nodes.unwrap_or(u64::MAX).min(MOST_CONFIRMING_NODES)) };
+        let analyst = Analyst::new(limits, Effort::NONE, &self.budget.weights, self.budget.stop_flag());
+        Search::confirmed(chosen, analysis, self.top, game.board(), analyst)
     }
 
     /// What the computer would do now at `level`, whatever an opening rule asks for. `seed` decides the lots of the
@@ -112,7 +143,7 @@ impl Searcher {
     pub(crate) fn reply_by(&self, game: &Game, level: Level, chance: &mut Chance) -> Result<Reply, Error> {
         game.require_open()?;
         let Act { actions, decision } = self.player(level).act(game, chance);
-        let search = decision.map(|Decision { chosen, analysis }| Search::of(&chosen, &analysis, self.top));
+        let search = decision.map(|Decision { chosen, analysis }| self.confirmed(game, level, &chosen, &analysis));
         Ok(Reply { actions, search })
     }
 
@@ -121,10 +152,13 @@ impl Searcher {
         self.budget.weights.name(rule)
     }
 
-    fn player(&self, level: Level) -> Player {
+    fn settings(&self, level: Level) -> Settings {
         let Budget { limits, threads, ref weights, .. } = self.budget;
-        let settings = Settings { limits, threads, top: self.top, weights: weights.clone(), ..Settings::new(level) };
-        let mut player = Player::for_one_move(settings);
+        Settings { limits, threads, top: self.top, weights: weights.clone(), ..Settings::new(level) }
+    }
+
+    fn player(&self, level: Level) -> Player {
+        let mut player = Player::for_one_move(self.settings(level));
         player.stop = self.budget.stop_flag();
         player
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::history::History;
-use super::table::TableMemory;
+use super::table::{Bound, DEEPEST, Entry, TableMemory};
 use super::worker::{Memory, Shared, Worker};
 use super::{Analysis, Request, Score, Tuning};
 use crate::board::Point;
@@ -67,6 +67,13 @@ impl Engine {
         });
         let nodes = shared.nodes.load(Relaxed);
         Analysis { candidates: worker.candidates(&ranking), depth: ranking.depth, nodes, time: started.elapsed() }
+    }
+
+    /// Stores a proven result, which later searches then need not find.
+    pub fn learn(&mut self, board: &Board, Score(value): Score, best: Option<Point>) {
+        let bound = if value > 0 { Bound::Lower } else { Bound::Upper };
+        let entry = Entry { best: best.map(Cell::of), value, depth: DEEPEST, bound };
+        self.table.current().store(Position::new(board).hash(), 0, entry);
     }
 
     /// The network's score for the mover after each of the empty `points`, without search.

@@ -54,6 +54,8 @@ pub struct Request {
     pub top: usize,
     /// If not empty, the only points to consider.
     pub only: Vec<Point>,
+    /// Points to leave out.
+    pub except: Vec<Point>,
     pub threads: usize,
     /// Set from another thread to get the answer now.
     pub stop: Option<Arc<AtomicBool>>,
@@ -63,7 +65,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(limits: Limits) -> Request {
-        Request { limits, top: 1, only: Vec::new(), threads: 1, stop: None, observer: None }
+        Request { limits, top: 1, only: Vec::new(), except: Vec::new(), threads: 1, stop: None, observer: None }
     }
 }
 

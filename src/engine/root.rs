@@ -9,7 +9,7 @@ use super::picker::UNLIMITED;
 use super::score::{DECISIVE, INFINITE, Score, Value, win_at};
 use super::tuning::PLY;
 use super::worker::Worker;
-use super::{Analysis, Candidate};
+use super::{Analysis, Candidate, Request};
 use crate::board::Move;
 use crate::pattern::{Cell, CellSet, Threat};
 
@@ -83,14 +83,22 @@ impl Worker<'_> {
         let urgent = self.urgent_moves();
         let mut cells = self.position.surroundings();
         cells.add_all(&urgent.clone().unwrap_or_default());
-        if !self.shared.request.only.is_empty() {
-            cells = self.shared.request.only.iter().map(|&point| Cell::of(point)).collect();
+        let Request { only, except, top, .. } = self.shared.request;
+        if !only.is_empty() {
+            cells = only.iter().map(|&point| Cell::of(point)).collect();
         } else if *self.position.free() == CellSet::whole(self.position.size()) {
             cells.insert(Cell::of(self.position.size().centre()));
-        } else if !cells.iter().any(|cell| self.position.is_legal(cell)) {
-            cells = self.position.free().clone();
         }
-        let legal: CellSet = cells.iter().filter(|&cell| self.position.is_legal(cell)).collect();
+        let (free, size, position) = (self.position.free().clone(), self.position.size(), &mut self.position);
+        let mut allowed = |cells: CellSet| -> CellSet {
+            cells.iter().filter(|&cell| !except.contains(&cell.point()) && position.is_legal(cell)).collect()
+        };
+        let mut legal = allowed(cells);
+        // On the empty board the centre is enough.
+        let wanted = if free == CellSet::whole(size) { 1 } else { (*top).max(1) };
+        if only.is_empty() && legal.iter().count() < wanted {
+            legal = allowed(free);
+        }
         let value = self.estimate().value;
         self.static_evals[0] = value;
         let (pressing, idle): (Vec<Cell>, Vec<Cell>) =
@@ -130,7 +138,7 @@ impl Worker<'_> {
             return Some(if blocks.is_empty() { self.position.fives(!mover).clone() } else { blocks });
         }
         if let Some(cell) = self.position.winning_four(mover) {
-            return Some([cell].into_iter().collect());
+            return Some(self.position.open_fours(mover).iter().chain([cell]).collect());
         }
         self.position.winning_four(!mover)?;
         let answers = self.sensible_moves(true);
@@ -166,7 +174,9 @@ impl Worker<'_> {
         let limit = self.surprise_limit(node) + self.tuning.root_widening;
         let (mut leaders, mut best) = (Vec::<RootMove>::new(), -INFINITE);
         for (index, &root) in ranking.moves.iter().enumerate() {
-            if index >= ranking.top && root.surprise > limit && best > -DECISIVE {
+            // A loss is claimed only after every move has been tried, and a win may have equals that the policy hides.
+            let has_equals = best >= DECISIVE && leaders.get(ranking.top - 1).is_some_and(|last| last.value < best);
+            if index >= ranking.top && root.surprise > limit && best > -DECISIVE && !has_equals {
                 continue;
             }
             let rank = if index < ranking.top { 0 } else { index as i32 };
@@ -235,9 +245,8 @@ impl Worker<'_> {
             let has_fives = !self.position.fives(mover).is_empty() || !self.position.fives(!mover).is_empty();
             let stored = self.table.probe(self.position.hash(), 0).and_then(|entry| entry.best);
             next = match stored {
-                _ if has_fives || self.position.winning_four(mover).is_some() => {
-                    self.urgent_moves().and_then(|cells| cells.first())
-                }
+                _ if has_fives => self.urgent_moves().and_then(|cells| cells.first()),
+                _ if let Some(four) = self.position.winning_four(mover) => Some(four),
                 None if may_search => self.quiet_win_by_fours().or_else(|| self.urgent_moves()?.first()),
                 stored => stored,
             };

@@ -25,7 +25,14 @@ pub(super) const fn win_at(plies: usize) -> Value {
 pub struct Score(pub(super) Value);
 
 impl Score {
-    pub(crate) const fn win_in_plies(plies: usize) -> Score {
+    pub const LEVEL: Score = Score(0);
+
+    /// The score of the move that leads to a position with this one.
+    pub const fn one_ply_earlier(self) -> Score {
+        Score(if self.win_in().is_some() { self.0.signum() - self.0 } else { -self.0 })
+    }
+
+    pub const fn win_in_plies(plies: usize) -> Score {
         Score(win_at(plies))
     }
 

@@ -38,7 +38,7 @@ const DEPTH_SHIFT: u32 = 26;
 const BOUND_SHIFT: u32 = 35;
 const AGE_SHIFT: u32 = 37;
 const KEY_SHIFT: u32 = 41;
-const DEEPEST: i32 = 511;
+pub const DEEPEST: i32 = 511;
 
 const WAYS: usize = 4;
 
@@ -106,6 +106,10 @@ impl TableMemory {
 
     pub fn begin_search(&mut self) -> Table<'_> {
         self.age = (self.age + 1) % 16;
+        self.current()
+    }
+
+    pub fn current(&mut self) -> Table<'_> {
         let buckets = self.pages.as_mut().and_then(|pages| <[Bucket]>::mut_from_bytes(&mut pages[..self.bytes]).ok());
         Table { buckets: buckets.unwrap_or(&mut self.spare), age: self.age }
     }

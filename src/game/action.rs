@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
 
+use serde::{Serialize, Serializer};
+
 use crate::board::{Color, Move, Point, narrow, parse_moves};
 use crate::error::{Error, ErrorCode};
 
@@ -213,6 +215,12 @@ impl From<Point> for Action {
 impl From<Choice> for Action {
     fn from(choice: Choice) -> Action {
         Action::Choice(choice)
+    }
+}
+
+impl Serialize for Action {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

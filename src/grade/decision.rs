@@ -4,26 +4,17 @@
 //! the better one. Where fifth moves are offered, a position is worth Black's worst offer. What comes before that,
 //! or before a later swap, is listed without a grade: a search of free play would misjudge it.
 
-use std::ops::ControlFlow;
-
 use serde::Serialize;
 
-use super::explain::{change, percent, spelled};
-use super::findings::{after, search};
 use super::hindsight::Hindsight;
-use super::settings::{BUDGET, Effort};
+use super::mark::{Label, Thresholds};
 use super::story::LEVEL;
-use super::{Label, Settings};
-use crate::board::{Color, Point};
+use super::words::{change, percent};
+use crate::analyst::{BEFORE_OFFERS, Effort, Rating};
+use crate::board::{Color, Point, spaced};
 use crate::game::{Action, ActionKind, Choice, OpeningTurn, Record};
-use crate::parallel::map_in_order;
-use crate::rules::Board;
 
-/// The stones on the board when fifth moves are offered.
-const BEFORE_OFFERS: usize = 4;
-/// For a position that the game did not go on from, and for each fifth move.
-const POSITION_EFFORT: Effort = 6 * BUDGET;
-const FIFTH_EFFORT: Effort = 2 * BUDGET;
+const EFFORT: Effort = Effort(8.0);
 
 /// What is said of one decision of an opening rule.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -92,17 +83,6 @@ struct Weighed {
     advice: String,
 }
 
-/// Black's chances at the points where the players decided.
-struct Scales<'a> {
-    game: &'a Hindsight,
-    settings: &'a Settings,
-    turns: &'a [OpeningTurn],
-    /// The best distinct fifth moves and those offered, the best for Black first.
-    fifths: Vec<(Point, f64)>,
-    /// The position that Swap2's second player extended.
-    extended: Option<f64>,
-}
-
 fn rounded(chance: f64) -> f64 {
     (chance * 1e4).round() / 1e4
 }
@@ -111,114 +91,61 @@ fn for_color(color: Color, blacks: f64) -> f64 {
     if color == Color::Black { blacks } else { rounded(1.0 - blacks) }
 }
 
-fn blacks_chance(board: &Board, effort: Effort, settings: &Settings) -> f64 {
-    for_color(board.to_move(), search(board, Vec::new(), 1, effort, settings).best().score.win_prob())
-}
-
 fn better_color(blacks: f64) -> Color {
     if blacks >= LEVEL { Color::Black } else { Color::White }
 }
 
-fn rank_fifths(game: &Hindsight, turns: &[OpeningTurn], settings: &Settings) -> Vec<(Point, f64)> {
-    let at_four: Vec<&OpeningTurn> = turns.iter().filter(|turn| turn.ply == BEFORE_OFFERS).collect();
-    let wanted = |turn: &&OpeningTurn| match turn.action {
-        Action::Choice(Choice::Declare(_)) => Some(turn.before.choices().len()),
-        Action::Choice(Choice::Offer(offers)) => Some(offers.len()),
-        _ => None,
-    };
-    let (Some(count), Some(last)) = (at_four.iter().filter_map(wanted).max(), at_four.last()) else {
-        return Vec::new();
-    };
-    let board = &game.positions[BEFORE_OFFERS].board;
-    let offered = at_four.iter().find_map(|turn| {
-        if let Action::Choice(Choice::Offer(offers)) = turn.action { Some(offers.to_vec()) } else { None }
-    });
-    let mut points = offered.unwrap_or_default();
-    // The offers come first, so that each stands for the moves that are alike to it.
-    let is_near = |point: &Point| last.before.stones().iter().any(|stone| stone.distance(*point) <= 3);
-    let distinct = last.before.distinct(points.iter().copied().chain(board.legal_points().filter(is_near)));
-    let leaders = search(board, distinct, count, POSITION_EFFORT, settings).candidates;
-    let others: Vec<Point> =
-        leaders.iter().filter_map(|leader| leader.turn.point()).filter(|point| !points.contains(point)).collect();
-    points.extend(others);
-    let chance = |(): &mut (), point: Point| match game.positions[BEFORE_OFFERS].played == Some(point.into()) {
-        true => (point, game.chance_for(Color::Black, BEFORE_OFFERS + 1)),
-        false => (point, blacks_chance(&after(board, point.into()), FIFTH_EFFORT, settings)),
-    };
-    let mut ranked: Vec<(Point, f64)> = Vec::new();
-    let _ = map_in_order(
-        settings.threads,
-        points.into_iter(),
-        || (),
-        chance,
-        |fifth| {
-            ranked.push(fifth);
-            ControlFlow::<()>::Continue(())
-        },
-    );
-    ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
-    ranked
+fn rate(game: &mut Hindsight, turn: &OpeningTurn, action: Action) -> Rating<Action> {
+    game.analyst.weigh(game.nodes[turn.ply], &turn.before, action, EFFORT)
 }
 
-impl Scales<'_> {
-    /// What `count` offers are worth to Black.
-    fn worst_of_best(&self, count: usize) -> Option<f64> {
-        Some(self.fifths.get(count.checked_sub(1)?)?.1)
-    }
+/// Black's chance where `turn` is a choice of colour that can be graded.
+fn at_choice(game: &mut Hindsight, turn: &OpeningTurn) -> Option<f64> {
+    let is_last = turn.before.after(Choice::Black.into()).is_ok_and(|state| state.is_over());
+    let is_graded = is_last || (turn.ply == BEFORE_OFFERS && turn.before.declared().is_some());
+    (turn.kind == ActionKind::Choose && is_graded).then(|| rate(game, turn, Choice::Black.into()).value.chance())
+}
 
-    fn worst_of(&self, offers: &[Point]) -> Option<(Point, f64)> {
-        self.fifths.iter().copied().rfind(|(point, _)| offers.contains(point))
+fn weigh(game: &mut Hindsight, turn: &OpeningTurn, next: Option<&OpeningTurn>) -> Option<Weighed> {
+    match (turn.kind, turn.action) {
+        (ActionKind::Place, _) => return Some(leveling(at_choice(game, next?)?, None)),
+        (ActionKind::Choose, Action::Choice(choice)) => return Some(choosing(choice, at_choice(game, turn)?)),
+        _ if turn.ply != BEFORE_OFFERS => return None,
+        _ => {}
     }
-
-    /// Black's chance where `turn` is a choice of colour.
-    fn at_choice(&self, turn: &OpeningTurn) -> Option<f64> {
-        let is_last = turn.before.after(Choice::Black.into()).is_ok_and(|state| state.is_over());
-        match turn.action {
-            _ if turn.kind != ActionKind::Choose => None,
-            Action::Choice(Choice::Extend) => self.extended,
-            _ if is_last => Some(self.game.chance_for(Color::Black, turn.ply)),
-            _ if turn.ply == BEFORE_OFFERS => self.worst_of_best(turn.before.declared()? as usize),
-            _ => None,
+    let made = rate(game, turn, turn.action);
+    let (node, state) = (game.nodes[turn.ply], &turn.before);
+    let ranked = match turn.kind {
+        ActionKind::Offer => game
+            .analyst
+            .best_offers(node, state, 1, EFFORT)
+            .into_iter()
+            .map(|offer| rate(game, turn, offer.into()))
+            .collect(),
+        _ => game.analyst.decisions(node, state, &[], 1, EFFORT),
+    };
+    let best = ranked.into_iter().find(|best| best.value > made.value).unwrap_or_else(|| made.clone());
+    let (before, after) = (best.value.chance(), made.value.chance());
+    let (comment, advice) = match best.mv {
+        Action::Choice(Choice::Declare(count)) => {
+            let declared = turn.before.after(turn.action).ok()?;
+            let blacks = game.analyst.weigh(game.nodes[turn.ply], &declared, Choice::Black.into(), EFFORT).value;
+            return Some(leveling(blacks.chance(), (best != made).then_some(count)));
         }
-    }
-
-    fn weigh(&self, index: usize) -> Option<Weighed> {
-        let turn = &self.turns[index];
-        match (turn.kind, turn.action) {
-            (ActionKind::Place, _) => Some(leveling(self.at_choice(self.turns.get(index + 1)?)?, None)),
-            (_, Action::Choice(Choice::Declare(count))) if turn.ply == BEFORE_OFFERS => {
-                let tilt = |count: usize| self.worst_of_best(count).map_or(f64::MAX, |blacks| (blacks - LEVEL).abs());
-                let best =
-                    (1..=turn.before.choices().len()).min_by(|&one, &other| tilt(one).total_cmp(&tilt(other)))?;
-                Some(leveling(
-                    self.worst_of_best(count as usize)?,
-                    Some(best).filter(|&best| tilt(best) < tilt(count as usize)),
-                ))
-            }
-            (ActionKind::Choose, Action::Choice(choice)) => Some(choosing(choice, self.at_choice(turn)?)),
-            (_, Action::Choice(Choice::Offer(offers))) => {
-                let ((worst, after), before) = (self.worst_of(&offers)?, self.worst_of_best(offers.len())?);
-                let best: Vec<String> =
-                    self.fifths[..offers.len()].iter().map(|(point, _)| point.to_string()).collect();
-                let comment = format!("The weakest offer, {worst}, leaves Black {}.", percent(after));
-                let advice = format!("Offering {} would have kept {}.", best.join(", "), percent(before));
-                Some(Weighed { best: Some(format!("offer:{}", best.join(","))), before, after, comment, advice })
-            }
-            (ActionKind::Select, action) => {
-                let ((best, least), (_, blacks)) =
-                    (self.worst_of(turn.before.offers())?, self.worst_of(&[action.point()?])?);
-                let [before, after] = [least, blacks].map(|blacks| for_color(Color::White, blacks));
-                let comment = format!("This fifth move leaves White {}.", percent(after));
-                let advice = format!("Of those offered, {best} was the weakest, and left White {}.", percent(before));
-                Some(Weighed { best: Some(best.to_string()), before, after, comment, advice })
-            }
-            _ => None,
-        }
-    }
+        Action::Choice(Choice::Offer(offers)) => (
+            format!("The weakest offer, {}, leaves Black {}.", spaced(&made.line), percent(after)),
+            format!("Offering {} would have kept {}.", offers.to_string().replace(',', ", "), percent(before)),
+        ),
+        weakest => (
+            format!("This fifth move leaves White {}.", percent(after)),
+            format!("Of those offered, {weakest} was the weakest, and left White {}.", percent(before)),
+        ),
+    };
+    Some(Weighed { best: Some(best.mv.to_string()), before, after, comment, advice })
 }
 
 /// Stones laid, or a number declared, before the opponent takes a colour.
-fn leveling(blacks: f64, better_count: Option<usize>) -> Weighed {
+fn leveling(blacks: f64, better_count: Option<u32>) -> Weighed {
     let (favoured, worse) = (better_color(blacks), for_color(!better_color(blacks), blacks));
     let comment =
         format!("This gives {favoured} {}, and the opponent picks the colour.", percent(for_color(favoured, blacks)));
@@ -248,20 +175,19 @@ fn choosing(choice: Choice, blacks: f64) -> Weighed {
 }
 
 /// The decisions of a game whose positions have been studied.
-pub(super) fn decisions(record: &Record, game: &Hindsight, settings: &Settings) -> Vec<Decision> {
+pub(super) fn decisions(record: &Record, game: &mut Hindsight, thresholds: Thresholds) -> Vec<Decision> {
     let stones_after = |turn: &OpeningTurn| turn.ply + usize::from(turn.action.point().is_some());
     let turns: Vec<OpeningTurn> =
         record.opening_turns().into_iter().filter(|turn| stones_after(turn) <= game.plies()).collect();
-    let extension = turns.iter().find(|turn| turn.action == Choice::Extend.into());
-    let extended = extension.map(|turn| blacks_chance(&game.positions[turn.ply].board, POSITION_EFFORT, settings));
-    let scales = Scales { game, settings, turns: &turns, fifths: rank_fifths(game, &turns, settings), extended };
+    // The offers come first, so that each stands for the moves that are alike to it.
+    turns.iter().filter(|turn| turn.kind == ActionKind::Offer).for_each(|turn| drop(rate(game, turn, turn.action)));
     let (mut decisions, mut end) = (Vec::new(), 0);
     let lay_together = |one: &OpeningTurn, next: &OpeningTurn| {
         one.seat == next.seat && [one.kind, next.kind] == [ActionKind::Place; 2]
     };
     for group in turns.chunk_by(lay_together) {
         end += group.len();
-        let (turn, weighed) = (&turns[end - 1], scales.weigh(end - 1));
+        let (turn, weighed) = (&turns[end - 1], weigh(game, &turns[end - 1], turns.get(end)));
         let color = match turn.kind {
             ActionKind::Offer => Some(Color::Black),
             ActionKind::Select => Some(Color::White),
@@ -269,7 +195,7 @@ pub(super) fn decisions(record: &Record, game: &Hindsight, settings: &Settings) 
         };
         let label = weighed.as_ref().map_or(Label::Opening, |weighed| match weighed.before - weighed.after {
             0.0 => Label::Best,
-            loss => scales.settings.thresholds.label(loss),
+            loss => thresholds.label(loss),
         });
         let stones: Vec<Point> = group.iter().filter_map(|turn| turn.action.point()).collect();
         let seated = || record.seat_name(turn.seat).filter(|_| !turn.before.omits_swap()).map(str::to_owned);
@@ -279,7 +205,7 @@ pub(super) fn decisions(record: &Record, game: &Hindsight, settings: &Settings) 
             color,
             name: color.and_then(|color| record.players[color].clone()).or_else(seated),
             action: turn.kind,
-            played: if stones.is_empty() { turn.action.to_string() } else { spelled(&stones) },
+            played: if stones.is_empty() { turn.action.to_string() } else { spaced(&stones) },
             win_before: weighed.as_ref().map(|weighed| weighed.before),
             win_after: weighed.as_ref().map(|weighed| weighed.after),
             label,

@@ -1,10 +1,11 @@
 //! Grades in a coach's words. Every sentence is chosen by the numbers that stand beside it.
 
-use super::findings::after;
+use super::decision::Decision;
 use super::hindsight::Hindsight;
-use super::story::{FAIR, HOPELESS, LEVEL, LOSING, Plot};
-use super::{Cause, Grade, Label, Review, Tag};
-use crate::board::{Color, Direction, Point};
+use super::mark::{Grade, Label, Tag};
+use super::story::{Cause, FAIR, HOPELESS, LEVEL, LOSING, Plot};
+use super::words::{change, percent};
+use crate::board::{Color, Direction, Point, spaced};
 use crate::rules::{Board, Reason};
 
 /// More moves than this of a line that proves nothing would only distract.
@@ -12,27 +13,13 @@ const MOVES_QUOTED: usize = 6;
 /// With this much chance a side is ahead.
 const LEAD: f64 = 0.6;
 
-pub fn spelled(line: &[Point]) -> String {
-    line.iter().map(Point::to_string).collect::<Vec<String>>().join(" ")
-}
-
-/// A chance in whole percent. Only a forced result is 0% or 100%.
-pub fn percent(chance: f64) -> String {
-    let rounded = (100.0 * chance).round();
-    format!("{}%", if chance > 0.0 && chance < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded })
-}
-
-pub(super) fn change(before: f64, after: f64) -> String {
-    format!("{} to {}", percent(before), percent(after))
-}
-
 /// The start of a line that proves nothing.
 fn quoted(line: &[Point]) -> String {
-    spelled(&line[..line.len().min(MOVES_QUOTED)])
+    spaced(&line[..line.len().min(MOVES_QUOTED)])
 }
 
 fn tactic(grade: &Grade, tag: Tag) -> String {
-    let (own, theirs, opponent) = (spelled(&grade.best_line), spelled(&grade.refutation), !grade.color);
+    let (own, theirs, opponent) = (spaced(&grade.best_line), spaced(&grade.refutation), !grade.color);
     match tag {
         Tag::MissedFive => format!("Misses five in a row at {own}."),
         Tag::MissedVcf => format!("Misses a win by fours (VCF): {own}."),
@@ -60,8 +47,8 @@ fn advice(grade: &Grade) -> String {
 }
 
 /// Why a stone that makes five or more in a row does not win.
-fn void_line(board: &Board, point: Point) -> Option<String> {
-    let (next, color, rule) = (after(board, point.into()), board.to_move(), board.rule());
+fn void_line(next: &Board, point: Point) -> Option<String> {
+    let (color, rule) = (!next.to_move(), next.rule());
     if next.outcome().is_some_and(|outcome| outcome.reason == Reason::Five) {
         return None;
     }
@@ -102,15 +89,14 @@ pub(super) fn comment(game: &Hindsight, grade: &Grade, is_turning_point: bool) -
             (true, false) => format!("{mover} was in trouble already, and never recovered from this move."),
         });
     }
-    parts.extend(grade.turn.point().and_then(|point| void_line(&game.positions[grade.ply - 1].board, point)));
+    parts.extend(grade.turn.point().and_then(|point| void_line(game.board(grade.ply), point)));
     let is_plain_to_see = |tag: &Tag| matches!(tag, Tag::MissedFive | Tag::IgnoredFour | Tag::IgnoredThree | Tag::Foul);
     let told: Vec<Tag> =
         grade.tags.iter().copied().filter(|tag| grade.label.is_error() || is_plain_to_see(tag)).collect();
     parts.extend(told.iter().map(|&tag| tactic(grade, tag)));
     if grade.label.is_error() {
-        let reply = &game.values[grade.ply].best.line;
-        if grade.win_after == 0.0 && grade.refutation.is_empty() && !reply.is_empty() {
-            parts.push(format!("The search then sees {} win by force, from {}.", !grade.color, quoted(reply)));
+        if !grade.refutation.is_empty() && told.iter().all(|&tag| tag.is_miss() || tag == Tag::Foul) {
+            parts.push(format!("{} then wins by force: {}.", !grade.color, spaced(&grade.refutation)));
         }
         if !told.iter().any(|tag| tag.is_miss()) && grade.best != grade.turn {
             parts.push(advice(grade));
@@ -135,20 +121,20 @@ fn decline(game: &Hindsight, loser: Color) -> String {
 }
 
 /// What the opening left the loser, and their worst decision in it.
-fn opening_left(game: &Hindsight, review: &Review, loser: Color) -> String {
+fn opening_left(game: &Hindsight, decisions: &[Decision], loser: Color) -> String {
     let left = percent(game.chance_for(loser, game.opening));
     if game.opening == 0 {
         return format!("the first position gave {loser} {left}");
     }
-    let own = review.decisions.iter().filter(|decision| decision.color == Some(loser) && decision.label.is_error());
+    let own = decisions.iter().filter(|decision| decision.color == Some(loser) && decision.label.is_error());
     let worst = own.max_by_key(|decision| decision.label).map(|decision| format!(", whose player {}", decision.deed()));
     format!("the first {} moves left {left} to {loser}{}", game.opening, worst.unwrap_or_default())
 }
 
-pub(super) fn story_comment(game: &Hindsight, plot: &Plot, review: &Review) -> String {
+pub(super) fn story_comment(game: &Hindsight, plot: &Plot, decisions: &[Decision]) -> String {
     let story = &plot.story;
     let (loser, chance) = (story.loser, |index: usize| game.chance_for(story.loser, index));
-    let numbered = |ply: usize| format!("move {ply} ({})", review.grades[ply - 1].turn);
+    let numbered = |ply: usize| format!("move {ply} ({})", game.moves[ply - 1]);
     let with_cost =
         |ply: usize| format!("{}, which took {loser} from {}", numbered(ply), change(chance(ply - 1), chance(ply)));
     let verb = |ply: usize| match () {
@@ -157,10 +143,10 @@ pub(super) fn story_comment(game: &Hindsight, plot: &Plot, review: &Review) -> S
         () => "turned",
     };
     let mut parts: Vec<String> = Vec::new();
-    match (story.cause, review.turning_point) {
+    match (story.cause, plot.turning_point) {
         (_, Some(ply)) => {
             if (game.opening..ply).all(|index| chance(index) < LOSING) {
-                parts.push(format!("The trouble began early: {}.", opening_left(game, review, loser)));
+                parts.push(format!("The trouble began early: {}.", opening_left(game, decisions, loser)));
             }
             parts.push(format!("The game {} at {}.", verb(ply), with_cost(ply)));
         }
@@ -176,14 +162,14 @@ pub(super) fn story_comment(game: &Hindsight, plot: &Plot, review: &Review) -> S
             parts.push(format!(
                 "The game was {} {when}: {}.",
                 if story.sure { "lost" } else { "probably lost" },
-                opening_left(game, review, loser)
+                opening_left(game, decisions, loser)
             ));
         }
         _ => parts.push(format!("No single move lost the game: {loser}'s chances slid {}.", decline(game, loser))),
     }
-    let later_seal = story.sealed_at.filter(|&ply| Some(ply) != review.turning_point);
+    let later_seal = story.sealed_at.filter(|&ply| Some(ply) != plot.turning_point);
     parts.extend(later_seal.map(|ply| match (game.opening..ply).any(|index| chance(index) == 0.0) {
-        true => format!("{} let a forced win slip, and had one again after {}.", !loser, numbered(ply)),
+        true => format!("{} left a proven win untaken, and had one again after {}.", !loser, numbered(ply)),
         false => format!("After {} the loss was forced.", numbered(ply)),
     }));
     let doubt = match (plot.turning_point, plot.runner_up) {

@@ -1,26 +1,28 @@
 //! A grade for each move, read from the values of the positions: the label from the chances, and the tags from the
 //! proofs.
 
-use super::findings::{after, is_loss, is_win};
-use super::hindsight::{Hindsight, Value};
-use super::settings::BUDGET;
-use super::{Grade, Label, Settings, Tag};
+use super::hindsight::Hindsight;
+use super::mark::{Grade, Label, Tag, Thresholds};
+use crate::analyst::{Effort, REAL_CHANCE, Value, Win};
 use crate::board::{Color, Move, Point};
-use crate::engine::Candidate;
 use crate::pattern::{Cell, Position};
 use crate::rules::Board;
-use crate::solver::{Solution, Status, WinKind, solve};
+use crate::solver::{Status, WinKind};
 
+/// To show that a move leaves no win of some kind.
+const DISPROOF: Effort = Effort(2.0);
 /// The length of a win by an open four.
 const OPEN_FOUR_PLIES: usize = 3;
 /// A move that keeps this much chance may be a slower win, so it is not said to miss one.
 const STILL_WINNING: f64 = 0.8;
 
-fn tag_of(win: &Solution, [five, vcf, vct]: [Tag; 3]) -> Tag {
+/// The tag for a win by a five, by fours or by threats.
+fn tag_of(win: &Win, [five, vcf, vct]: [Tag; 3]) -> Option<Tag> {
     match win.kind {
-        _ if win.line.len() == 1 => five,
-        WinKind::Vcf => vcf,
-        _ => vct,
+        _ if win.line.len() == 1 => Some(five),
+        WinKind::Vcf => Some(vcf),
+        WinKind::Vct => Some(vct),
+        WinKind::Any => None,
     }
 }
 
@@ -51,81 +53,90 @@ fn overlooked_defence(board: &Board, turn: Move) -> Option<Point> {
 }
 
 /// A tag, and whether the prover vouches for it.
-type Finding = (Tag, bool);
+pub(super) type Finding = (Tag, bool);
 
-fn missed_win(game: &Hindsight, index: usize, win_after: f64, settings: &Settings) -> Option<Finding> {
-    let (win, Value { best, played }) = (game.positions[index].win.as_ref()?, &game.values[index]);
-    let is_five = win.line.len() == 1;
-    if best.turn == played.turn || is_win(played.score) || (win_after >= STILL_WINNING && !is_five) {
-        return None;
-    }
-    // The miss is proven if the best reply leaves no win of that kind.
-    let next = &game.positions[index + 1];
-    let is_gone = || {
-        let answered = after(&next.board, game.values[index + 1].best.turn);
-        let again = || solve(&answered, Some(win.kind), settings.prover_limits(2 * BUDGET), &settings.weights).status;
-        answered.outcome().is_some() || again() == Status::None
-    };
-    let is_proven = is_five || next.win.is_some() || next.board.outcome().is_some() || is_gone();
-    Some((tag_of(win, [Tag::MissedFive, Tag::MissedVcf, Tag::MissedVct]), is_proven))
+/// The prover's win for the side to move in a position.
+fn own_win(game: &Hindsight, index: usize) -> Option<Win> {
+    game.analyst.win(game.nodes[index]).filter(|win| win.winner == game.mover(index) && !win.line.is_empty()).cloned()
 }
 
-/// The opponent's proven win after the move, if another move would have stopped it.
-fn allowed_win(game: &Hindsight, index: usize) -> Option<(Tag, &Solution)> {
-    let (win, Value { best, played }) = (game.positions[index + 1].win.as_ref()?, &game.values[index]);
-    let tag = tag_of(win, [Tag::IgnoredFour, Tag::AllowedVcf, Tag::AllowedVct]);
-    if !is_loss(played.score) {
+fn missed_win(game: &mut Hindsight, index: usize, win: &Win) -> Option<Finding> {
+    let (played, is_five) = (game.played(index), win.line.len() == 1);
+    if played.is_win() || (played.chance() >= STILL_WINNING && !is_five) {
         return None;
     }
+    let tag = tag_of(win, [Tag::MissedFive, Tag::MissedVcf, Tag::MissedVct])?;
+    Some((tag, is_five || game.analyst.prove(game.nodes[index + 1], win.winner, win.kind, DISPROOF) == Status::None))
+}
+
+/// Whether the best move holds, or at least is proven to stop every win of the kind that the one played allowed.
+fn has_defence(game: &mut Hindsight, index: usize, win: &Win) -> bool {
+    let Some((rival, value)) = game.rival(index).filter(|(_, value)| !value.is_loss()) else { return false };
+    let after = game.analyst.after(game.nodes[index], rival);
+    value.chance() >= REAL_CHANCE || game.analyst.prove(after, win.winner, win.kind, DISPROOF) == Status::None
+}
+
+/// The tag for the opponent's win after the move, if another move would have stopped it.
+fn allowed_win(game: &mut Hindsight, index: usize, win: &Win) -> Option<Tag> {
+    let tag = tag_of(win, [Tag::IgnoredFour, Tag::AllowedVcf, Tag::AllowedVct])?;
     // In a lost position only a four or an open three that could have been stopped is worth naming.
-    let board = &game.positions[index].board;
     match tag {
-        _ if !is_loss(best.score) => Some((tag, win)),
-        Tag::IgnoredFour => (!blocks(board).is_empty()).then_some((tag, win)),
+        _ if has_defence(game, index, win) => Some(tag),
+        Tag::IgnoredFour => (!blocks(game.board(index)).is_empty()).then_some(tag),
         _ if win.line.len() == OPEN_FOUR_PLIES => {
-            overlooked_defence(board, played.turn).map(|_| (Tag::IgnoredThree, win))
+            overlooked_defence(game.board(index), game.moves[index]).map(|_| Tag::IgnoredThree)
         }
         _ => None,
     }
 }
 
+/// A move's tags. Finding them may still ask the prover, so it comes before any value is read.
+pub(super) fn findings(game: &mut Hindsight, index: usize) -> Vec<Finding> {
+    let is_foul = game.moves[index].point().is_some_and(|point| game.board(index).foul(point).is_some());
+    let missed = own_win(game, index).and_then(|win| missed_win(game, index, &win));
+    let allowed = own_win(game, index + 1).and_then(|win| allowed_win(game, index, &win));
+    [is_foul.then_some((Tag::Foul, true)), missed, allowed.map(|tag| (tag, true))].into_iter().flatten().collect()
+}
+
 /// The grade of the move played in position `index`, as yet without its comment.
-pub(super) fn judge(game: &Hindsight, index: usize, settings: &Settings) -> Grade {
-    let (board, Value { best, played }) = (&game.positions[index].board, &game.values[index]);
-    let allowed = allowed_win(game, index);
+pub(super) fn judge(game: &Hindsight, index: usize, findings: &[Finding], thresholds: Thresholds) -> Grade {
+    let (board, played) = (game.board(index), game.moves[index]);
+    let tags: Vec<Tag> = findings.iter().map(|&(tag, _)| tag).collect();
+    let is_miss = tags.iter().any(|tag| tag.is_miss());
     // All losses score alike, but the defence of an open three is a better move than one that ignores it.
-    let defence =
-        allowed.filter(|&(tag, _)| tag == Tag::IgnoredThree).and_then(|_| overlooked_defence(board, played.turn));
-    let defence = defence.map(|point| Candidate { turn: point.into(), score: best.score, line: vec![point] });
-    let best = defence.as_ref().unwrap_or(best);
-    let [win_before, win_after] = [best, played].map(|candidate| candidate.score.win_prob());
-    let is_opening = index < game.opening;
-    let label = match settings.thresholds.label(win_before - win_after) {
-        _ if is_opening => Label::Opening,
-        _ if best.turn == played.turn && blocks_four(board, played.turn) => Label::Forced,
-        _ if best.turn == played.turn => Label::Best,
+    let defence = || overlooked_defence(board, played).filter(|_| tags.contains(&Tag::IgnoredThree)).map(Move::from);
+    let rival = || game.rival(index).map(|(rival, _)| rival).or_else(defence).unwrap_or(played);
+    let (best, best_line): (Move, Vec<Point>) = match own_win(game, index).filter(|_| is_miss) {
+        Some(win) => (win.line[0].into(), win.line),
+        None => {
+            let line = game.analyst.rating(game.nodes[index], rival()).map(|rating| rating.line);
+            (rival(), line.unwrap_or_else(|| Vec::from_iter(rival().point())))
+        }
+    };
+    let label = match thresholds.label(game.loss(index)) {
+        _ if index < game.opening => Label::Opening,
+        _ if best == played && blocks_four(board, played) => Label::Forced,
+        _ if best == played => Label::Best,
         label => label,
     };
-    let is_foul = played.turn.point().is_some_and(|point| board.foul(point).is_some());
-    let missed = missed_win(game, index, win_after, settings);
-    let findings: Vec<Finding> = [is_foul.then_some((Tag::Foul, true)), missed, allowed.map(|(tag, _)| (tag, true))]
-        .into_iter()
-        .flatten()
-        .collect();
-    let refutation = allowed.map(|(_, win)| win.line.clone()).unwrap_or_default();
-    let only_allowed = missed.is_none() && !refutation.is_empty();
+    let refutation = match game.played(index) {
+        Value::Loss(_) if best != played || !tags.is_empty() => {
+            own_win(game, index + 1).map_or_else(|| game.analyst.line(game.nodes[index + 1]), |win| win.line)
+        }
+        _ => Vec::new(),
+    };
     Grade {
         ply: index + 1,
         color: board.to_move(),
-        turn: played.turn,
-        best: best.turn,
-        win_before,
-        win_after,
+        turn: played,
+        best,
+        win_before: game.chance(index),
+        win_after: game.played(index).chance(),
         label,
-        tags: findings.iter().map(|&(tag, _)| tag).collect(),
+        tags,
         proven: findings.iter().any(|&(_, is_proven)| is_proven),
-        line: if only_allowed { refutation.clone() } else { best.line.clone() },
-        best_line: best.line.clone(),
+        line: if is_miss || refutation.is_empty() { best_line.clone() } else { refutation.clone() },
+        best_line,
         refutation,
         comment: None,
     }

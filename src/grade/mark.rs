@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::explain::change;
+use super::words::change;
 use crate::board::{Color, Move, Point};
 
 /// A move's grade in a word. The order is from harmless to worst.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Checked, Decision, Goal, Profile, Puzzle, Tag};
-use crate::board::{Move, Point, Size};
+use super::puzzles::Question;
+use super::{Checked, Decision, Profile, Puzzle, Tag};
+use crate::board::{Point, Size};
 use crate::game::Setup;
 use crate::render::{page_data, page_line, page_report};
 
@@ -29,17 +30,16 @@ struct Overview<'a> {
 #[derive(Serialize)]
 struct Exercise<'a> {
     name: &'a str,
-    task: String,
-    goal: Goal,
+    task: &'static str,
+    prompt: String,
+    difficulty: usize,
     size: Size,
     rule: &'static str,
     setup: Setup,
     last_move: Option<Point>,
-    forbidden: Vec<Point>,
-    played: Move,
-    answers: &'a [Vec<Point>],
+    played: Option<Point>,
     threat: &'a [Point],
-    refutations: &'a [Vec<Point>],
+    question: &'a Question,
 }
 
 pub fn page_of_game(checked: &Checked) -> String {
@@ -64,20 +64,19 @@ pub fn page_of_players(players: &[Profile]) -> String {
 }
 
 pub fn page_of_puzzle(puzzle: &Puzzle) -> String {
-    let Puzzle { board, name, answers, threat, refutations, .. } = puzzle;
+    let Puzzle { board, name, threat, question, .. } = puzzle;
     let exercise = Exercise {
         name,
-        task: puzzle.task(),
-        goal: puzzle.goal,
+        task: puzzle.task.name(),
+        prompt: puzzle.prompt(),
+        difficulty: puzzle.difficulty,
         size: board.size(),
         rule: board.rule().name(),
         setup: puzzle.setup(),
         last_move: puzzle.last_move,
-        forbidden: board.forbidden().into_iter().map(|(point, _)| point).collect(),
         played: puzzle.played,
-        answers,
         threat,
-        refutations,
+        question,
     };
     page_data("puzzle", &exercise)
 }

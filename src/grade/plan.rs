@@ -1,124 +1,174 @@
-//! Where the budget goes: a first look at every position, proofs wherever a grade rests on them, and what is
-//! left to the moves at which the chances change. Forced and decided play costs next to nothing.
+//! Where a game's budget goes: a first look at every position, and the rest to whatever the report is about to say.
+//! Forced and decided play costs next to nothing.
 
-use super::Settings;
-use super::findings::{Efforts, is_loss, is_win};
+use std::ops::ControlFlow;
+
 use super::hindsight::Hindsight;
-use super::settings::{BUDGET, Effort};
-use super::story::suspects;
+use super::mark::Thresholds;
+use super::story::{HOPELESS, Suspect, suspects};
+use crate::analyst::{Effort, REAL_CHANCE};
+use crate::board::Point;
+use crate::solver::{Status, WinKind};
 
-/// A game's deeper searches stop when all its work reaches this much for the game, and this much for each move.
-const ALLOWANCE_PER_GAME: Effort = 90 * BUDGET;
-const ALLOWANCE_PER_MOVE: Effort = 3 * BUDGET / 2;
+/// The deepest searches stop when all of a game's work reaches this much.
+pub(super) const ALLOWANCE: Effort = Effort(180.0);
 
-/// A proof that is looked for in passing, one on which advice rests, and one on which a tag rests.
-const QUICK_PROOF: Effort = BUDGET;
-const CAREFUL_PROOF: Effort = 3 * BUDGET;
-const FULL_PROOF: Effort = 12 * BUDGET;
-/// A defence that is recommended against a proven win is the first thing that a reader puts to the prover.
-const DEFENCE_PROOF: Effort = 36 * BUDGET;
-/// A first look at every position, a second at a move that seems to lose something, and a third at one that may have
-/// lost the game.
-const FIRST_LOOK: Effort = BUDGET / 2;
-const SECOND_LOOK: Effort = 3 * BUDGET;
-const THIRD_LOOK: Effort = 16 * BUDGET;
-
-/// How many of the moves that may have lost the game get the third look. Others may then take their places.
+const FIRST_LOOK: Effort = Effort(0.5);
+/// The searches behind an error. A game's errors share the second figure, so in a wild game each gets less.
+const SECOND_LOOK: Effort = Effort(3.0);
+const ALL_SECOND_LOOKS: Effort = Effort(30.0);
+/// Those behind a move that may have lost the game.
+const THIRD_LOOK: Effort = Effort(12.0);
+/// Both of its lines are then played on by so many plies, with this much for each position.
+const PLIES_PLAYED_ON: usize = 12;
+const LOOK_AHEAD: Effort = Effort(1.0);
 const MOST_SUSPECTS: usize = 2;
 
+/// A proof that is looked for in passing, and one on which a tag rests.
+const QUICK_PROOF: Effort = Effort(1.0);
+const FULL_PROOF: Effort = Effort(8.0);
+/// A defence that is recommended against a proven win is the first thing that a reader puts to the prover.
+const DEFENCE_PROOF: Effort = Effort(20.0);
+const SHORTENING: Effort = Effort(4.0);
+
 /// A win is looked for in passing with this much chance, and in full with that much if a grade rests on it.
-const HOPEFUL: f64 = 0.5;
+const HOPEFUL: f64 = 0.6;
 const NEARLY_WON: f64 = 0.85;
 /// A move that seems to lose this much gets a second look.
 const NOTABLE_LOSS: f64 = 0.05;
+/// Once the prover has refuted this many rivals, a position is taken to have no better move than the one played.
+const MOST_REFUTED: usize = 16;
 
-pub(super) fn allowance(game: &Hindsight) -> f64 {
-    f64::from(ALLOWANCE_PER_GAME) + f64::from(ALLOWANCE_PER_MOVE) * game.plies() as f64
-}
-
-/// The positions to work on next, costliest first. Empty when the study is over.
-pub(super) fn next_round(game: &Hindsight, settings: &Settings) -> Vec<(usize, Efforts)> {
-    let lacking = |wanted: Vec<(usize, Efforts)>| -> Option<Vec<(usize, Efforts)>> {
-        let mut left: Vec<(usize, Efforts)> =
-            wanted.into_iter().filter(|&(index, efforts)| game.positions[index].lacks(efforts)).collect();
-        left.sort_by_key(|(_, efforts)| {
-            std::cmp::Reverse(efforts.search + efforts.win + efforts.loss + efforts.refutation)
-        });
-        (!left.is_empty()).then_some(left)
-    };
-    let each = |efforts: &dyn Fn(usize) -> Efforts| {
-        lacking((game.opening..=game.plies()).map(|index| (index, efforts(index))).collect())
-    };
-    let decisive = || suspects(game).into_iter().take(MOST_SUSPECTS).map(|suspect| suspect.index);
-    each(&|_| Efforts { search: FIRST_LOOK, ..Efforts::default() })
-        .or_else(|| each(&|index| quick_proofs(game, index)))
-        .or_else(|| lacking(deeper(game, decisive(), SECOND_LOOK)))
-        .or_else(|| each(&|index| full_proofs(game, index, settings)))
-        .or_else(|| lacking(deeper(game, std::iter::once(game.opening), SECOND_LOOK)))
-        .or_else(|| lacking(deeper(game, decisive(), THIRD_LOOK)))
-        .or_else(|| lacking(deeper(game, notable_moves(game).into_iter(), SECOND_LOOK)))
-        .or_else(|| each(&|index| defence_proof(game, index)))
-        .unwrap_or_default()
-}
-
-fn when(condition: bool, effort: Effort) -> Effort {
-    if condition { effort } else { 0 }
-}
-
-/// Whether the rival is what the report will recommend.
-fn is_advice(game: &Hindsight, index: usize) -> bool {
-    game.positions[index].played != Some(game.values[index].best.turn)
-}
-
-fn quick_proofs(game: &Hindsight, index: usize) -> Efforts {
-    let follows_win = index > 0 && game.positions[index - 1].win.is_some();
-    Efforts {
-        search: 0,
-        win: when(game.chance(index) >= HOPEFUL, QUICK_PROOF),
-        loss: when(follows_win, QUICK_PROOF),
-        refutation: when(is_advice(game, index), QUICK_PROOF / 2),
+impl Hindsight {
+    /// Works until no question is left. `allowed` has the points that the opening rule left to each of its stones.
+    /// `progress` hears the share that is done, from 0 to 1.
+    pub fn study(
+        &mut self,
+        allowed: &[Vec<Point>],
+        thresholds: Thresholds,
+        mut progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut tell = |game: &Hindsight| progress((game.analyst.spent().0 / ALLOWANCE.0).min(1.0));
+        // From the end backwards, so that the tables hold what follows.
+        for index in (self.opening..=self.plies()).rev() {
+            self.first_look(index);
+            tell(self)?;
+        }
+        let notable = (self.opening..self.plies()).filter(|&index| self.loss(index) >= NOTABLE_LOSS).count();
+        let look = Effort((ALL_SECOND_LOOKS / notable).0.clamp(1.0, SECOND_LOOK.0));
+        let mut played_on: Vec<usize> = Vec::new();
+        loop {
+            let asked = self.analyst.questions;
+            for index in (self.opening..self.plies()).rev() {
+                self.settle(index, look, thresholds);
+                tell(self)?;
+            }
+            if asked == self.analyst.questions && !self.weigh_suspects(&mut played_on) && !self.test_defences() {
+                break;
+            }
+        }
+        for (index, allowed) in allowed.iter().enumerate().rev().filter(|_| !self.has_swap) {
+            self.analyst.search(self.nodes[index], allowed, 1, FIRST_LOOK);
+        }
+        ControlFlow::Continue(())
     }
-}
 
-fn full_proofs(game: &Hindsight, index: usize, settings: &Settings) -> Efforts {
-    let is_error = |index: usize| settings.thresholds.label(game.loss(index)).is_error();
-    let before = index.checked_sub(1).map(|before| &game.positions[before]);
-    let follows_error = index > game.opening && is_error(index - 1);
-    let is_known_won = before.is_some_and(|before| before.is_lost);
-    let value = &game.values[index];
-    let refutation = if is_loss(value.played.score) { FULL_PROOF } else { when(is_error(index), CAREFUL_PROOF) };
-    Efforts {
-        search: 0,
-        win: when(is_known_won || ((follows_error || is_error(index)) && game.chance(index) >= NEARLY_WON), FULL_PROOF),
-        // A slower win must not pass for a missed one.
-        loss: when(before.is_some_and(|before| before.win.is_some()) && !is_loss(value.best.score), FULL_PROOF),
-        refutation: when(is_advice(game, index) && !is_win(value.best.score), refutation),
-    }
-}
-
-fn defence_proof(game: &Hindsight, index: usize) -> Efforts {
-    let allows_win = game.positions.get(index + 1).is_some_and(|next| next.win.is_some());
-    Efforts { refutation: when(allows_win && is_advice(game, index), DEFENCE_PROOF), ..Efforts::default() }
-}
-
-/// The positions whose move seems to lose something, the costliest first.
-fn notable_moves(game: &Hindsight) -> Vec<usize> {
-    let mut found: Vec<usize> =
-        (game.opening..game.plies()).filter(|&index| game.loss(index) >= NOTABLE_LOSS).collect();
-    found.sort_by(|&one, &other| game.loss(other).total_cmp(&game.loss(one)));
-    found
-}
-
-/// The searches on which the losses of these moves rest, as far as the allowance goes: each move's rival, and the
-/// later rival from which the move played has its value.
-fn deeper(game: &Hindsight, moves: impl Iterator<Item = usize>, effort: Effort) -> Vec<(usize, Efforts)> {
-    let source = |index: usize| (index + 1..=game.plies()).find(|&later| is_advice(game, later));
-    let (wanted, mut chosen) = (Efforts { search: effort, ..Efforts::default() }, Vec::new());
-    let affordable = ((allowance(game) - game.spent()) / f64::from(effort)).ceil().max(0.0) as usize;
-    for index in moves.flat_map(|index| [Some(index), source(index)]).flatten() {
-        if chosen.len() < affordable && game.positions[index].lacks(wanted) && !chosen.contains(&(index, wanted)) {
-            chosen.push((index, wanted));
+    fn first_look(&mut self, index: usize) {
+        let (node, mover) = (self.nodes[index], self.mover(index));
+        self.analyst.prove(node, mover, WinKind::Vcf, QUICK_PROOF);
+        if index < self.plies() && self.played(index).is_loss() {
+            self.analyst.prove(node, !mover, WinKind::Vct, QUICK_PROOF);
+        }
+        self.analyst.deepen(node, FIRST_LOOK);
+        if self.chance(index) >= HOPEFUL {
+            self.analyst.prove(node, mover, WinKind::Vct, QUICK_PROOF);
         }
     }
-    chosen
+
+    /// Searches the best move and the one played equally deeply. Returns whether either needed it.
+    fn compare(&mut self, index: usize, effort: Effort) -> bool {
+        self.analyst.compare([self.nodes[index], self.nodes[index + 1]], effort)
+    }
+
+    /// Does the work on which a move's grade rests.
+    fn settle(&mut self, index: usize, look: Effort, thresholds: Thresholds) {
+        let (node, next, mover) = (self.nodes[index], self.nodes[index + 1], self.mover(index));
+        if self.analyst.ranked(node).len() > MOST_REFUTED {
+            return;
+        }
+        self.analyst.deepen(node, FIRST_LOOK);
+        while self.loss(index) >= NOTABLE_LOSS.min(thresholds.inaccuracy / 100.0).max(1e-3) && self.compare(index, look)
+        {
+        }
+        let is_error = thresholds.label(self.loss(index)).is_error();
+        if is_error && self.chance(index) >= NEARLY_WON {
+            self.analyst.prove(node, mover, WinKind::Vct, FULL_PROOF);
+        }
+        if is_error && self.chance(index + 1) >= NEARLY_WON {
+            self.analyst.prove(next, !mover, WinKind::Vct, FULL_PROOF);
+        }
+        if self.played(index).is_loss() {
+            self.analyst.prove(node, !mover, WinKind::Vct, QUICK_PROOF * 2.0);
+        }
+        // A slower win must not pass for a missed one.
+        if self.value(index).is_win() && self.played(index).chance() >= HOPEFUL {
+            self.analyst.prove(next, mover, WinKind::Vct, if is_error { FULL_PROOF } else { QUICK_PROOF });
+        }
+        if is_error {
+            self.refute_rival(index, look);
+        }
+    }
+
+    /// Whether the prover beats the move that would be recommended.
+    fn refute_rival(&mut self, index: usize, effort: Effort) -> bool {
+        let Some((rival, _)) = self.rival(index).filter(|(_, value)| !value.is_proven()) else { return false };
+        let (after, opponent) = (self.analyst.after(self.nodes[index], rival), !self.mover(index));
+        self.analyst.prove(after, opponent, WinKind::Vct, effort) == Status::Win
+    }
+
+    /// Takes one deeper look at how the game was lost. Returns whether there was one to take.
+    fn weigh_suspects(&mut self, played_on: &mut Vec<usize>) -> bool {
+        // A resignation may be wiser than it seems.
+        let is_open = self.outcome.is_some() && (HOPELESS..1.0 - HOPELESS).contains(&self.chance(self.plies()));
+        if self.analyst.deepen(self.nodes[self.opening], SECOND_LOOK)
+            || (is_open && self.analyst.deepen(self.nodes[self.plies()], THIRD_LOOK))
+        {
+            return true;
+        }
+        let affordable = if self.analyst.spent() < ALLOWANCE { MOST_SUSPECTS } else { 0 };
+        for Suspect { index, .. } in suspects(self).into_iter().take(affordable) {
+            if self.compare(index, THIRD_LOOK) {
+                return true;
+            }
+            if !played_on.contains(&index) {
+                played_on.push(index);
+                let lines = [self.nodes[index], self.nodes[index + 1]];
+                (0..PLIES_PLAYED_ON).for_each(|_| self.analyst.play_on(lines, LOOK_AHEAD));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether a defence falls that would be recommended against a proven win.
+    fn test_defences(&mut self) -> bool {
+        (self.opening..self.plies()).rev().any(|index| {
+            let effort = if self.chance(index) >= REAL_CHANCE * 3.0 { DEFENCE_PROOF / 2 } else { DEFENCE_PROOF };
+            self.played(index).is_loss() && self.refute_rival(index, effort)
+        })
+    }
+
+    /// Shortens the wins that the report will show: those that a move gave up or allowed.
+    pub fn shorten_wins(&mut self) {
+        for index in (0..self.plies()).rev() {
+            let (node, next, mover) = (self.nodes[index], self.nodes[index + 1], self.mover(index));
+            if self.played(index).is_loss() && self.rival(index).is_some() {
+                self.analyst.prove(next, !mover, WinKind::Vct, QUICK_PROOF);
+                self.analyst.shorten(next, SHORTENING);
+            }
+            if self.value(index).is_win() && !self.played(index).is_win() {
+                self.analyst.shorten(node, SHORTENING);
+            }
+        }
+    }
 }

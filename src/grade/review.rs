@@ -4,13 +4,16 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::decision::decisions;
+use super::decision::{Decision, decisions};
 use super::explain::{comment, story_comment};
 use super::hindsight::Hindsight;
-use super::judge::judge;
-use super::story::tell;
-use super::{Decision, Grade, Label, Settings, Story, Thresholds};
-use crate::board::{ByColor, Color, Move};
+use super::judge::{Finding, findings, judge};
+use super::mark::{Grade, Label, Thresholds};
+use super::plan::ALLOWANCE;
+use super::settings::Settings;
+use super::story::{Story, tell};
+use crate::analyst::Analyst;
+use crate::board::{ByColor, Color, Move, Point};
 use crate::game::{ActionKind, Game};
 
 /// Where a record does not say, this many first moves are taken as the opening.
@@ -23,7 +26,7 @@ const ACCURACY_SCALE: f64 = 0.22;
 /// What a game was graded with.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Budget {
+pub struct Conditions {
     /// The version of this crate.
     pub version: &'static str,
     /// The name of the network.
@@ -59,7 +62,7 @@ pub struct Performance {
 #[non_exhaustive]
 pub struct Review {
     /// What the game was graded with.
-    pub(crate) engine: Budget,
+    pub(crate) engine: Conditions,
     /// How each side played.
     pub players: ByColor<Performance>,
     /// The ply of the error that lost the game, if one did.
@@ -79,46 +82,55 @@ pub fn grade(
     settings: &Settings,
     progress: impl FnMut(usize, usize) -> ControlFlow<()>,
 ) -> Option<Review> {
-    grade_first(game.moves().len(), game, settings, progress)
+    grade_first(game.moves().len(), game, settings, progress).map(|(review, _)| review)
 }
 
-/// The same for a game of which only the first `plies` are legal.
+/// The same for a game of which only the first `plies` are legal. What was learned comes with the review.
 pub(super) fn grade_first(
     plies: usize,
     game: &Game,
     settings: &Settings,
     mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
-) -> Option<Review> {
-    let record = game.record();
+) -> Option<(Review, Hindsight)> {
+    let (record, thresholds) = (game.record(), settings.thresholds);
     let opening = record.opening_plies().unwrap_or(if record.setup.is_some() { 0 } else { USUAL_OPENING });
-    let boards = game.boards().take(plies + 1).collect::<Vec<_>>();
-    let boards = if boards.is_empty() { vec![game.board().clone()] } else { boards };
-    let mut hindsight = Hindsight::new(boards, game.moves(), opening, game.outcome());
+    let (mut analyst, mut boards) =
+        (Analyst::new(settings.limits, ALLOWANCE / 2, &settings.weights, None), game.boards());
+    analyst.is_parallel = settings.threads > 1;
+    let first = boards.next().unwrap_or_else(|| game.board().clone());
+    let rest = game.moves().iter().copied().zip(boards).take(plies);
+    let mut hindsight = Hindsight::new(analyst, first, rest, opening, game.outcome());
+    hindsight.has_swap = record.opening.as_ref().is_some_and(|opening| opening.rule.swaps());
     let plies = hindsight.plies();
     if plies > 0 {
-        hindsight.study(settings, |share| progress((share * plies as f64) as usize, plies)).continue_value()?;
+        let allowed: Vec<Vec<Point>> = (0..hindsight.opening).map(|ply| game.cut(ply).opening_points()).collect();
+        let progress = |share: f64| progress((share * plies as f64) as usize, plies);
+        hindsight.study(&allowed, thresholds, progress).continue_value()?;
     }
-    let mut grades: Vec<Grade> = (0..plies).map(|index| judge(&hindsight, index, settings)).collect();
-    let plot = tell(&hindsight, settings.thresholds);
+    let decisions = decisions(record, &mut hindsight, thresholds);
+    hindsight.shorten_wins();
+    let findings: Vec<Vec<Finding>> = (0..plies).map(|index| findings(&mut hindsight, index)).collect();
+    let mut grades: Vec<Grade> =
+        (0..plies).map(|index| judge(&hindsight, index, &findings[index], thresholds)).collect();
+    let plot = tell(&hindsight, thresholds);
     let turning_point = plot.as_ref().and_then(|plot| plot.turning_point);
     for grade in &mut grades {
         grade.comment = comment(&hindsight, grade, turning_point == Some(grade.ply));
     }
-    let decisions = decisions(record, &hindsight, settings);
-    // A fifth move that was selected is compared with the other offers, and with no other move.
-    for selection in decisions.iter().filter(|decision| decision.action == ActionKind::Select) {
-        let best = selection.best.as_ref().and_then(|best| best.parse::<Move>().ok());
-        let grade = &mut grades[selection.ply - 1];
-        if let Some(best) = best.filter(|&best| best != grade.turn) {
-            (grade.best, grade.best_line) = (best, best.point().into_iter().collect());
-            grade.line.clone_from(&grade.best_line);
-        }
+    // Under a swap the strongest stone is not the best one, and a fifth move is compared with the other offers.
+    for turn in record.opening_turns().iter().filter(|turn| turn.action.point().is_some() && turn.ply < plies) {
+        let (grade, is_selection) =
+            (&mut grades[turn.ply], |decision: &&Decision| decision.action == ActionKind::Select);
+        let selection = decisions.iter().find(is_selection).filter(|selection| selection.ply == grade.ply);
+        grade.best =
+            selection.and_then(|selection| selection.best.as_ref()?.parse::<Move>().ok()).unwrap_or(grade.turn);
+        grade.best_line = Vec::from_iter(grade.best.point());
+        grade.line.clone_from(&grade.best_line);
     }
     let players = ByColor::from_fn(|color| Performance::of(color, record.players[color].clone(), &grades, &decisions));
-    let mut review =
-        Review { engine: Budget::of(game, settings), players, turning_point, story: None, decisions, grades };
-    review.story = plot.map(|plot| Story { comment: story_comment(&hindsight, &plot, &review), ..plot.story });
-    progress(plies, plies).is_continue().then_some(review)
+    let story = plot.map(|plot| Story { comment: story_comment(&hindsight, &plot, &decisions), ..plot.story });
+    let review = Review { engine: Conditions::of(game, settings), players, turning_point, story, decisions, grades };
+    progress(plies, plies).is_continue().then_some((review, hindsight))
 }
 
 impl Review {
@@ -128,10 +140,10 @@ impl Review {
     }
 }
 
-impl Budget {
-    fn of(game: &Game, Settings { limits, thresholds, weights, .. }: &Settings) -> Budget {
+impl Conditions {
+    fn of(game: &Game, Settings { limits, thresholds, weights, .. }: &Settings) -> Conditions {
         let (weights, time_ms) = (weights.name(game.rule()), limits.time.map(|time| time.as_millis()));
-        Budget { version: crate::VERSION, weights, nodes: limits.nodes, time_ms, thresholds: *thresholds }
+        Conditions { version: crate::VERSION, weights, nodes: limits.nodes, time_ms, thresholds: *thresholds }
     }
 }
 

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::Thresholds;
-use super::findings::{is_loss, is_win};
 use super::hindsight::Hindsight;
+use super::mark::Thresholds;
 use crate::board::Color;
 
 pub(super) const LEVEL: f64 = 0.5;
@@ -16,6 +15,8 @@ pub(super) const FAIR: f64 = 0.4;
 const LOST_OPENING: f64 = 0.2;
 /// With less chance than this the game is as good as lost.
 pub(super) const HOPELESS: f64 = 0.1;
+/// A proven loss still stands for as long as the estimates that follow it stay under this.
+const NO_HOPE: f64 = 0.01;
 /// A side has recovered from a move if it later has a fair game, and this much more chance than the move left.
 const RECOVERY: f64 = 0.1;
 /// A move with a smaller [`Suspect::share`] did not lose the game.
@@ -48,7 +49,7 @@ pub struct Story {
     pub cause: Cause,
     /// Whether a deeper look is unlikely to tell another story.
     pub sure: bool,
-    /// The ply of the loser's move after which the loss was forced, and stayed so.
+    /// The ply after which the loss was proven, and no real chance came back.
     pub sealed_at: Option<usize>,
     /// All this in words.
     pub comment: String,
@@ -56,11 +57,11 @@ pub struct Story {
 
 /// The side that lost, or that is proven to lose a game that is unfinished.
 fn loser(game: &Hindsight) -> Option<Color> {
-    let (mover, score) = (game.mover(game.plies()), game.values[game.plies()].best.score);
+    let (mover, value) = (game.mover(game.plies()), game.value(game.plies()));
     match game.outcome {
         Some(outcome) => outcome.winner.map(|winner| !winner),
-        None if is_win(score) => Some(!mover),
-        None => is_loss(score).then_some(mover),
+        None if value.is_win() => Some(!mover),
+        None => value.is_loss().then_some(mover),
     }
 }
 
@@ -104,10 +105,8 @@ pub(super) fn tell(game: &Hindsight, thresholds: Thresholds) -> Option<Plot> {
     let loser = loser(game).filter(|_| game.plies() > 0)?;
     let chance = |index: usize| game.chance_for(loser, index);
     let (highest, at_end) = (game.highest_from(loser, game.opening), chance(game.plies()));
-    let sealed_at = (game.opening..game.plies())
-        .rfind(|&index| chance(index) > 0.0)
-        .filter(|_| at_end == 0.0)
-        .map(|index| index + 1);
+    let since_hope = (game.opening..=game.plies()).rfind(|&index| chance(index) >= NO_HOPE).map(|index| index + 1);
+    let sealed_at = since_hope.and_then(|from| (from..=game.plies()).find(|&index| chance(index) == 0.0));
     let mut errors = suspects(game);
     errors.retain(|suspect| highest >= LOST_OPENING && thresholds.label(game.loss(suspect.index)).is_error());
     let (cause, sure) = match errors[..] {

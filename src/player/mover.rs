@@ -31,7 +31,7 @@ impl Settings {
         Settings { level, limits: Limits::default(), threads: 1, top: 1, weights: Weights::default() }
     }
 
-    fn limits_in_force(&self) -> Limits {
+    pub fn limits_in_force(&self) -> Limits {
         let (own, given) = (self.level.limits(), self.limits);
         match self.level {
             _ if given.is_unlimited() => own,

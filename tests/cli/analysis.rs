@@ -7,11 +7,88 @@ use crate::desk::Desk;
 
 /// White is to move against an open three.
 const OPEN_THREE: &str = "h8 a1 i8 a3 j8";
+/// The same on the edge, where it is all that Black has.
+const EDGE_THREE: &str = "c15 h8 d15 h9 e15";
+
+fn moves(list: &Value) -> Vec<&str> {
+    let mut moves: Vec<&str> =
+        list.as_array().unwrap().iter().map(|mv| mv.as_str().or(mv["move"].as_str()).unwrap()).collect();
+    moves.sort_unstable();
+    moves
+}
 
 #[test]
-fn a_threat_is_named_with_the_moves_that_hold() {
+fn a_move_holds_only_with_a_real_chance() {
+    let desk = Desk::new();
+    let [hopeless, held] = [OPEN_THREE, EDGE_THREE].map(|game| desk.report(game, "analyze --nodes 300"));
+    assert_eq!([&hopeless["holds"], &hopeless["unsettled"]].map(moves), [vec![], vec!["g8", "k8"]]);
+    assert_eq!([&held["holds"], &held["unsettled"]].map(moves), [vec!["b15", "f15"], vec![]]);
+    let text = desk.pipe(EDGE_THREE, "analyze --nodes 300").done();
+    assert!(text.contains("15 hold\n") && text.contains("Every other move loses"), "{text}");
+}
+
+#[test]
+fn the_best_moves_are_as_many_as_asked_and_include_equal_wins() {
+    let desk = Desk::new();
+    let won = format!("{OPEN_THREE} a5");
+    for found in [
+        desk.report(&won, "analyze --nodes 3k --top 2"),
+        desk.report(&won, "ai-move --nodes 3k --top 2")["search"].clone(),
+    ] {
+        assert_eq!(moves(&found["candidates"]), ["g8", "k8"]);
+        assert_eq!(found["candidates"][1]["proven"], true);
+    }
+    for (game, top, count) in [("h8 i9", 100, 100), (OPEN_THREE, 60, 60), ("h8 i9", 999, 223)] {
+        let found = desk.report(game, &format!("analyze --nodes 2k --top {top}"));
+        let mut listed = moves(&found["candidates"]);
+        listed.dedup();
+        assert_eq!(listed.len(), count);
+    }
+}
+
+#[test]
+fn only_a_proof_makes_a_chance_certain() {
+    let desk = Desk::new();
+    let games = desk.run("selfplay --games 2 --seed 5 --nodes 50 --format json").reports();
+    let positions = games.iter().flat_map(|game| {
+        let moves = game["moves"].as_array().unwrap();
+        (moves.len().saturating_sub(14)..moves.len()).map(|ply| format!("{}\n", json!({"moves": moves[..ply]})))
+    });
+    let positions: String = positions.collect();
+    let searches = desk.pipe(&positions, "ai-move --nodes 2k --top 3 --json").reports();
+    let analyses = desk.pipe(&positions, "analyze --nodes 2k --json").reports();
+    let found = searches.iter().map(|state| &state["search"]).chain(&analyses);
+    let rated: Vec<&Value> = found.flat_map(|found| found["candidates"].as_array().unwrap()).collect();
+    for rated in &rated {
+        assert_eq!(rated["win_prob"] == 0.0 || rated["win_prob"] == 1.0, rated["proven"] == true, "{rated}");
+    }
+    assert!([true, false].iter().all(|&proven| rated.iter().any(|rated| rated["proven"] == proven)));
+}
+
+#[test]
+fn an_opening_rules_decisions_are_rated_for_whoever_makes_them() {
+    let desk = Desk::new();
+    let cases = [
+        ("--opening swap2", "a1 h8 o1", "white"),
+        ("--opening swap2", "h8 a1 i8", "black"),
+        ("--rule renju --opening rif", "h8 h9 i9 black g7 offer:i8,a1", "a1"),
+        ("--rule renju --opening soosyrv-8", "h8 h9 i9 white a1 declare:1", "black"),
+        ("--rule renju --opening soosyrv-8", "h8 h9 i9 white a1", "declare:8"),
+        ("--rule renju --opening rif", "h8 h9 i9 black g7", "offer:"),
+        ("--rule renju --opening taraguchi-10", "h8", "black"),
+    ];
+    for (flags, actions, best) in cases {
+        let game = desk.pipe(desk.run(&format!("new {flags}")).done(), &format!("move {actions}")).done();
+        let found = desk.report(&game, "analyze --nodes 4k");
+        assert!(found["candidates"][0]["move"].as_str().unwrap().starts_with(best), "{found}");
+        moves(&found["candidates"]).iter().for_each(|word| drop(desk.pipe(&game, &format!("move {word}")).done()));
+    }
+}
+
+#[test]
+fn a_threat_is_named_and_a_move_that_ignores_it_is_proven_lost() {
     let found = Desk::new().report(OPEN_THREE, "analyze --nodes 300 --moves o1,g8,G8");
-    assert_eq!([&found["ply"], &found["to_move"], &found["holds"]], [&json!(5), &json!("white"), &json!(["g8", "k8"])]);
+    assert_eq!([&found["ply"], &found["to_move"]], [&json!(5), &json!("white")]);
     assert_eq!(found["threat"].as_array().unwrap().len(), 3);
     let [held, lost] = &found["candidates"].as_array().unwrap()[..] else { panic!("{found}") };
     assert_eq!([&held["move"], &held["proven"]], [&json!("g8"), &json!(false)]);
@@ -68,7 +145,7 @@ fn the_board_marks_the_candidates_in_every_medium() {
     let text = desk.pipe(OPEN_THREE, "analyze --nodes 300 --ascii --moves g8,o1").done();
     assert!(
         text.contains(" A X X(X)")
-            && text.contains("Only these can hold: g8 k8")
+            && text.contains("Not proven to lose: g8 k8")
             && text.contains("loses in 4 plies, proven"),
         "{text}"
     );

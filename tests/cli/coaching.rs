@@ -9,8 +9,8 @@ use crate::desk::Desk;
 const IGNORED_THREE: &str = "c15 h8 d15 h9 e15 a1 f15 b15 g15";
 /// The same, upside down.
 const MIRRORED: &str = "c1 h8 d1 h7 e1 o1 f1 b1 g1";
-/// The same error, after which Black does not take the win.
-const MISSED_WIN: &str = "c15 h8 d15 h9 e15 a1 o1";
+/// White makes a three of its own instead, after which Black does not take the win.
+const MISSED_WIN: &str = "c15 h8 d15 h9 e15 h10 o1";
 
 fn game(black: &str, white: &str, moves: &str, date: &str) -> Value {
     let moves: Vec<&str> = moves.split(' ').collect();
@@ -107,6 +107,36 @@ fn puzzles_have_all_the_right_moves_and_pass_as_a_suite() {
     }
     desk.run("check game.json --nodes 2000 --player Ann --puzzles ann.jsonl").done();
     assert!(desk.text("ann.jsonl").contains("move 7") && !desk.text("ann.jsonl").contains("move 6"));
+}
+
+#[test]
+fn a_position_is_set_once_however_it_is_turned() {
+    let desk = Desk::new();
+    desk.pipe(club(), "check --nodes 1000 --puzzles all.jsonl").done();
+    assert!(desk.text("all.jsonl").contains("game 1, move 6") && !desk.text("all.jsonl").contains("game 2"));
+}
+
+#[test]
+fn what_a_puzzle_calls_right_or_wrong_is_so() {
+    let desk = Desk::new();
+    let games = desk.run("selfplay --games 6 --seed 3 --nodes 30 --rule renju --format json").done();
+    desk.pipe(games, "check --nodes 500 --puzzles suite.jsonl").done();
+    let puzzles = desk.run("convert suite.jsonl --format json").reports();
+    for puzzle in &puzzles {
+        let (info, is_win) = (&puzzle["info"], puzzle["info"]["task"] == "win");
+        let is_right = |point: &str| {
+            let game = json!({"rule": "renju", "setup": puzzle["setup"], "moves": [point]}).to_string();
+            let flags = if is_win { "--last-move" } else { "" };
+            (desk.report(game, &format!("solve --first --nodes 50k {flags}"))["status"] == "win") == is_win
+        };
+        let best: Vec<&str> = info["best"].as_str().unwrap().split(' ').collect();
+        assert!(
+            best.len() <= 3 && best.into_iter().all(is_right) && !info["avoid"].as_str().is_some_and(is_right),
+            "{puzzle}"
+        );
+        assert!(("1"..="5").contains(&info["difficulty"].as_str().unwrap()), "{info}");
+    }
+    assert!(["win", "defend"].iter().all(|&task| puzzles.iter().any(|puzzle| puzzle["info"]["task"] == task)));
 }
 
 #[test]

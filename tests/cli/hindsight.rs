@@ -66,7 +66,10 @@ fn the_grades_of_weak_games_agree_with_each_other_and_with_the_prover() {
             }
             for (index, grade) in grades.iter().enumerate() {
                 let loss = number(&grade["win_before"]) - number(&grade["win_after"]);
-                assert!(loss >= 0.0 && is_error(grade) == (loss > 0.07 - 1e-9), "{grade}");
+                assert!(
+                    loss >= 0.0 && is_error(grade) == (loss > 0.07 - 1e-9 && grade["label"] != "opening"),
+                    "{grade}"
+                );
                 assert!(
                     !is_error(grade) || (grade["best"] != grade["move"] && grade["comment"].is_string()),
                     "{grade}"
@@ -100,9 +103,17 @@ fn a_proof_reaches_the_move_that_allowed_it_and_what_follows_is_no_error() {
 }
 
 #[test]
+fn a_poor_opening_does_not_lower_the_chances_before_it() {
+    let thrown = "h8 h9 a1 i9 a15 j9 o1 k9 o15 l9";
+    assert!(number(&check(thrown)["grades"][0]["win_before"]) > 0.5);
+    let swapped = opened("--opening swap2", "a1 h8 o1 white");
+    assert_eq!([&swapped["grades"][0]["win_before"], &swapped["grades"][2]["best"]], [&json!(0.5), &json!("o1")]);
+}
+
+#[test]
 fn a_forced_win_that_slipped_is_part_of_the_story() {
     let story = check("h8 h9 i8 i9 j8 g8 a15 j9 o13 o1 a13 k9 a11 l9")["story"]["comment"].to_string();
-    assert!(story.contains("White let a forced win slip, and had one again after move 11"), "{story}");
+    assert!(story.contains("White left a proven win untaken, and had one again after move 11"), "{story}");
 }
 
 #[test]

@@ -36,11 +36,20 @@ impl Job {
         reply.map(|reply| reply.actions).unwrap_or_default()
     }
 
+    /// The analyst's best move or decision. Stones that are laid together must be level as a whole, so the computer lays them.
+    pub fn hint(game: &Game, seed: u64, stop: Option<Arc<AtomicBool>>) -> Vec<Action> {
+        if game.opening_state().is_some_and(|state| state.next().is_some() && state.stones_due() > 1) {
+            return Job::words(game, Level::Full, seed, stop);
+        }
+        let found = Searcher::new(Budget::new().stop(&stop.map(Stop::from).unwrap_or_default())).analyze(game);
+        found.iter().flat_map(|found| &found.candidates).map(|best| best.turn).collect()
+    }
+
     /// Setting `stop` ends it soon, with an answer that is of no use.
     pub fn run(&self, seed: u64, stop: Arc<AtomicBool>) -> Answer {
         match self.task {
             Task::Move(level) => Answer::Words(Job::words(&self.game, level, seed, Some(stop))),
-            Task::Hint => Answer::Words(Job::words(&self.game, Level::Full, seed, Some(stop))),
+            Task::Hint => Answer::Words(Job::hint(&self.game, seed, Some(stop))),
             Task::Grade => Answer::Graded(self.graded(&stop.into()).map(Box::new)),
         }
     }

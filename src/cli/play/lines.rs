@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 
 use crate::game::Action;
 use crate::render::{Glyphs, Scene, View, to_text};
-use crate::{Error, ErrorCode, Level};
+use crate::{Error, ErrorCode};
 
 use super::autosave::shelf;
 use super::interactive::InteractiveGame;
@@ -40,7 +40,7 @@ fn obey(live: &mut InteractiveGame, line: &str, seed: u64) -> Result<String, Err
     match line {
         "undo" | "z" => live.take_back(),
         "hint" | "h" => {
-            let words = live.game.require_open().map(|()| Job::words(&live.game, Level::Full, seed, None))?;
+            let words = live.game.require_open().map(|()| Job::hint(&live.game, seed, None))?;
             Ok(format!("Hint: {}.", words.iter().map(Action::to_string).collect::<Vec<String>>().join(" ")))
         }
         _ => live.say_in_turn(&Action::parse_all(line)?),

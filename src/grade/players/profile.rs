@@ -9,7 +9,7 @@ use super::trend::{Period, Trend};
 use super::{Occurrence, Repeat, Standing};
 use crate::board::{ByColor, Color, Point, Symmetry};
 use crate::game::{ActionKind, Game, RenjuOpening};
-use crate::grade::{Checked, Performance, Review, Tag, spelled};
+use crate::grade::{Checked, Performance, Review, Tag};
 use crate::rules::Board;
 
 /// Further openings of one player and colour are counted together.
@@ -90,7 +90,7 @@ fn opening_name(game: &Game) -> String {
     match RenjuOpening::of(game.record()) {
         Some(named) => named.to_string(),
         None if game.record().setup.is_some() || stones.len() < 3 => OTHER_OPENINGS.to_owned(),
-        None => spelled(&Symmetry::all().map(image).max_by_key(upper_right).unwrap_or_default()),
+        None => crate::board::spaced(&Symmetry::all().map(image).max_by_key(upper_right).unwrap_or_default()),
     }
 }
 

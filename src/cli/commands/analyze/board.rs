@@ -17,21 +17,25 @@ fn abridged(line: &[Point]) -> String {
 pub fn marked(game: &Game, findings: &Findings, view: View) -> Scene {
     let mut scene = Scene::of(game, view);
     let letters = LETTERS.chars().chain(std::iter::repeat('='));
-    for (letter, candidate) in letters.zip(&findings.candidates) {
-        let (rated, proof) = (&candidate.rated, if candidate.proven { ", proven" } else { "" });
-        let text = format!("{:<3} {:<26} {}", rated.turn, rated.outlook() + proof + ":", abridged(&rated.pv));
-        scene.explain(Mark::Letter(letter), rated.turn.point(), text.trim_end().to_owned());
+    for (letter, rated) in letters.zip(&findings.candidates) {
+        let outlook = rated.outlook() + if rated.proven { ", proven" } else { "" };
+        let text = format!("{:<3} {:<26} {}", rated.turn, outlook + ":", abridged(&rated.pv));
+        scene.explain(Mark::Letter(letter), rated.turn.point(), text.trim_end_matches([' ', ':']).to_owned());
     }
     if let Some(&first) = findings.threat.first() {
         let text = format!("{} threatens to win: {}", !findings.to_move, abridged(&findings.threat));
         scene.explain(Mark::Threat, [first], text);
-        match &findings.holds[..] {
-            [] => scene.remark(format!("No move holds against it, so {} is lost", findings.to_move)),
-            [only] => scene.explain(Mark::Holds, [*only], format!("Only {only} can hold")),
-            holds => {
-                scene.explain(Mark::Holds, holds.iter().copied(), format!("Only these can hold: {}", spaced(holds)))
-            }
+        let Findings { holds, unsettled, to_move, .. } = findings;
+        let verb = if holds.len() == 1 { "holds" } else { "hold" };
+        if !holds.is_empty() {
+            scene.explain(Mark::Holds, holds.iter().copied(), format!("{} {verb}", spaced(holds)));
         }
+        scene.remark(match (holds.is_empty(), unsettled.is_empty()) {
+            (true, true) => format!("Every move loses, so {to_move} is lost"),
+            (false, true) => "Every other move loses".to_owned(),
+            (true, false) => format!("No move is known to hold. Not proven to lose: {}", abridged(unsettled)),
+            (false, false) => format!("Neither known to hold nor proven to lose: {}", abridged(unsettled)),
+        });
     }
     scene
 }

@@ -19,7 +19,6 @@ use crate::cli::flags::{Browsing, Budget, Cores, Drawing, Network, Writing, coun
 use crate::cli::input::{Entry, Input};
 use crate::cli::output::{Destination, Pictures, position};
 
-const USUAL_NODES: u64 = 500_000;
 const FORMATS: &[Format] = &[Format::Text, Format::Svg, Format::Png, Format::Rows];
 
 #[derive(Debug, clap::Args)]
@@ -71,12 +70,11 @@ struct Answer {
 
 impl Answer {
     fn passed(&self) -> Option<bool> {
-        self.expectation.as_ref().map(|expected| expected.is_met_by(self.findings.candidates[0].rated.turn))
+        self.expectation.as_ref().map(|expected| expected.is_met_by(self.findings.candidates[0].turn))
     }
 
     fn test_line(&self, place: &Place, expected: &Expectation) -> String {
-        let (best, verdict) =
-            (&self.findings.candidates[0].rated, if self.passed() == Some(true) { "pass" } else { "FAIL" });
+        let (best, verdict) = (&self.findings.candidates[0], if self.passed() == Some(true) { "pass" } else { "FAIL" });
         let name = self.game.record().info.get("name").map(|name| format!(" ({name})")).unwrap_or_default();
         printable(&format!("{verdict} {place}{name}: {}, {}; {expected}", best.turn, best.outlook())) + "\n"
     }
@@ -126,9 +124,9 @@ impl Args {
             to.format = Format::Rows;
         }
         let is_labelling = to.format == Format::Rows;
-        let limits = self.budget.limits_or(if is_labelling { rows::USUAL_NODES } else { USUAL_NODES });
+        let limits = self.budget.limits_or(if is_labelling { rows::USUAL_NODES } else { Question::USUAL_NODES });
         let top = self.top.unwrap_or(if self.test { 1 } else { 3 });
-        let question = Question { limits, top, moves: self.asked_points()?, weights: self.network.load()? };
+        let question = Question { limits, top, moves: self.asked_points()?, weights: self.network.load()?, stop: None };
         if is_labelling { rows::label(&dataset, &question, to) } else { self.answer(&question, to) }
     }
 

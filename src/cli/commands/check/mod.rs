@@ -9,7 +9,7 @@ pub mod text;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use crate::grade::{Checked, Thresholds, grade_all, puzzles};
+use crate::grade::{Checked, Thresholds, grade_all};
 use crate::{Error, Grader};
 
 use crate::cli::console::Console;
@@ -85,10 +85,7 @@ impl Args {
         } else {
             let (bar, mut done) = (console.progress(self.moves_to_grade(console), "moves"), 0_u64);
             let tick = |moves: usize| bar.inc(moves as u64);
-            let find_puzzles = |checked: &Checked| {
-                if self.publishing.puzzles.is_some() { puzzles(checked, &settings) } else { Vec::new() }
-            };
-            let flow = grade_all(games, &settings, tick, find_puzzles, |checked, puzzles| {
+            let flow = grade_all(games, &settings, self.publishing.puzzles.is_some(), tick, |checked, puzzles| {
                 done += 1;
                 bar.set_message(format!("{done} games, "));
                 publisher
