@@ -15,6 +15,10 @@ pub(super) const FAIR: f64 = 0.4;
 const LOST_OPENING: f64 = 0.2;
 /// With less chance than this the game is as good as lost.
 pub(super) const HOPELESS: f64 = 0.1;
+/// The stretch of chances in which games are lost. Above it a game is level, and below it the chances tell only how far
+/// the search sees.
+const NEARLY_LEVEL: f64 = 0.45;
+const LOST: f64 = 0.03;
 /// A proven loss still stands for as long as the estimates that follow it stay under this.
 const NO_HOPE: f64 = 0.01;
 /// A side has recovered from a move if it later has a fair game, and this much more chance than the move left.
@@ -70,8 +74,7 @@ fn loser(game: &Hindsight) -> Option<Color> {
 pub(super) struct Suspect {
     /// The position in which it was played.
     pub index: usize,
-    /// How much of the way from a level game to a hopeless one it went. What is lost above that stretch loses no game,
-    /// and below it the chances tell only how far the search sees.
+    /// How much of the way from a level game to a lost one it went.
     share: f64,
 }
 
@@ -80,12 +83,14 @@ pub(super) fn suspects(game: &Hindsight) -> Vec<Suspect> {
     let Some(loser) = loser(game).filter(|&loser| game.chance_for(loser, game.plies()) < LOSING) else {
         return Vec::new();
     };
-    let height = |index: usize| game.chance_for(loser, index).clamp(HOPELESS, LEVEL) / (LEVEL - HOPELESS);
+    let height = |index: usize| game.chance_for(loser, index).clamp(LOST, NEARLY_LEVEL) / (NEARLY_LEVEL - LOST);
     let is_lasting =
         |index: usize| game.highest_from(loser, index + 1) <= (game.chance_for(loser, index + 1) + RECOVERY).max(FAIR);
     let mut found: Vec<Suspect> = (game.opening..game.plies())
         .map(|index| Suspect { index, share: height(index) - height(index + 1) })
-        .filter(|suspect| suspect.share >= LEAST_SHARE && is_lasting(suspect.index))
+        .filter(|suspect| {
+            suspect.share >= LEAST_SHARE && game.chance(suspect.index) > HOPELESS && is_lasting(suspect.index)
+        })
         .collect();
     found.sort_by(|one, other| other.share.total_cmp(&one.share));
     found
