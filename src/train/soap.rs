@@ -47,15 +47,12 @@ impl Basis {
     }
 
     #[inline(always)]
-    fn observe<S: Simd>(&mut self, simd: S, rows: &[f32], step: u32) {
+    fn observe<S: Simd>(&mut self, simd: S, rows: &[f32]) {
         self.covariance.iter_mut().for_each(|sum| *sum *= COVARIANCE_KEPT);
         for row in rows.chunks(self.side) {
             for (sums, &factor) in self.covariance.chunks_mut(self.side).zip(row) {
                 add_scaled(simd, sums, row, factor);
             }
-        }
-        if step < EARLY_STEPS || step.is_multiple_of(STEPS_BETWEEN_TURNS) {
-            self.turn(simd);
         }
     }
 
@@ -105,14 +102,30 @@ impl Rotation {
         bases.flat_map(|basis| basis.covariance.iter_mut().chain(&mut basis.axes))
     }
 
-    /// Learns from a gradient, and expresses it along the axes.
+    /// Learns from a gradient, and expresses it along the axes. The momentum lies along them, so it is carried over when
+    /// they turn.
     #[inline(always)]
-    pub fn enter<S: Simd>(&mut self, simd: S, gradient: &mut [f32], step: u32) {
-        let matrix = &mut gradient[self.range.clone()];
-        self.across.observe(simd, matrix, step);
+    pub fn enter<S: Simd>(&mut self, simd: S, gradient: &mut [f32], momentum: &mut [f32], step: u32) {
+        let matrix = &gradient[self.range.clone()];
+        self.across.observe(simd, matrix);
         if let Some(down) = &mut self.down {
+            down.observe(simd, &transposed(matrix, self.across.side));
+        }
+        if step < EARLY_STEPS || step.is_multiple_of(STEPS_BETWEEN_TURNS) {
+            self.leave(simd, momentum);
+            for basis in self.down.iter_mut().chain([&mut self.across]) {
+                basis.turn(simd);
+            }
+            self.project(simd, momentum);
+        }
+        self.project(simd, gradient);
+    }
+
+    #[inline(always)]
+    fn project<S: Simd>(&self, simd: S, direction: &mut [f32]) {
+        let matrix = &mut direction[self.range.clone()];
+        if let Some(down) = &self.down {
             let mut columns = transposed(matrix, self.across.side);
-            down.observe(simd, &columns, step);
             multiply(simd, &mut columns, &transposed(&down.axes, down.side), down.side);
             matrix.copy_from_slice(&transposed(&columns, down.side));
         }
@@ -139,16 +152,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_gradient_of_rank_one_becomes_one_number_and_comes_back_whole() {
+    fn a_gradient_of_rank_one_becomes_one_number_and_comes_back_whole_with_the_momentum() {
         let gradient: Vec<f32> = (0..32 * 16_i16).map(|index| f32::from((index / 16 + 1) * (index % 16 - 5))).collect();
         let length = gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
         let (mut rotation, mut turned) = (Rotation::of_both(0, 32, 16), gradient.clone());
+        let first_momentum: Vec<f32> = (0..32 * 16_i16).map(|index| f32::from(index % 7)).collect();
+        let mut momentum = first_momentum.clone();
         for step in 1..5 {
             turned.clone_from(&gradient);
-            dispatch!(Level::new(), simd => rotation.enter(simd, &mut turned, step));
+            dispatch!(Level::new(), simd => rotation.enter(simd, &mut turned, &mut momentum, step));
         }
         assert!((turned[0].abs() / length - 1.0).abs() < 1e-4, "{} of {length}", turned[0]);
-        dispatch!(Level::new(), simd => rotation.leave(simd, &mut turned));
-        assert!(turned.iter().zip(&gradient).all(|(back, slope)| (back - slope).abs() < 0.05));
+        for (mut turned, plain) in [(turned, gradient), (momentum, first_momentum)] {
+            dispatch!(Level::new(), simd => rotation.leave(simd, &mut turned));
+            assert!(turned.iter().zip(&plain).all(|(back, slope)| (back - slope).abs() < 0.05));
+        }
     }
 }

@@ -252,7 +252,7 @@ impl<'a> Trainer<'a> {
         let Layout { model_length, length, .. } = self.layout;
         let State { adam, rotations, .. } = &mut self.state;
         for rotation in rotations.iter_mut() {
-            rotation.enter(simd, &mut self.gradient, number);
+            rotation.enter(simd, &mut self.gradient, &mut adam.momentum, number);
         }
         adam.steer(&mut self.gradient, number, samples);
         for rotation in rotations.iter() {
