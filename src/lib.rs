@@ -85,7 +85,7 @@ pub use grade::{Cause, Decision, Grade, Label, Performance, Review, Story, Tag};
 pub use player::{BadLevel, Level, choose_move};
 pub use rules::{BadRule, Outcome, Reason, Rule};
 pub use selfplay::{Recipe, Start};
-pub use solver::{PathStep, Progress, Proof, Solution, Status, WinKind};
+pub use solver::{PathStep, Progress, Proof, Solution, Status, WinKind, WinningMove};
 pub use verifier::Flaw;
 
 /// The version of this crate, which reports and manifests name.

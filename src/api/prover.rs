@@ -34,7 +34,15 @@ pub struct Prover {
     budget: Budget,
     memory: usize,
     query: Query,
-    asks_last_move: bool,
+    first_moves: FirstMoves,
+}
+
+/// The first moves that a question is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum FirstMoves {
+    Any,
+    Last,
+    All,
 }
 
 impl Prover {
@@ -42,7 +50,12 @@ impl Prover {
     pub fn new(budget: Budget) -> Prover {
         let limits = Limits { depth: None, ..budget.limits };
         let limits = if limits.is_unlimited() { Limits::nodes(USUAL_NODES) } else { limits };
-        Prover { budget, memory: Solver::USUAL_MEMORY, query: Query::new(limits), asks_last_move: false }
+        Prover {
+            budget,
+            memory: Solver::USUAL_MEMORY,
+            query: Query { proves_shortest: true, ..Query::new(limits) },
+            first_moves: FirstMoves::Any,
+        }
     }
 
     /// Looks for this kind of win, which includes the narrower kinds.
@@ -52,7 +65,7 @@ impl Prover {
         self
     }
 
-    /// Keeps the search within so many bytes, and not 512 MB, by dropping what it can find again.
+    /// Keeps the search and its proof within so many bytes, and not 512 MB, by dropping what it can find again.
     #[must_use]
     pub fn memory(mut self, bytes: usize) -> Prover {
         self.memory = bytes.max(Solver::LEAST_MEMORY);
@@ -62,14 +75,21 @@ impl Prover {
     /// Stops at the first win, and looks for no shorter one.
     #[must_use]
     pub fn first_win(mut self) -> Prover {
-        self.query.shortening_nodes = 0;
+        self.query = Query::first_win(self.query.kind, self.query.limits);
         self
     }
 
     /// Asks whether the move just played wins, and not whether the side to move does. The line starts with it.
     #[must_use]
     pub fn last_move(self) -> Prover {
-        Prover { asks_last_move: true, ..self }
+        Prover { first_moves: FirstMoves::Last, ..self }
+    }
+
+    /// Also tries every other first move, and fills [`Solution::winning`] and [`Solution::complete`]. It takes the place
+    /// of [`Prover::last_move`].
+    #[must_use]
+    pub fn all(self) -> Prover {
+        Prover { first_moves: FirstMoves::All, ..self }
     }
 
     /// Looks for a win. `progress` hears of a long search a few times a second, on this thread.
@@ -80,12 +100,13 @@ impl Prover {
         Ok(self.ask(game, &self.query, &mut progress)?.0)
     }
 
-    /// The same, with the answer to every defence if there is a win. Gathering that comes on top of the budget.
+    /// The same, with the answer to every defence if there is a win. If that does not fit in the time or the memory,
+    /// the solution stands, and [`Proof::to_game`] says what was lacking.
     ///
     /// # Errors
     /// As for [`Prover::solve`].
     pub fn prove(&self, game: &Game, mut progress: impl FnMut(&Progress)) -> Result<(Solution, Option<Proof>), Error> {
-        self.ask(game, &Query { most_work_for_whole: u32::MAX, ..self.query.clone() }, &mut progress)
+        self.ask(game, &Query { wants_proof: true, ..self.query.clone() }, &mut progress)
     }
 
     fn ask(
@@ -96,7 +117,7 @@ impl Prover {
     ) -> Result<(Solution, Option<Proof>), Error> {
         let mut solver = Solver::new(self.budget.weights.clone(), self.memory);
         (solver.threads, solver.stop) = (self.budget.threads, self.budget.stop_flag());
-        let (solution, proof) = if self.asks_last_move {
+        let (solution, proof) = if self.first_moves == FirstMoves::Last {
             let before = game.boards().nth(game.moves().len().saturating_sub(1));
             let (board, first) = before
                 .zip(game.moves().last().and_then(|turn| turn.point()))
@@ -104,6 +125,8 @@ impl Prover {
             solver.solve_move(&board, first, query, progress)
         } else if let Some(outcome) = game.board().outcome() {
             return Err(Illegal::GameOver(outcome).into());
+        } else if self.first_moves == FirstMoves::All {
+            solver.solve_all(game.board(), query, progress)
         } else {
             solver.solve(game.board(), game.board().to_move(), query, progress)
         };

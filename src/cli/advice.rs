@@ -26,6 +26,8 @@ fn advice(remedy: Remedy) -> String {
         Remedy::NameListLayout => "say where games end, with --lines games or --lines wrapped",
         Remedy::GiveGameNotReport => "drop --json from the command that wrote it",
         Remedy::StartGame => "or start a game with `gomoku new`",
+        Remedy::AllowTime => "raise --time",
+        Remedy::AllowMemory => "raise --memory",
         Remedy::TrainWeights => "use one that `gomoku train` wrote",
         Remedy::GenerateRows => "generate rows with `gomoku selfplay`",
         Remedy::OrderThresholds => "make --inaccuracy, --mistake and --blunder rise",

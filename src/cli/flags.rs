@@ -12,7 +12,7 @@ use crate::game::OpeningRule;
 use crate::parallel::{MOST_THREADS, all_cores};
 use crate::player::Level;
 use crate::render::{Glyphs, View};
-use crate::{Error, ErrorCode, Rule, Size};
+use crate::{Color, Error, ErrorCode, Rule, Size};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 pub fn usage(message: impl Into<String>) -> Error {
@@ -271,4 +271,8 @@ impl Rows {
             augment: self.augment,
         })
     }
+}
+
+pub fn color_names() -> impl TypedValueParser<Value = Color> {
+    PossibleValuesParser::new(["black", "white"]).try_map(|name| Color::from_name(&name).ok_or("say black or white"))
 }

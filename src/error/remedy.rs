@@ -31,6 +31,8 @@ pub enum Remedy {
     GiveGameNotReport,
     StartGame,
     TrainWeights,
+    AllowTime,
+    AllowMemory,
     GenerateRows,
     OrderThresholds,
 }
@@ -54,6 +56,8 @@ impl fmt::Display for Remedy {
             Remedy::NameListLayout => "say whether the lines are games or are wrapped",
             Remedy::GiveGameNotReport => "give the game file itself",
             Remedy::StartGame => "or else start a new game",
+            Remedy::AllowTime => "allow more time",
+            Remedy::AllowMemory => "allow more memory",
             Remedy::TrainWeights => "use a file that training wrote",
             Remedy::GenerateRows => "generate rows by self-play",
             Remedy::OrderThresholds => "make those of an inaccuracy, a mistake and a blunder rise, from 0 to 100",

@@ -2,9 +2,9 @@
 //!
 //! The network sets these numbers, as in df-pn+. Every legal move gets a finite one, so none is lost.
 
-use super::dfpn::{Expansion, Searcher};
 use super::horizon::Horizon;
 use super::node::{DISPROVEN, Edge, Node, ProofNumber, Value};
+use super::searcher::{Expansion, Searcher};
 use super::tuning::TUNING;
 use super::vcf::sorted_shapes;
 use crate::eval::{LOGIT_PER_BIT, scale};
@@ -80,8 +80,8 @@ impl Searcher<'_> {
         let is_new = |edge: &Edge| edge.cell.is_some_and(|cell| !listed.contains(cell));
         let (mut edges, base) = self.rated(horizon, &likely);
         edges.retain(is_new);
-        let mut unlikely = if horizon.is_unbounded() { base * TUNING.idle_attack } else { DISPROVEN };
-        if edges.is_empty() && horizon.is_unbounded() {
+        let mut unlikely = if horizon.tries_every_attack { base * TUNING.idle_attack } else { DISPROVEN };
+        if edges.is_empty() && horizon.tries_every_attack {
             let free = self.position.free();
             if free.iter().any(|cell| self.position.shapes(cell, attacker) != [Shape::Dead; 4]) {
                 edges

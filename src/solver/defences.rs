@@ -6,12 +6,12 @@
 use std::cmp::Reverse;
 
 use super::attacks::difficulty;
-use super::dfpn::{Expansion, Searcher};
-use super::extract::ProofGraph;
+use super::graph::ProofGraph;
 use super::horizon::{Horizon, Plies};
 use super::node::{Edge, Node, PROVEN, ProofNumber, Stage, Value};
+use super::searcher::{Expansion, Searcher};
 use super::simulation::hash_after_pass;
-use super::table::{Method, Win};
+use super::table::Method;
 use super::tuning::TUNING;
 use super::vcf::{Effort, legal_blocks, sorted_shapes};
 use super::zone::Zone;
@@ -60,10 +60,11 @@ impl Searcher<'_> {
 
     fn after_pass(&mut self, horizon: Horizon) -> AfterPass {
         self.position.pass();
-        let (table, hash, horizon) = (&self.shared.table, self.position.hash(), horizon.after_pass());
-        let stored = || table.with_win(hash, horizon, Win::clone);
-        let after_pass = match stored().or_else(|| self.quick_win(horizon).and_then(|_| stored())) {
-            Some(Win { method: Method::Fours(fours), plies, .. }) => {
+        let (table, hash, horizon) = (self.shared.table, self.position.hash(), horizon.after_pass());
+        let stored = table.with_win(hash, horizon, |win| (win.method.clone(), win.plies));
+        let found = || self.quick_win(horizon).map(|won| (Method::Fours(self.vcf.fours.as_slice().into()), won.plies));
+        let after_pass = match stored.or_else(found) {
+            Some((Method::Fours(fours), plies)) => {
                 let mut zone = Zone::default();
                 zone.add_fours(&mut self.position, &fours, 1);
                 AfterPass::Vcf(plies, zone.cells)
@@ -82,7 +83,7 @@ impl Searcher<'_> {
             .table
             .with_win(hash_after_pass(&mut self.position), horizon.unbounded().after_pass(), |_| ())
             .is_some();
-        if !horizon.is_unbounded() && (horizon.counts_attacks() || !is_known) {
+        if !horizon.tries_every_attack && (horizon.counts_attacks() || !is_known) {
             return None;
         }
         let (replies, weight) = match horizon.allows_quiet_moves() {
@@ -98,7 +99,8 @@ impl Searcher<'_> {
         let (table, key) = (&self.shared.table, horizon.key(self.position.hash()));
         let passed = horizon.unbounded().after_pass();
         let work = table.with_win(hash_after_pass(&mut self.position), passed, |win| win.work).unwrap_or(0);
-        let zone = (work <= MOST_WORK_FOR_ZONE).then(|| self.zone_of_pass(passed, &mut ProofGraph::default()));
+        let mut graph = ProofGraph::new(self.shared.proof_bytes);
+        let zone = (work <= MOST_WORK_FOR_ZONE).then(|| self.zone_of_pass(passed, &mut graph).ok());
         let zone = zone.flatten().unwrap_or_else(|| self.position.free().clone());
         let replies: Vec<Edge> = self.replies(&zone, TUNING.quiet_reply).collect();
         table.with_node(key, |node| {

@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::Progress;
-use super::dfpn::Searcher;
 use super::horizon::Horizon;
 use super::node::Value;
+use super::progress::Progress;
+use super::searcher::Searcher;
 
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(200);
 /// After this many jobs of a thread, a few seconds' worth, the main search gets most of the work.
@@ -75,27 +75,29 @@ impl Stage {
 
 pub struct Driver<'a> {
     pub searcher: Searcher<'a>,
+    /// The length of the best win so far, for the observer.
+    pub win_in: Option<usize>,
     threads: usize,
-    observer: Option<&'a mut dyn FnMut(&Progress)>,
+    observer: &'a mut dyn FnMut(&Progress),
     last_report: Duration,
 }
 
 impl<'a> Driver<'a> {
-    /// With more threads than one, the searcher must stay at the root between stages.
-    pub fn new(searcher: Searcher<'a>, threads: usize, observer: Option<&'a mut dyn FnMut(&Progress)>) -> Driver<'a> {
-        Driver { searcher, threads, observer, last_report: Duration::ZERO }
+    pub fn new(searcher: Searcher<'a>, threads: usize, observer: &'a mut dyn FnMut(&Progress)) -> Driver<'a> {
+        Driver { searcher, win_in: None, threads, observer, last_report: Duration::ZERO }
     }
 
     /// Searches the position until it is solved. `None` if the stage's budget ends first.
-    pub fn run_stage(&mut self, horizon: Horizon, win_in: Option<usize>) -> Option<Value> {
+    pub fn run_stage(&mut self, horizon: Horizon) -> Option<Value> {
         let stage =
             &Stage { horizon, attacks: AtomicU8::new(1), has_no_vct: AtomicBool::new(false), result: OnceLock::new() };
-        let shared = self.searcher.shared;
+        let (shared, path) = (self.searcher.shared, &self.searcher.position.turns().to_vec());
         // Most questions are answered by the first job, sooner than a thread would start.
         if stage.advance(&mut self.searcher, 0) {
             std::thread::scope(|scope| {
                 let help = move || {
                     let mut helper = Searcher::new(shared);
+                    path.iter().for_each(|turn| helper.make(turn.cell));
                     (2..).take_while(|&job| stage.advance(&mut helper, job)).for_each(drop);
                 };
                 // A helper that the system will not start is not missed.
@@ -103,11 +105,9 @@ impl<'a> Driver<'a> {
                 let mut job: u64 = 1;
                 while stage.advance(&mut self.searcher, job) {
                     job += 1;
-                    if let Some(observer) = &mut self.observer
-                        && shared.budget.elapsed() >= self.last_report + TIME_BETWEEN_REPORTS
-                    {
-                        self.last_report = shared.budget.elapsed();
-                        observer(&self.searcher.progress(horizon, win_in));
+                    if shared.limit.elapsed() >= self.last_report + TIME_BETWEEN_REPORTS {
+                        self.last_report = shared.limit.elapsed();
+                        (self.observer)(&self.searcher.progress(horizon, self.win_in));
                     }
                 }
             });

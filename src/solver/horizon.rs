@@ -16,21 +16,28 @@ pub struct Horizon {
     attacks: u8,
     /// The kinds are the orders of a lambda search: the defender's pass must lose to the kind below.
     pub kind: WinKind,
+    /// Whether unlikely attacks are tried too in the end. Only then is a failure a proof.
+    pub tries_every_attack: bool,
 }
 
 impl Horizon {
     pub const WIDEST: Horizon = Horizon::of(WinKind::Any);
 
     pub const fn of(kind: WinKind) -> Horizon {
-        Horizon { plies: Plies::MAX, attacks: UNLIMITED, kind }
+        Horizon { plies: Plies::MAX, attacks: UNLIMITED, kind, tries_every_attack: true }
     }
 
     pub fn within_plies(self, plies: Plies) -> Horizon {
-        Horizon { plies, ..self }
+        Horizon { plies, tries_every_attack: self.is_fours_only(), ..self }
     }
 
     pub fn within_attacks(self, attacks: u8) -> Horizon {
-        Horizon { attacks, ..self }
+        Horizon { attacks, tries_every_attack: false, ..self }
+    }
+
+    pub fn with_every_attack(self) -> Horizon {
+        // Only fours win in under four plies, and they are then listed in full.
+        Horizon { kind: if self.plies < 4 { WinKind::Vcf } else { self.kind }, tries_every_attack: true, ..self }
     }
 
     pub fn without_quiet_moves(self) -> Horizon {
@@ -39,10 +46,9 @@ impl Horizon {
 
     /// The same kind of win, at any length.
     pub fn unbounded(self) -> Horizon {
-        Horizon { plies: Plies::MAX, attacks: UNLIMITED, ..self }
+        Horizon::of(self.kind)
     }
 
-    /// Only an unbounded search tries every attack in the end, so only its failure is a proof.
     pub fn is_unbounded(self) -> bool {
         self == self.unbounded()
     }
@@ -65,7 +71,8 @@ impl Horizon {
     }
 
     pub fn after_reply(self) -> Horizon {
-        Horizon { plies: if self.plies == Plies::MAX { self.plies } else { self.plies.saturating_sub(1) }, ..self }
+        let next = Horizon { plies: self.plies.saturating_sub((self.plies != Plies::MAX).into()), ..self };
+        if self.tries_every_attack { next.with_every_attack() } else { next }
     }
 
     pub fn after_attack(self) -> Horizon {
@@ -74,11 +81,12 @@ impl Horizon {
 
     pub fn after_pass(self) -> Horizon {
         let kind = if self.allows_quiet_moves() { WinKind::Any } else { WinKind::Vcf };
-        Horizon { kind, ..self.after_reply() }
+        Horizon { kind, ..self }.after_reply()
     }
 
     /// The key of a position's node under this horizon.
     pub fn key(self, hash: u64) -> u64 {
-        hash ^ mix(1 << 60 | u64::from(self.plies) << 16 | u64::from(self.attacks) << 8 | self.kind as u64)
+        let flags = 1 << 60 | u64::from(self.tries_every_attack) << 32;
+        hash ^ mix(flags | u64::from(self.plies) << 16 | u64::from(self.attacks) << 8 | self.kind as u64)
     }
 }

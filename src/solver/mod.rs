@@ -2,12 +2,14 @@
 //! a result. `docs/proofs.md` describes the method.
 
 mod attacks;
-mod budget;
 mod defences;
 mod dfpn;
 mod driver;
 mod extract;
+mod first_moves;
+mod graph;
 mod horizon;
+mod limit;
 mod node;
 mod progress;
 mod proof;
@@ -15,6 +17,8 @@ mod proposal;
 mod prover;
 mod query;
 mod record;
+mod searcher;
+mod shortening;
 mod simulation;
 mod table;
 #[cfg(test)]
@@ -23,8 +27,9 @@ mod tuning;
 mod vcf;
 mod zone;
 
+pub use graph::Shortfall;
 pub use progress::{PathStep, Progress};
 pub use proof::Proof;
 pub use prover::{Solver, prove, solve, threat};
-pub use query::{Query, Solution, Status, Threat, WinKind};
+pub use query::{Query, Solution, Status, Threat, WinKind, WinningMove};
 pub use record::record_at;

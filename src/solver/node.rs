@@ -35,6 +35,10 @@ impl Value {
         Value { proof_number, plies: 0, kind: WinKind::Vcf }
     }
 
+    pub fn one_ply_earlier(self) -> Value {
+        Value { plies: self.plies + 1, ..self }
+    }
+
     pub fn is_proven(self) -> bool {
         self.proof_number == PROVEN
     }
@@ -93,13 +97,9 @@ impl Edge {
         Value { proof_number: self.proof_number, plies: self.plies, kind: self.kind }
     }
 
-    /// The kind of win that a proven defence makes of the attack before it. One that lets the defender pass is no four.
+    /// The kind of win that a proven defence makes of the attack before it.
     fn kind_of_attack(&self) -> WinKind {
-        match (self.cell, self.kind) {
-            (Some(_), kind) => kind,
-            (None, WinKind::Vcf) => WinKind::Vct,
-            (None, _) => WinKind::Any,
-        }
+        if self.cell.is_some() { self.kind } else { self.kind.before_pass() }
     }
 
     /// Kaneko's virtual proof numbers: an edge that other threads are in looks worse by this factor.
@@ -197,9 +197,7 @@ impl Node {
             NodeKind::Or if proof_number == PROVEN => {
                 let proven = self.edges.iter().filter(|edge| edge.proof_number == PROVEN);
                 let best = proven.min_by_key(|edge| (edge.plies, edge.kind, edge.cell));
-                best.map_or(Selection::Widen, |edge| {
-                    Selection::Return(Value::proven(edge.plies + 1, edge.kind), edge.cell)
-                })
+                best.map_or(Selection::Widen, |edge| Selection::Return(edge.value().one_ply_earlier(), edge.cell))
             }
             // With no defence at all, the five follows at once.
             NodeKind::And if proof_number == PROVEN => {

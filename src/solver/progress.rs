@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::dfpn::Searcher;
-use super::extract::play;
+use super::graph::play;
 use super::horizon::Horizon;
 use super::node::{Node, NodeKind, PROVEN};
+use super::searcher::Searcher;
 use crate::board::Move;
 
 /// How far a search for a proof has come.
@@ -36,7 +36,7 @@ pub struct PathStep {
 
 impl Searcher<'_> {
     pub fn progress(&mut self, mut horizon: Horizon, win_in: Option<usize>) -> Progress {
-        let (table, budget, mut path) = (&self.shared.table, &self.shared.budget, Vec::new());
+        let (table, limit, mut path) = (&self.shared.table, &self.shared.limit, Vec::new());
         let depth = self.position.turns().len();
         loop {
             let kind = self.node_kind();
@@ -57,6 +57,6 @@ impl Searcher<'_> {
             play(&mut self.position, cell);
         }
         self.position.rewind(depth);
-        Progress { nodes: budget.nodes(), time: budget.elapsed(), bytes: table.bytes(), win_in, path }
+        Progress { nodes: limit.nodes(), time: limit.elapsed(), bytes: table.bytes(), win_in, path }
     }
 }

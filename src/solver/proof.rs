@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::extract::{ProofGraph, Step, may_pass, play};
+use super::graph::{ProofGraph, Shortfall, Step, may_pass, play};
 use super::query::WinKind;
 use super::table::ByKey;
 use super::vcf::legal_blocks;
@@ -15,16 +15,17 @@ use crate::rules::Board;
 pub struct Proof {
     board: Board,
     attacker: Color,
-    kind: WinKind,
     graph: ProofGraph,
+    /// The memory that its tree may take, or why the graph holds no more than the main line.
+    pub(super) tree_bytes: Result<usize, Shortfall>,
 }
 
 /// Is given each move of the tree in depth-first order, after the number of moves that lead to it.
 type Visitor<'a> = &'a mut dyn FnMut(usize, Move) -> ControlFlow<()>;
 
 impl Proof {
-    pub(super) fn new(board: Board, attacker: Color, kind: WinKind, graph: ProofGraph) -> Proof {
-        Proof { board, attacker, kind, graph }
+    pub(super) fn new(board: Board, attacker: Color, graph: ProofGraph, tree_bytes: Result<usize, Shortfall>) -> Proof {
+        Proof { board, attacker, graph, tree_bytes }
     }
 
     /// The same proof, begun one move earlier: on `board`, with the attack `first`.
@@ -33,12 +34,9 @@ impl Proof {
         Proof { board: board.clone(), ..self }
     }
 
+    /// The narrowest kind that it is.
     pub(super) fn kind(&self) -> WinKind {
-        self.kind
-    }
-
-    pub(super) fn is_partial(&self) -> bool {
-        self.graph.is_partial
+        self.graph.value(Position::new(&self.board).hash()).map_or(WinKind::Vcf, |value| value.kind)
     }
 
     /// The position that is won.

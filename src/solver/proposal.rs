@@ -1,9 +1,9 @@
 //! The engine's proposals. In a long proof with quiet moves, the first proof numbers are too weak a guide: the work
 //! spreads over every plausible move. So each time the work at an OR node doubles, the engine names a favourite.
 
-use super::dfpn::Searcher;
 use super::horizon::Horizon;
 use super::node::{DISPROVEN, Node};
+use super::searcher::Searcher;
 use super::tuning::TUNING;
 use crate::engine::{Engine, Limits, Request};
 use crate::pattern::{Cell, CellSet};
@@ -40,15 +40,15 @@ impl Searcher<'_> {
 
     /// The engine's choice among `cells`, and its score. `None` if there is no choice to make, or no budget.
     fn best_of(&mut self, board: &Board, cells: &[Cell], nodes: u64) -> Option<(Cell, i32)> {
-        let (shared, budget) = (self.shared, &self.shared.budget);
+        let (shared, limit) = (self.shared, &self.shared.limit);
         if cells.is_empty() || !self.position.fives(!shared.attacker).is_empty() {
             return None;
         }
-        let limits = Limits { time: budget.time_left(), ..Limits::nodes(nodes.min(budget.nodes_left()?)) };
+        let limits = Limits { time: limit.time_left(), ..Limits::nodes(nodes.min(limit.nodes_left()?)) };
         let only = cells.iter().map(|cell| cell.point()).collect();
         let engine = self.engine.get_or_insert_with(|| Engine::new(shared.weights.clone(), shared.engine_bytes));
-        let analysis = engine.search(board, &Request { only, stop: budget.stop(), ..Request::new(limits) });
-        budget.charge(analysis.nodes);
+        let analysis = engine.search(board, &Request { only, stop: limit.stop(), ..Request::new(limits) });
+        limit.charge(analysis.nodes);
         Some((Cell::of(analysis.best().turn.point()?), analysis.best().score.units()))
     }
 

@@ -29,6 +29,11 @@ impl WinKind {
         }
     }
 
+    /// The kind of an attack after which the defender's pass loses by this kind.
+    pub(super) fn before_pass(self) -> WinKind {
+        if self == WinKind::Vcf { WinKind::Vct } else { WinKind::Any }
+    }
+
     /// What a sentence calls such a win: `VCF`, `VCT` or `forced win`.
     pub(crate) fn abbreviation(self) -> &'static str {
         match self {
@@ -61,8 +66,33 @@ pub struct Solution {
     pub kind: WinKind,
     /// Both sides' moves against the toughest defence, played out to the five or the foul. Empty without a win.
     pub line: Vec<Point>,
+    /// Whether it is proven that no shorter win of that kind exists. A foul counts as if the five followed it.
+    pub shortest: bool,
+    /// Under [`Prover::all`](crate::Prover::all): the first moves that are proven to win by that kind, quickest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winning: Option<Vec<WinningMove>>,
+    /// Beside `winning`: whether every other move is proven not to win by that kind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub complete: Option<bool>,
     /// The moves that the search made.
     pub nodes: u64,
+}
+
+impl Solution {
+    pub(super) fn without_line(status: Status, kind: WinKind, nodes: u64) -> Solution {
+        Solution { status, kind, line: Vec::new(), shortest: false, winning: None, complete: None, nodes }
+    }
+}
+
+/// One of [`Solution::winning`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct WinningMove {
+    /// The first move.
+    #[serde(rename = "move")]
+    pub point: Point,
+    /// The length of the shortest line found for it, the move itself included.
+    pub plies: usize,
 }
 
 /// A win that the opponent would have if the mover passed.
@@ -80,16 +110,31 @@ pub struct Query {
     pub kind: Option<WinKind>,
     /// Only `nodes` and `time` count.
     pub limits: Limits,
-    /// The most nodes for each try at a shorter win, which also gets no more than a quarter of the limits.
+    /// The most nodes spent in vain on a shorter win, which also gets no more than half of the limits.
     pub shortening_nodes: u64,
-    /// A win that took more nodes than this gives only its main line, as the rest can take as long as its search.
-    pub most_work_for_whole: u32,
+    /// Whether to go on and prove that no shorter win exists.
+    pub proves_shortest: bool,
+    /// Whether the answer to every defence is wanted, and not only the main line.
+    pub wants_proof: bool,
 }
 
 impl Query {
-    pub const USUAL_WORK_FOR_WHOLE: u32 = 2_000_000;
-
+    /// Asks for the shortest VCF that can be found, and failing that the shortest VCT.
     pub fn new(limits: Limits) -> Query {
-        Query { kind: None, limits, shortening_nodes: u64::MAX, most_work_for_whole: Query::USUAL_WORK_FOR_WHOLE }
+        Query { kind: None, limits, shortening_nodes: u64::MAX, proves_shortest: false, wants_proof: false }
+    }
+
+    pub fn first_win(kind: Option<WinKind>, limits: Limits) -> Query {
+        Query { kind, shortening_nodes: 0, ..Query::new(limits) }
+    }
+
+    /// Of a win that took this many nodes, only the main line is gathered. The rest takes about as long as its search,
+    /// and shortening needs it only to measure its gains exactly.
+    pub(super) fn most_work_for_whole(&self) -> u64 {
+        match (self.wants_proof, self.shortening_nodes) {
+            (true, _) => u64::MAX,
+            (false, 0) => 0,
+            (false, _) => 200_000,
+        }
     }
 }

@@ -13,7 +13,7 @@ use crate::pattern::Cell;
 
 const SHARDS: usize = 16;
 /// What the allocator keeps beside each block.
-const BLOCK_OVERHEAD: usize = 24;
+pub const BLOCK_OVERHEAD: usize = 24;
 
 /// The keys are Zobrist keys already.
 #[derive(Default)]
@@ -104,7 +104,7 @@ fn win_bytes(wins: &Wins) -> usize {
 }
 
 /// A map's bytes for each entry, at the emptiest that growing leaves it.
-const fn slot_bytes<T>() -> usize {
+pub const fn slot_bytes<T>() -> usize {
     (size_of::<(u64, T)>() + 1) * 16 / 7
 }
 
@@ -142,6 +142,7 @@ impl Shard {
 }
 
 /// It starts empty and grows with the work, so a small question costs little.
+#[derive(Default)]
 pub struct Table {
     shards: [Mutex<Shard>; SHARDS],
     shard_limit: usize,
@@ -150,13 +151,11 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(most_bytes: usize) -> Table {
-        // One share is left for the copy that a growing map makes of itself.
-        Table { shards: Default::default(), shard_limit: most_bytes / (SHARDS + 1), attacker_key: 0 }
-    }
-
-    pub fn set_attacker(&mut self, attacker: Color) {
+    /// Turns to a question about `attacker`'s wins, during which the whole table stays within `most_bytes`.
+    pub fn begin_question(&mut self, attacker: Color, most_bytes: usize) {
         self.attacker_key = mix(1 << 61 | attacker as u64);
+        // One share is left for the copy that a growing map makes of itself.
+        self.shard_limit = most_bytes / (SHARDS + 1);
     }
 
     pub fn bytes(&self) -> usize {

@@ -3,22 +3,25 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use super::vcf::{Effort, VcfSearch};
+use super::vcf::{Effort, VcfSearch, without_idle_fours};
 use super::{Proof, Query, Solution, Solver, Status, WinKind};
 use crate::board::{Color, Grid, Move, Point, Size, parse_moves};
 use crate::engine::Limits;
 use crate::eval::Weights;
 use crate::game::Tree;
-use crate::pattern::Position;
 use crate::pattern::tests::quiet_move;
+use crate::pattern::{Cell, Position};
 use crate::player::chance;
 use crate::rules::{Board, Rule, five_through};
 use crate::verifier::verify;
 
 /// Tries every legal move of both sides, straight from the definitions.
 #[derive(Default)]
-struct BruteForce(HashMap<(String, &'static str), bool>);
+struct BruteForce(HashMap<(String, &'static str, usize), bool>);
+
+const ANY_LENGTH: usize = usize::MAX;
 
 fn has_five(board: &Board, color: Color) -> bool {
     board.grid().free_points().any(|point| five_through(board.grid(), board.rule(), point, color).is_some())
@@ -32,39 +35,39 @@ fn after(board: &Board, turn: impl Into<Move>) -> Board {
 
 impl BruteForce {
     fn wins(&mut self, board: &Board, kind: WinKind) -> bool {
-        let (attacker, key) = (board.to_move(), (board.grid().text(), kind.name()));
+        self.wins_within(board, kind, ANY_LENGTH)
+    }
+
+    /// A foul block counts as if the five followed.
+    fn wins_within(&mut self, board: &Board, kind: WinKind, plies: usize) -> bool {
+        let key = (board.grid().text(), kind.name(), plies);
         if board.outcome().is_some() {
             return false;
         }
         if let Some(&known) = self.0.get(&key) {
             return known;
         }
-        let wins = has_five(board, attacker)
-            || (kind == WinKind::Vct && self.wins(board, WinKind::Vcf))
-            || board.legal_points().map(|point| after(board, point)).any(|next| {
-                let passed = Board::set_up(next.grid().clone(), next.rule(), attacker);
-                let threatens = match kind {
-                    WinKind::Vcf => has_five(&next, attacker),
-                    WinKind::Vct => has_five(&next, attacker) || self.wins(&passed, WinKind::Vcf),
-                    WinKind::Any => self.wins(&passed, WinKind::Any),
-                };
-                threatens && next.legal_points().all(|reply| self.wins(&after(&next, reply), kind))
-            });
+        let wins = has_five(board, board.to_move())
+            || (kind == WinKind::Vct && self.wins_within(board, WinKind::Vcf, plies))
+            || (plies >= 3 && board.legal_points().any(|point| self.wins_with(board, point, kind, plies)));
         self.0.insert(key, wins);
         wins
     }
-}
 
-/// Whether fours win within so many plies, where a foul block counts as if the five followed.
-fn has_vcf_within(board: &Board, plies: usize) -> bool {
-    let attacker = board.to_move();
-    let wins_after = |next: Board| {
-        let loses = |reply: Point| has_vcf_within(&after(&next, reply), plies - 2);
-        has_five(&next, attacker) && next.legal_points().all(loses)
-    };
-    board.outcome().is_none()
-        && (has_five(board, attacker)
-            || (plies >= 3 && board.legal_points().any(|point| wins_after(after(board, point)))))
+    fn wins_with(&mut self, board: &Board, point: Point, kind: WinKind, plies: usize) -> bool {
+        let (attacker, next) = (board.to_move(), after(board, point));
+        let (passed, plies) = (
+            Board::set_up(next.grid().clone(), next.rule(), attacker),
+            if plies == ANY_LENGTH { plies } else { plies - 2 },
+        );
+        let threatens = match kind {
+            _ if next.outcome().is_some() => return !next.winning_line().is_empty(),
+            WinKind::Vcf => has_five(&next, attacker),
+            WinKind::Vct => self.wins_within(&passed, WinKind::Vcf, plies),
+            WinKind::Any => self.wins_within(&passed, WinKind::Any, plies),
+        };
+        threatens && next.legal_points().all(|reply| self.wins_within(&after(&next, reply), kind, plies))
+    }
 }
 
 /// Random stones, with no five to be made, until `free` points are left.
@@ -97,12 +100,7 @@ pub fn set_up_on(size: Size, rule: Rule, black: &str, white: &str, to_move: Colo
 }
 
 pub fn query(kind: WinKind, nodes: u64) -> Query {
-    Query {
-        kind: Some(kind),
-        shortening_nodes: 2000,
-        most_work_for_whole: u32::MAX,
-        ..Query::new(Limits::nodes(nodes))
-    }
+    Query { kind: Some(kind), shortening_nodes: 2000, wants_proof: true, ..Query::new(Limits::nodes(nodes)) }
 }
 
 pub fn solver() -> Solver {
@@ -164,7 +162,12 @@ fn the_shortest_vcf_is_reported() {
     for board in boards(9, 44, 40) {
         let query = Query { shortening_nodes: u64::MAX, ..query(WinKind::Vcf, 5_000_000) };
         let plies = checked(&mut solver(), &board, &query).0.line.len() | 1;
-        assert!(plies < 5 || !has_vcf_within(&board, plies - 2), "{} {}", board.rule(), board.grid().text());
+        assert!(
+            plies < 5 || !BruteForce::default().wins_within(&board, WinKind::Vcf, plies - 2),
+            "{} {}",
+            board.rule(),
+            board.grid().text()
+        );
         long_wins += usize::from(plies >= 5);
     }
     assert!(long_wins > 20, "{long_wins} long wins");
@@ -189,7 +192,8 @@ fn threads_and_a_tiny_table_change_no_verdict() {
             continue;
         }
         hard_ones += 1;
-        for (threads, memory) in [(3, Solver::USUAL_MEMORY), (1, 100_000), (2, 100_000)] {
+        for (threads, memory) in [(3, Solver::USUAL_MEMORY), (1, 220_000), (2, 220_000)] {
+            // Beside the proof, that leaves the table under 100,000 bytes.
             let mut solver = Solver::new(Weights::default(), memory);
             solver.threads = threads;
             assert_eq!(checked(&mut solver, &board, &query(WinKind::Vct, 100_000_000)).0.status, usual.status);
@@ -210,31 +214,76 @@ fn a_node_limit_repeats_and_a_stop_flag_ends_the_search() {
 }
 
 #[test]
-fn a_long_win_gives_its_main_line_without_the_rest() {
-    let mut partial = 0;
-    for board in boards(10, 70, 5).chain([set_up(Rule::Freestyle, "h8 i8 h9 i10", "a1 a3 a5 o15", Color::Black)]) {
-        let query = Query { most_work_for_whole: 0, ..query(WinKind::Vct, 20_000) };
-        let (solution, Some(proof)) = solver().solve(&board, board.to_move(), &query, &mut |_| {}) else { continue };
-        let mut end = board.clone();
-        solution.line.iter().for_each(|&point| end.play_allowing_foul(point.into()).unwrap());
-        assert_eq!(end.outcome().unwrap().winner, Some(board.to_move()));
-        assert_eq!(proof.to_game().is_err(), proof.is_partial(), "a part of a proof is never written");
-        partial += usize::from(proof.is_partial());
+fn shortest_and_complete_agree_with_brute_force() {
+    let (mut long_wins, mut cooked) = (0, 0);
+    for (kind, board) in
+        boards(7, 13, 120).map(|board| (WinKind::Vct, board)).chain(boards(7, 8, 80).map(|board| (WinKind::Any, board)))
+    {
+        let (query, context) = (
+            Query { proves_shortest: true, ..query(kind, 5_000_000) },
+            format!("{} {}", board.rule(), board.grid().text()),
+        );
+        let solution = solver().solve_all(&board, &query, &mut |_| {}).0;
+        let mut brute_force = BruteForce::default();
+        let wanted: Vec<Point> =
+            board.legal_points().filter(|&point| brute_force.wins_with(&board, point, kind, ANY_LENGTH)).collect();
+        let winning = solution.winning.unwrap();
+        let found = board.legal_points().filter(|&point| winning.iter().any(|each| each.point == point));
+        assert_eq!((found.collect::<Vec<Point>>(), solution.complete), (wanted, Some(true)), "{context}");
+        assert_eq!(solution.shortest, solution.status == Status::Win, "{context}");
+        let plies = solution.line.len() | 1;
+        assert!(plies < 3 || !brute_force.wins_within(&board, kind, plies - 2), "{context}");
+        long_wins += usize::from(plies >= 5);
+        cooked += usize::from(winning.len() > 1);
     }
-    assert!(partial > 0, "{partial} partial proofs");
+    assert!(long_wins > 10 && cooked > 10, "{long_wins} long wins, {cooked} with several keys");
+}
+
+#[test]
+fn a_spent_budget_proves_no_win_the_shortest_or_the_only_one() {
+    let board = set_up(Rule::Freestyle, "h8 i8 h9 i10", "a1 a3 a5 o15", Color::Black);
+    let query = Query { proves_shortest: true, ..query(WinKind::Vct, 1000) };
+    let solution = solver().solve_all(&board, &query, &mut |_| {}).0;
+    assert_eq!((solution.status, solution.shortest, solution.complete), (Status::Win, false, Some(false)));
+}
+
+/// The four on e2 has nothing to do with the double four on h8.
+#[test]
+fn an_idle_four_is_taken_out() {
+    let mut position = Position::new(&set_up(Rule::Freestyle, "b2 c2 d2 e8 f8 g8 h5 h6 h7", "a2 d8 h4", Color::Black));
+    let [idle, key] = ["e2", "h8"].map(|point| Cell::of(point.parse().unwrap()));
+    assert_eq!(without_idle_fours(&mut position, &[idle, key], 5), Some((vec![key], 3)));
+    assert_eq!(without_idle_fours(&mut position, &[key], 3), None);
 }
 
 /// It takes long enough for the engine to be asked, and for the garbage collector to run.
 #[test]
 fn an_opening_is_proved_with_quiet_moves_in_little_memory() {
     let board = set_up(Rule::Freestyle, "h8 i9 i10 j7 k10", "h9 g7 i8 j8 l9", Color::Black);
-    let (query, memory, mut most_bytes) = (query(WinKind::Any, 100_000_000), 8 << 20, 0);
+    let (query, mut most_bytes) = (query(WinKind::Any, 100_000_000), 0);
+    let mut solver = Solver::new(Weights::default(), 16 << 20);
     let (solution, proof) =
-        Solver::new(Weights::default(), memory)
-            .solve(&board, board.to_move(), &query, &mut |so_far| most_bytes = so_far.bytes.max(most_bytes));
+        solver.solve(&board, Color::Black, &query, &mut |so_far| most_bytes = so_far.bytes.max(most_bytes));
     assert_eq!(solution.status, Status::Win);
-    assert!(most_bytes <= memory, "{most_bytes} bytes");
+    assert!(most_bytes <= 8 << 20, "the table leaves half of the memory to the proof, but took {most_bytes} bytes");
     assert_eq!(proof.unwrap().to_game().unwrap().verify_proof(), Ok(()));
+}
+
+#[test]
+fn a_proof_that_does_not_fit_gives_its_main_line_and_no_file() {
+    let board = set_up(Rule::Freestyle, "h8 i9 i10 j7 k10", "h9 g7 i8 j8 l9", Color::Black);
+    let (mut solver, limits) = (solver(), Limits::nodes(100_000_000));
+    assert_eq!(solver.ask(&board, Color::Black, WinKind::Any, limits).status, Status::Win);
+    for (time, memory, lacking) in
+        [(Some(Duration::ZERO), solver.memory, "too little time"), (None, Solver::LEAST_MEMORY, "too little memory")]
+    {
+        let query = Query { wants_proof: true, ..Query::first_win(Some(WinKind::Any), Limits { time, ..limits }) };
+        solver.memory = memory;
+        let (solution, proof) = solver.solve(&board, Color::Black, &query, &mut |_| {});
+        assert_eq!(winner_after(&board, &solution.line), Some(Color::Black));
+        let error = proof.unwrap().to_game().map(drop).unwrap_err().to_string();
+        assert!(error.contains(lacking), "{error}");
+    }
 }
 
 /// The fours on e5 and e8 each make only a two with e7, and together a three.

@@ -129,6 +129,44 @@ impl VcfSearch {
     }
 }
 
+/// The same win without the fours that it does not need, and its length. `None` if it needs all of its `plies`.
+pub fn without_idle_fours(position: &mut Position, fours: &[Cell], plies: Plies) -> Option<(Vec<Cell>, Plies)> {
+    // From the last to the first, since an idle four may be there only to prepare another.
+    let mut shorter: Option<(Vec<Cell>, Plies)> = None;
+    for idle in (0..fours.len()).rev() {
+        let (fours, plies) = shorter.as_ref().map_or((fours, plies), |(fours, plies)| (fours, *plies));
+        let mut kept: Vec<Cell> = (0..fours.len()).filter(|&index| index != idle).map(|index| fours[index]).collect();
+        let mut rest = kept.iter();
+        if let Some(plies) = replay(position, &mut rest).filter(|&replayed| replayed < plies) {
+            kept.truncate(kept.len() - rest.len());
+            shorter = Some((kept, plies));
+        }
+    }
+    shorter
+}
+
+/// The length of the win that these fours make as they stand, if they make one.
+fn replay(position: &mut Position, fours: &mut std::slice::Iter<'_, Cell>) -> Option<Plies> {
+    let attacker = position.to_move();
+    if !position.fives(attacker).is_empty() {
+        return Some(1);
+    }
+    let cell = fours.next().copied().filter(|&cell| position.is_legal(cell))?;
+    position.play(cell);
+    let is_forcing = position.fives(!attacker).is_empty() && !position.fives(attacker).is_empty();
+    let blocks = is_forcing.then(|| legal_blocks(position));
+    let longest = blocks.and_then(|mut blocks| {
+        blocks.try_fold(3, |longest: Plies, block| {
+            position.play(block);
+            let rest = replay(position, fours);
+            position.undo();
+            Some(longest.max(rest? + 2))
+        })
+    });
+    position.undo();
+    longest
+}
+
 /// What a stone would make on its four lines, weakest first.
 pub fn sorted_shapes(position: &Position, cell: Cell, color: Color) -> [Shape; 4] {
     let mut shapes = position.shapes(cell, color);

@@ -171,36 +171,43 @@ fn disturbed(board: &Board, points: &[Point]) -> Board {
     Board::set_up(grid, board.rule(), board.to_move())
 }
 
+/// Replays the variation with each stone that the verifier would skip, alone and beside another. Returns whether it wins.
+fn replay_skipped_stones(board: &Board, tree: &Tree, chance: &mut Chance) -> bool {
+    let (literal, context) = (Literal::of(tree, board).unwrap(), format!("{} {}", board.rule(), board.grid().text()));
+    let (transpositions, attacker) = (&literal.transpositions, board.to_move());
+    let checked = Verifier { tree, transpositions, attacker, checked: HashMap::new() }.check(Tree::ROOT, board, true);
+    assert_eq!(checked.is_ok(), literal.wins(Tree::ROOT, board), "{context}");
+    let Ok(for_one) = checked else { return false };
+    let mut for_two = Margins::default();
+    for_two.add_after_pass(&for_one);
+    let skipped: Vec<Point> = board.grid().free_points().filter(|&point| for_one.survive(board, point)).collect();
+    for &point in &skipped {
+        let second = skipped.choose(chance).filter(|_| for_two.survive(board, point));
+        for points in [Some(vec![point]), second.map(|&second| vec![point, second])].into_iter().flatten() {
+            // A stone that makes five itself is never skipped, whatever its margin.
+            let next = disturbed(board, &points);
+            assert!(next.outcome().is_some() || literal.wins(Tree::ROOT, &next), "{points:?} {context}");
+        }
+    }
+    true
+}
+
 #[test]
 fn a_stone_that_the_verifier_skips_changes_no_verdict() {
-    let mut wins = 0;
-    for (board, mut chance) in all_crossings(1200) {
-        let Some(tree) = careless_fours(&board, &mut chance) else { continue };
-        let (literal, context) =
-            (Literal::of(&tree, &board).unwrap(), format!("{} {}", board.rule(), board.grid().text()));
-        let (transpositions, attacker) = (&literal.transpositions, board.to_move());
-        let checked =
-            Verifier { tree: &tree, transpositions, attacker, checked: HashMap::new() }.check(Tree::ROOT, &board, true);
-        assert_eq!(checked.is_ok(), literal.wins(Tree::ROOT, &board), "{context}");
-        let Ok(for_one) = checked else { continue };
-        let mut for_two = Margins::default();
-        for_two.add_after_pass(&for_one);
-        let skipped: Vec<Point> = board.grid().free_points().filter(|&point| for_one.survive(&board, point)).collect();
-        for &point in &skipped {
-            let second = skipped.choose(&mut chance).copied().filter(|_| for_two.survive(&board, point));
-            for points in [Some(vec![point]), second.map(|second| vec![point, second])].into_iter().flatten() {
-                // A stone that makes five itself is never skipped, whatever its margin.
-                let next = disturbed(&board, &points);
-                assert!(
-                    next.outcome().is_some() || literal.wins(Tree::ROOT, &next),
-                    "{points:?} {:?} {context}",
-                    tree.moves()
-                );
-            }
-        }
-        wins += 1;
-    }
+    let replay = |(board, mut chance): (Board, Chance)| {
+        Some(replay_skipped_stones(&board, &careless_fours(&board, &mut chance)?, &mut chance))
+    };
+    let wins = all_crossings(1200).filter_map(replay).filter(|&wins| wins).count();
     assert!(wins > 1000, "{wins} wins");
+}
+
+/// h8 is legal only while g7 is a double-four, which White's h6 ends.
+#[test]
+fn a_stone_that_makes_the_attack_a_foul_is_not_skipped() {
+    let board = set_up(Rule::Renju, "e8 f8 g8 h9 h10 i9 j10 e9 d10", "l12 c11", Color::Black);
+    let tree = tree_of(&["h8 i8 d8"]);
+    assert!(!Literal::accepts(&tree, &disturbed(&board, &["h6".parse().unwrap()])));
+    assert!(replay_skipped_stones(&board, &tree, &mut chance(0, 0)));
 }
 
 #[test]

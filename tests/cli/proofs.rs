@@ -87,6 +87,43 @@ fn the_line_is_numbered_on_the_board() {
     assert!(text.lines().count() > 15 && text.contains(" 3.") && text.ends_with("five in a row.\n"), "{text}");
 }
 
+#[test]
+fn all_lists_the_first_moves_that_win() {
+    let (desk, three) = (Desk::new(), "h8 a1 i8 a3 j8 a5");
+    let report = desk.report(three, "solve --all");
+    let mut winning = report["winning"].as_array().unwrap().clone();
+    winning.sort_by_key(Value::to_string);
+    assert_eq!(winning, [json!({"move": "g8", "plies": 3}), json!({"move": "k8", "plies": 3})]);
+    assert_eq!((&report["complete"], &report["shortest"]), (&json!(true), &json!(true)));
+    let text = desk.pipe(three, "solve --all").done();
+    assert!(text.ends_with("\ncomplete: no other move starts a VCF\nshortest: there is no shorter VCF\n"), "{text}");
+    assert!(desk.pipe(three, "solve --all --kind any --nodes 2k").done().contains("\nnot complete: "));
+    let none = desk.report("h8 i9", "solve --all");
+    assert_eq!((&none["winning"], &none["complete"], &none["shortest"]), (&json!([]), &json!(true), &json!(false)));
+    assert_eq!(desk.report(three, "solve").get("winning"), None);
+}
+
+#[test]
+fn a_problem_is_set_up_with_either_side_to_move() {
+    let desk = Desk::new();
+    let problem = desk.run("new --black-stones h8,i8,j8 --white-stones a1 --to-move black").done();
+    assert_eq!(status(&desk, &problem, ""), "win");
+    for (flags, to_move) in
+        [("--black-stones h8", "white"), ("--white-stones h8", "black"), ("--to-move WHITE", "white")]
+    {
+        assert_eq!(desk.report("", &format!("new {flags}"))["to_move"], to_move, "{flags}");
+    }
+    for flags in [
+        "--black-stones h8 --white-stones h8",
+        "--black-stones z99",
+        "--white-stones pass",
+        "--to-move white --opening swap2",
+    ] {
+        assert_ne!(desk.run(&format!("new game.json {flags}")).status, 0, "{flags}");
+    }
+    assert_eq!(desk.files(), 0);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_long_search_shows_progress_and_answers_when_interrupted() {

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::board::{ByColor, Color, Move, Point, parse_moves};
 use crate::formats::Format;
-use crate::game::OpeningRule;
-use crate::{Error, Game};
+use crate::game::{OpeningRule, Record, Setup};
+use crate::{Error, ErrorCode, Game};
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Setting, Writing, offering, usage};
+use crate::cli::flags::{Setting, Writing, color_names, offering, usage};
 use crate::cli::output::{Destination, Records};
 use crate::cli::step::Change;
 
@@ -28,6 +29,15 @@ pub struct Args {
     /// White's name; under a swap opening, the other player's
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     white: Option<String>,
+    /// Set up black stones on these points, such as h8,i9
+    #[arg(long, value_name = "POINTS", conflicts_with = "opening")]
+    black_stones: Vec<String>,
+    /// Set up white stones on these points
+    #[arg(long, value_name = "POINTS", conflicts_with = "opening")]
+    white_stones: Vec<String>,
+    /// The side to move in the set-up [default: White if Black has more stones, else Black]
+    #[arg(long, value_name = "COLOR", ignore_case = true, value_parser = color_names(), conflicts_with = "opening")]
+    to_move: Option<Color>,
     /// Allow only this many take-backs in the game
     #[arg(long, value_name = "N")]
     undo_limit: Option<u32>,
@@ -35,11 +45,24 @@ pub struct Args {
     writing: Writing,
 }
 
+fn stones(words: &[String]) -> Result<Vec<Point>, Error> {
+    let point =
+        |turn: Move| turn.point().ok_or_else(|| ErrorCode::BadPoint.because("a set-up takes points, and no pass"));
+    parse_moves(&words.join(" "))?.into_iter().map(point).collect()
+}
+
 impl Args {
+    fn setup(&self) -> Result<Option<Setup>, Error> {
+        let stones = ByColor { black: stones(&self.black_stones)?, white: stones(&self.white_stones)? };
+        let is_set_up = self.to_move.is_some() || Color::BOTH.iter().any(|&color| !stones[color].is_empty());
+        Ok(is_set_up.then(|| Setup::new(stones, self.to_move)))
+    }
+
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let Setting { rule, size } = self.setting;
+        let (Setting { rule, size }, setup) = (self.setting, self.setup()?);
         let game = Game::begin(size, rule, self.opening, [self.black, self.white], self.undo_limit)
             .map_err(|error| usage(error.to_string()))?;
+        let game = Game::from_record(Record { setup, ..game.record().clone() })?;
         let writing = Writing { output: self.file.or(self.writing.output), ..self.writing };
         let to = Destination::new(console, &writing, Format::LOSSLESS)?;
         let (path, mut records) = (to.path.clone(), Records::open(to)?);

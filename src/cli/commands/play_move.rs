@@ -7,11 +7,10 @@ use crate::formats::has_record_extension;
 use crate::game::Action;
 use crate::render::seat_label;
 use crate::{Color, Error, ErrorCode, Game, Move, Reason};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Reading, Writing, usage};
+use crate::cli::flags::{Reading, Writing, color_names, usage};
 use crate::cli::step::{self, Change};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -19,10 +18,6 @@ pub struct Side {
     /// Fail unless every stone is this colour's
     #[arg(long = "as", value_name = "COLOR", ignore_case = true, value_parser = color_names())]
     mover: Option<Color>,
-}
-
-fn color_names() -> impl TypedValueParser<Value = Color> {
-    PossibleValuesParser::new(["black", "white"]).try_map(|name| Color::from_name(&name).ok_or("say black or white"))
 }
 
 impl Side {

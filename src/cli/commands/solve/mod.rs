@@ -4,13 +4,13 @@ mod text;
 mod verify;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::arena::parse_duration;
 use crate::formats::Format;
 use crate::game::Record;
 use crate::parallel::{MOST_THREADS, all_cores};
-use crate::solver::Solver;
+use crate::solver::{Shortfall, Solver};
 use crate::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Stop, WinKind};
 use text::Question;
 
@@ -21,6 +21,10 @@ use crate::cli::interrupt::{self, INTERRUPTED};
 use crate::cli::output::{Destination, Records, position};
 
 const MOST_MEGABYTES: usize = 1 << 24;
+/// What a page costs: in memory, and in time as a multiple of unfolding its tree. A small one is always written.
+const PAGE_BYTES_PER_MOVE: usize = 250;
+const PAGE_SLOWDOWN: u32 = 40;
+const SMALL_PAGE_MOVES: usize = 10_000;
 /// Those that hold a set-up and variations.
 const FORMATS: &[Format] = &[Format::Json, Format::Sgf, Format::Html];
 
@@ -38,6 +42,9 @@ pub struct Args {
     /// Ask whether the move just played wins, and not whether the side to move does
     #[arg(long)]
     last_move: bool,
+    /// List every first move that wins, and say whether the list is complete
+    #[arg(long, conflicts_with = "last_move")]
+    all: bool,
     #[command(flatten)]
     budget: Budget,
     /// Stop at the first win, and look for no shorter one
@@ -46,7 +53,7 @@ pub struct Args {
     /// How many threads to use [default: all cores under --time alone, else 1]
     #[arg(long, value_name = "N", value_parser = count_up_to(MOST_THREADS))]
     threads: Option<usize>,
-    /// The most megabytes that the search keeps; past that, it drops what it can find again
+    /// The most megabytes that the search and the proof take; the search drops what it can find again
     #[arg(long, value_name = "MB", value_parser = count_up_to(MOST_MEGABYTES), default_value_t = Solver::USUAL_MEMORY >> 20)]
     memory: usize,
     /// Print how far the search is on standard error, this often
@@ -61,7 +68,7 @@ pub struct Args {
     #[command(flatten)]
     writing: Writing,
     /// Check the file as a proof, by the plain rules and with no search
-    #[arg(long, conflicts_with_all = ["kind", "nodes", "time", "first", "last_move", "output", "format", "weights"])]
+    #[arg(long, conflicts_with_all = ["kind", "nodes", "time", "first", "last_move", "all", "output", "format", "weights"])]
     verify: bool,
     #[command(flatten)]
     network: Network,
@@ -88,14 +95,37 @@ impl Args {
     fn prover(&self, budget: crate::Budget) -> Prover {
         let is_timed = self.budget.time.is_some() && self.budget.nodes.is_none();
         let threads = self.threads.unwrap_or_else(|| if is_timed { all_cores() } else { 1 });
-        let mut prover = Prover::new(budget.threads(threads)).memory(self.memory.saturating_mul(1 << 20));
+        let mut prover = Prover::new(budget.threads(threads)).memory(self.bytes());
         if let Some(kind) = self.kind {
             prover = prover.kind(kind);
         }
         if self.first {
             prover = prover.first_win();
         }
+        if self.all {
+            prover = prover.all();
+        }
         if self.last_move { prover.last_move() } else { prover }
+    }
+
+    fn bytes(&self) -> usize {
+        self.memory.saturating_mul(1 << 20)
+    }
+
+    /// The prover leaves room for writing a record. A page is verified first, which may not fit in what is left.
+    fn game_of(&self, proof: &Proof, format: Format, started: Instant) -> Result<Game, Error> {
+        let unfolding = Instant::now();
+        let game = proof.to_game()?;
+        let moves = game.record().tree.node_count();
+        if format == Format::Html && moves > SMALL_PAGE_MOVES {
+            if moves * PAGE_BYTES_PER_MOVE > self.bytes() {
+                return Err(Shortfall::Memory.into());
+            }
+            if self.budget.time.is_some_and(|time| started.elapsed() + unfolding.elapsed() * PAGE_SLOWDOWN > time) {
+                return Err(Shortfall::Time.into());
+            }
+        }
+        Ok(game)
     }
 
     fn wants_proof(&self) -> bool {
@@ -131,7 +161,8 @@ impl Args {
         }
         let budget = self.budget.with(&self.network)?;
         let to = Destination::new(console, &self.writing, FORMATS)?.made_from(self.file.as_slice());
-        let (path, mut proofs) = (to.path.clone(), self.wants_proof().then(|| Records::open(to)).transpose()?);
+        let (path, format) = (to.path.clone(), to.format);
+        let mut proofs = self.wants_proof().then(|| Records::open(to)).transpose()?;
         for Entry { place, kind, record } in input {
             let game = match record.and_then(|record| self.position(record)) {
                 Ok(game) => game,
@@ -140,18 +171,21 @@ impl Args {
                     continue;
                 }
             };
-            let stop = Stop::from(interrupt::flag());
+            let (stop, started) = (Stop::from(interrupt::flag()), Instant::now());
             let (solution, proof) = self.search(console, &self.prover(budget.clone().stop(&stop)), &game)?;
             let question = Question::of(&game, self.last_move);
-            let verdict = text::verdict(&solution, &question, stop.is_raised());
-            if self.board || console.is_terminal {
-                console.answer_game(&place, &solution, || {
-                    text::with_board(verdict, &solution, &question.board, glyphs(self.ascii))
-                })?;
-            } else {
-                console.answer_game(&place, &solution, || verdict)?;
-            }
-            match proofs.as_mut().zip(proof).map(|(proofs, proof)| proofs.add_game(&place, kind, &proof.to_game()?)) {
+            console.answer_game(&place, &solution, || {
+                let mut text = text::verdict(&solution, &question, stop.is_raised());
+                if self.board || console.is_terminal {
+                    text = text::with_board(text, &solution, &question.board, glyphs(self.ascii));
+                }
+                text + &text::first_moves(&solution, stop.is_raised())
+            })?;
+            match proofs
+                .as_mut()
+                .zip(proof)
+                .map(|(proofs, proof)| proofs.add_game(&place, kind, &self.game_of(&proof, format, started)?))
+            {
                 Some(Err(error)) if error.code() == ErrorCode::TooLarge => console.complain(&error, Some(&place)),
                 written => written.unwrap_or(Ok(()))?,
             }

@@ -39,10 +39,41 @@ pub fn verdict(
         Status::Win => format!("win: {mover} has a {kind}: {line}"),
         Status::None => format!("none: {mover} has no {kind}{from}"),
         Status::Unknown => {
-            let advice = if was_stopped { "the search was interrupted" } else { "raise --nodes or --time" };
-            format!("unknown: no {kind} for {mover}{from} was found in {nodes} nodes; {advice}")
+            format!("unknown: no {kind} for {mover}{from} was found in {nodes} nodes; {}", advice(was_stopped))
         }
     }
+}
+
+fn advice(was_stopped: bool) -> &'static str {
+    if was_stopped { "the search was interrupted" } else { "raise --nodes or --time" }
+}
+
+fn count_of_plies(plies: usize) -> String {
+    format!("{plies} {}", if plies == 1 { "ply" } else { "plies" })
+}
+
+/// The lines that `--all` adds to a win, each after a line break.
+pub fn first_moves(solution: &Solution, was_stopped: bool) -> String {
+    let Some(winning) = solution.winning.as_ref().filter(|_| solution.status == Status::Win) else {
+        return String::new();
+    };
+    let (kind, mut lines) = (solution.kind.abbreviation(), vec![String::new()]);
+    for equals in winning.chunk_by(|one, other| one.plies == other.plies) {
+        let points: Vec<Point> = equals.iter().map(|each| each.point).collect();
+        lines.extend(wrapped(
+            &format!("winning in {}: {}", count_of_plies(equals[0].plies), spaced(&points)),
+            LINE_WIDTH,
+        ));
+    }
+    lines.push(match solution.complete {
+        Some(true) => format!("complete: no other move starts a {kind}"),
+        _ => format!("not complete: other moves may start a {kind} too; {}", advice(was_stopped)),
+    });
+    lines.push(match solution.shortest {
+        true => format!("shortest: there is no shorter {kind}"),
+        false => format!("not proven shortest: there may be a shorter {kind}"),
+    });
+    lines.join("\n")
 }
 
 /// A win with its moves numbered, in the text and on the board. Any other answer is just its `verdict`.
@@ -51,7 +82,7 @@ pub fn with_board(verdict: String, solution: &Solution, board: &Board, glyphs: G
     record.extend(solution.line.iter().copied());
     let Some(end) = Game::from_record(record).ok().filter(|_| solution.status == Status::Win) else { return verdict };
     let (mover, kind, plies) = (board.to_move(), solution.kind.abbreviation(), solution.line.len());
-    let mut lines = vec![format!("win: {mover} has a {kind} in {plies} {}", if plies == 1 { "ply" } else { "plies" })];
+    let mut lines = vec![format!("win: {mover} has a {kind} in {}", count_of_plies(plies))];
     lines.extend(board_lines(&Scene::of(&end, View { numbers: true, ..View::default() }), glyphs, None));
     let numbered: Vec<String> = (1..).zip(&solution.line).map(|(number, point)| format!("{number}.{point}")).collect();
     lines.extend(wrapped(&numbered.join(" "), LINE_WIDTH));
