@@ -27,9 +27,10 @@ mod tuning;
 mod vcf;
 mod zone;
 
+#[cfg(feature = "cli")]
 pub use graph::Shortfall;
 pub use progress::{PathStep, Progress};
 pub use proof::Proof;
-pub use prover::{Solver, prove, solve, threat};
-pub use query::{Query, Solution, Status, Threat, WinKind, WinningMove};
+pub use prover::Solver;
+pub use query::{Query, Solution, Status, WinKind, WinningMove};
 pub use record::record_at;

@@ -10,7 +10,7 @@ use super::limit::WorkLimit;
 use super::node::Value;
 use super::progress::Progress;
 use super::proof::Proof;
-use super::query::{Query, Solution, Status, Threat, WinKind};
+use super::query::{Query, Solution, Status, WinKind};
 use super::searcher::{Searcher, Shared};
 use super::table::{Method, Table, Win};
 use crate::board::{Color, Point};
@@ -21,7 +21,6 @@ use crate::rules::Board;
 
 /// Proving that there is no VCF can take very long, so it gets one part in this many of the budget.
 const VCF_PARTS: u64 = 8;
-const BRIEF_SHORTENING_NODES: u64 = 4000;
 /// The engines that propose quiet moves get one part in this many of the memory.
 const ENGINE_MEMORY_PARTS: usize = 16;
 
@@ -151,30 +150,6 @@ impl Solver {
             proof_bytes: for_proof.max(Solver::LEAST_MEMORY),
         }
     }
-}
-
-pub fn solve(board: &Board, kind: Option<WinKind>, limits: Limits, weights: &Weights) -> Solution {
-    let query = Query { kind, shortening_nodes: BRIEF_SHORTENING_NODES, ..Query::new(limits) };
-    Solver::new(weights.clone(), Solver::USUAL_MEMORY).solve(board, board.to_move(), &query, &mut |_| {}).0
-}
-
-pub fn prove(board: &Board, attacker: Color, limits: Limits, weights: &Weights) -> Solution {
-    let query = Query { kind: Some(WinKind::Vct), shortening_nodes: BRIEF_SHORTENING_NODES, ..Query::new(limits) };
-    Solver::new(weights.clone(), Solver::USUAL_MEMORY).solve(board, attacker, &query, &mut |_| {}).0
-}
-
-pub fn threat(board: &Board, kind: WinKind, limits: Limits, weights: &Weights) -> Option<Threat> {
-    let (mut solver, attacker) = (Solver::new(weights.clone(), Solver::USUAL_MEMORY), !board.to_move());
-    let passed = Board::set_up(board.grid().clone(), board.rule(), attacker);
-    let Solution { line, mut nodes, .. } =
-        Some(solver.shorten(&passed, attacker, kind, limits)).filter(|won| won.status == Status::Win)?;
-    let mut holds = solver.zone(board, kind, limits)?;
-    holds.retain(|&point| {
-        let mut after = board.clone();
-        let solution = after.play(point.into()).map(|()| solver.ask(&after, attacker, kind, limits));
-        solution.inspect(|solution| nodes += solution.nodes).is_ok_and(|solution| solution.status != Status::Win)
-    });
-    Some(Threat { line, holds, nodes })
 }
 
 /// A win that the table knows, or else a VCF, or else one of the kind asked for.

@@ -95,15 +95,6 @@ pub struct WinningMove {
     pub plies: usize,
 }
 
-/// A win that the opponent would have if the mover passed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Threat {
-    pub line: Vec<Point>,
-    /// The legal moves that the prover could not refute.
-    pub holds: Vec<Point>,
-    pub nodes: u64,
-}
-
 #[derive(Clone, Debug)]
 pub struct Query {
     /// With `None`, a VCF is reported in preference to a VCT.

@@ -32,9 +32,10 @@ impl Driver<'_> {
     /// The shortest win that the query asks for, and whether it is proven to be the shortest.
     pub fn shortest_win(&mut self, horizon: Horizon, graph: ProofGraph, query: &Query) -> (ProofGraph, bool) {
         let mut graph = self.shorten(horizon, graph, query);
-        while query.proves_shortest {
+        while query.proves_shortest
+            && let Some(value) = self.try_every_attack(horizon, &graph, query)
+        {
             let plies = graph.plies(&self.searcher.position);
-            let Some(value) = self.try_every_attack(horizon, &graph, query) else { break };
             if !value.is_proven() {
                 return (graph, true);
             }
