@@ -10,6 +10,8 @@ use crate::error::{Error, ErrorCode};
 
 /// The most that is asked of the source at once.
 pub const PIECE: usize = 64 << 10;
+/// In bytes that are not ASCII.
+const ENOUGH_TO_GUESS: usize = 400;
 
 pub type Bytes<'a> = BufReader<Box<dyn Read + Send + 'a>>;
 
@@ -69,7 +71,9 @@ impl fmt::Display for Doubt {
 /// the text is UTF-8, since programs write either whatever they declare.
 pub fn guess(sample: &[u8], declared: Option<&'static Encoding>) -> (&'static Encoding, bool) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, false);
+    // One bad byte rules an encoding out, so the detector gets no more than it needs.
+    let enough = sample.iter().enumerate().filter(|(_, byte)| !byte.is_ascii()).nth(ENOUGH_TO_GUESS);
+    detector.feed(&sample[..enough.map_or(sample.len(), |(end, _)| end)], false);
     let detected = detector.guess(None, Utf8Detection::Allow);
     let encoding = declared.filter(|&declared| declared != UTF_8 && detected != UTF_8).unwrap_or(detected);
     (encoding, detected != declared.unwrap_or(UTF_8))

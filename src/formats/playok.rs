@@ -2,6 +2,7 @@
 
 use super::between::{is_comment, syntax_of};
 use super::movetext::{Claim, Token, is_move_text, stranger, tokens};
+use super::notation::Signs;
 use super::text::{Role, excerpt, unreadable};
 use super::transcript::{Transcript, black_seat, is_turn, open_with, outcome};
 use super::wording::rule_named;
@@ -130,6 +131,9 @@ fn parse(mut draft: Draft, line: usize, hints: &Hints) -> Result<Record, Error> 
     let size = game_type.next().or(SIZE_TAGS.into_iter().find_map(|name| draft.value(name)));
     let wording = RULE_TAGS.into_iter().find_map(|name| draft.value(name)).unwrap_or_default();
     let size = size.map(str::parse::<Size>).transpose().map_err(|error| unreadable(line, error))?;
+    if hints.notation.is_some() {
+        transcript.apply_notation(&mut Signs::new(hints.notation), size.or(hints.size).unwrap_or_default())?;
+    }
     let renju = if is_swap2 { None } else { take_renju_decisions(&mut transcript.tokens) };
     let implied = is_swap2.then_some(Rule::Standard).or(renju.as_ref().map(|_| Rule::Renju));
     let mut record = hints.record(size, rule_named(wording).or(implied));

@@ -1,8 +1,8 @@
 //! A set-up as moves, for the formats that hold nothing else.
 
-use crate::board::{Color, Grid, Move, Point};
+use crate::board::{Color, Move, Point};
 use crate::error::{Error, ErrorCode};
-use crate::game::{Record, Setup};
+use crate::game::{Record, Setup, first_board};
 use crate::rules::{Board, Rule};
 
 /// Moves that lead to the record's set-up under `rule`, with a pass wherever a colour has no stone left.
@@ -17,12 +17,7 @@ pub fn as_moves(record: &Record, rule: Rule) -> Result<Vec<Move>, Error> {
 
 /// Retrograde analysis: takes off, from the last ply back, a stone that could have been played then without a foul.
 fn retract(record: &Record, setup: &Setup, rule: Rule) -> Option<Vec<Move>> {
-    let (mut left, mut grid) = (setup.stones.clone(), Grid::new(record.size));
-    for (color, &point) in
-        Color::BOTH.into_iter().flat_map(|color| setup.stones[color].iter().map(move |point| (color, point)))
-    {
-        grid.is_free(point).then(|| grid.set(point, Some(color)))?;
-    }
+    let (mut left, mut grid) = (setup.stones.clone(), first_board(record, rule).ok()?.grid().clone());
     let least = (2 * left.black.len()).saturating_sub(1).max(2 * left.white.len());
     let mut moves = vec![Move::Pass; least + usize::from(Color::BOTH[least % 2] != setup.to_move)];
     for ply in (0..moves.len()).rev() {

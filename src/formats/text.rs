@@ -54,7 +54,6 @@ pub struct Text<'a> {
     buffer: String,
     start: usize,
     is_after_return: bool,
-    is_finished: bool,
     /// Whether the first line ended in `\r\n`, once one has ended.
     pub has_crlf: Option<bool>,
     /// Whether the writer may be waiting for an answer before it writes more.
@@ -76,7 +75,6 @@ impl<'a> Text<'a> {
             buffer: String::new(),
             start: 0,
             is_after_return: false,
-            is_finished: false,
             has_crlf: None,
             is_live: false,
             line: 1,
@@ -97,17 +95,16 @@ impl<'a> Text<'a> {
     }
 
     pub fn would_wait(&self) -> bool {
-        self.is_live && !self.is_finished && self.rest().is_empty()
+        self.is_live && !self.decoder.is_finished && self.rest().is_empty()
     }
 
     /// Reads once from the source and adds that to `rest`, or returns false at the end.
     pub fn more(&mut self) -> bool {
-        if self.is_finished {
+        if self.decoder.is_finished {
             return false;
         }
         self.buffer.drain(..std::mem::take(&mut self.start));
         let piece = self.decoder.piece().map_err(|error| self.failure = Some(error)).unwrap_or_default();
-        self.is_finished = self.decoder.is_finished;
         if self.has_crlf.is_none() {
             let follows_return = |end: usize| piece[..end].ends_with('\r') || (end == 0 && self.is_after_return);
             self.has_crlf = piece.find('\n').map(follows_return);
@@ -119,7 +116,7 @@ impl<'a> Text<'a> {
         } else {
             self.buffer.push_str(fresh);
         }
-        !self.is_finished || !piece.is_empty()
+        !self.decoder.is_finished || !piece.is_empty()
     }
 
     /// At least `length` bytes, unless the text ends sooner.
@@ -161,7 +158,7 @@ impl<'a> Text<'a> {
     /// Ends the text here, since the source may be endless.
     pub fn give_up(&mut self, error: Error) {
         self.failure.get_or_insert(error.at_line(self.line));
-        (self.start, self.is_finished) = (self.buffer.len(), true);
+        (self.start, self.decoder.is_finished) = (self.buffer.len(), true);
     }
 
     /// The next line without its end, which is not consumed. One past the limit is cut there.

@@ -24,9 +24,12 @@ pub fn is_turn(token: &Token) -> bool {
 
 impl Transcript {
     pub fn add(&mut self, line: usize, tokens: Vec<Token>) {
-        if is_numeric_notation(&tokens) {
-            let message = "points written like this could mean several things; write them as h8 i9, or as 8,8 9,9";
-            self.refuse(unreadable(line, message).suggest(Remedy::NameNotation("from-0")));
+        let is_bare = tokens.len() > 1 && tokens.iter().all(|token| matches!(token, Token::Number(0..=22)));
+        if is_bare && self.tokens.is_empty() {
+            let cause = "these numbers could be points in several notations";
+            self.refuse(unreadable(line, cause).suggest(Remedy::NameNotation("from-0")));
+        } else if is_numeric_notation(&tokens) {
+            self.refuse(unreadable(line, "points written like this are not read; write them as h8 i9, or as 8,8 9,9"));
         } else if let Some(word) = stranger(&tokens) {
             self.refuse(not_a_move(line, word));
         }
@@ -137,12 +140,17 @@ pub fn black_seat(record: &Record) -> Seat {
     record.opening_state().map_or(Seat::First, |state| state.holder(Color::Black))
 }
 
-/// Puts the moves of a Renju record under its opening rule. Returns false, and does nothing, if that is RIF and the moves
-/// do not fit it, since RIF also names the rules of play.
-pub fn open_with(record: &mut Record, rule: OpeningRule, stated: &Stated) -> bool {
+/// Whether a Renju record can be under the opening rule that it names. RIF also names the rules of play, so it counts
+/// only if the first moves fit it.
+pub fn may_open_with(record: &Record, rule: OpeningRule) -> bool {
     let mut actions = record.moves().iter().take(5).map(|&turn| Action::Move(turn));
     let fits = actions.try_fold(OpeningState::new(rule, record.size), OpeningState::following).is_ok();
-    let holds = (fits || rule != OpeningRule::Rif) && rule.check_game(record.size, record.rule).is_ok();
+    (fits || rule != OpeningRule::Rif) && rule.check_game(record.size, record.rule).is_ok()
+}
+
+/// Puts the record's moves under its opening rule, or returns false if they cannot be.
+pub fn open_with(record: &mut Record, rule: OpeningRule, stated: &Stated) -> bool {
+    let holds = may_open_with(record, rule);
     if holds {
         record.follow_opening(rule, stated);
     }

@@ -52,7 +52,7 @@ pub fn losses(record: &Record, format: Format) -> Vec<&'static str> {
         (
             record
                 .result
-                .is_some_and(|outcome| !outcome.reason.is_on_board() && !(is_psq && outcome == psq::timeout(record))),
+                .is_some_and(|outcome| !(outcome.reason.is_on_board() || is_psq && outcome == psq::timeout(record))),
             "the result",
         ),
         (record.opening.is_some(), "the opening rule"),

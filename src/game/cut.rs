@@ -34,10 +34,7 @@ impl Game {
     pub(crate) fn tail(&self, ply: usize) -> Game {
         let start = self.boards().nth(ply).zip(self.record.tree.node_at(ply)).filter(|_| ply > 0);
         let Some((start, node)) = start else { return self.clone() };
-        let stones = ByColor::from_fn(|color| {
-            start.grid().stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect()
-        });
-        let (setup, tree) = (Some(Setup::new(stones, Some(start.to_move()))), self.record.tree.subtree(node));
+        let (setup, tree) = (Some(Setup::of(start.grid(), Some(start.to_move()))), self.record.tree.subtree(node));
         let mut record = Record { setup, tree, opening: None, ..self.record.clone() };
         record.info.remove(OPENING_PLIES);
         record.unknown.remove("opening");

@@ -21,7 +21,7 @@ pub use object::{Object, respaced};
 pub use opening::{ActionKind, Likeness, Next, Opening, OpeningRule, OpeningState, RenjuOpening, Seat, Stated};
 pub use problem::Problem;
 pub use record::{OPENING_PLIES, Origin, Record, Setup, UndoAllowance};
-pub use referee::{Ruling, Verdict, referee};
+pub use referee::{Ruling, Verdict, first_board, referee};
 pub use remarks::remarks;
 pub use report::State;
 pub use steps::Game;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Action, Annotations, NodeId, Object, Opening, Problem, Tree};
-use crate::board::{ByColor, Color, Move, Point, Size};
+use crate::board::{ByColor, Color, Grid, Move, Point, Size};
 use crate::rules::{Outcome, Rule};
 
 /// The `info` key that says how many of the first moves were laid down and not chosen by the players.
@@ -34,6 +34,11 @@ impl Setup {
     pub fn new(stones: ByColor<Vec<Point>>, to_move: Option<Color>) -> Setup {
         let by_count = if stones.black.len() > stones.white.len() { Color::White } else { Color::Black };
         Setup { stones, to_move: to_move.unwrap_or(by_count) }
+    }
+
+    pub fn of(grid: &Grid, to_move: Option<Color>) -> Setup {
+        let stones = |color: Color| grid.stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect();
+        Setup::new(ByColor::from_fn(stones), to_move)
     }
 }
 

@@ -55,7 +55,7 @@ pub fn referee(record: &Record, lenient: bool) -> Ruling {
 }
 
 /// The board before the first move.
-pub(super) fn first_board(record: &Record, rule: Rule) -> Result<Board, Error> {
+pub fn first_board(record: &Record, rule: Rule) -> Result<Board, Error> {
     if let Some(opening) = &record.opening {
         opening.rule.check_size(record.size)?;
         if record.setup.is_some() {

@@ -7,6 +7,7 @@ mod datasets;
 mod desk;
 mod destinations;
 mod engine;
+mod fuzzing;
 mod grading;
 mod hindsight;
 mod library;

@@ -1,7 +1,7 @@
 //! A JSON object to a record.
 
 use super::notes;
-use super::values::{ASSUMED_RULE, FORMAT, bad, listed_moves, need, take};
+use super::values::{ASSUMED_RULE, FORMAT, bad, is_numbers, listed_moves, need, take};
 use crate::board::{ByColor, Color, Move, Point, Size};
 use crate::error::{Error, Remedy};
 use crate::formats::Hints;
@@ -30,7 +30,7 @@ pub fn from_object(mut object: Object, hints: &Hints) -> Result<Record, Error> {
         .take("moves")
         .ok_or_else(|| bad("this object has no `moves`, so it is not a game; the least game is {\"moves\":[]}"))?;
     // What gomoku has written is in letters, whatever its source was in.
-    let mut signs = Signs::new(hints.notation.filter(|_| !is_ours || listed.starts_with("[[")));
+    let mut signs = Signs::new(hints.notation.filter(|_| !is_ours || is_numbers(&listed)));
     record.extend(listed_moves("moves", &listed, &mut signs, record.size)?);
     let choices = read_facts(object, &mut record, &mut signs)?;
     notes::read_choices(choices.unwrap_or_default(), &mut record).map_err(|error| error.at("in `opening`"))?;

@@ -26,7 +26,7 @@ pub fn starts_here(text: &str) -> bool {
     let is_object = |text: &str| after(text, '{').is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', '}']));
     is_object(text)
         || starts_pairs(text)
-        || after(text, '[').is_some_and(|rest| is_object(rest) || rest.trim_end() == "]")
+        || after(text, '[').is_some_and(|rest| is_object(rest) || starts_pairs(rest) || rest.trim_end() == "]")
 }
 
 /// Whether a pipe has sent one JSON value and no more, which is then a question and no title.

@@ -52,9 +52,14 @@ pub fn moves(key: &str, json: &str) -> Result<Vec<Move>, Error> {
     tokens.iter().enumerate().map(read).collect()
 }
 
-/// The same for a list that another program may have written, with points such as `[7,7]` or in the user's notation.
+/// Whether a list's first point is a pair of numbers.
+pub fn is_numbers(json: &str) -> bool {
+    json.trim_start_matches(['[', '"', '-']).starts_with(|letter: char| letter.is_ascii_digit())
+}
+
+/// Like [`moves`], for a list that another program may have written, with points such as `[7,7]` or in the user's notation.
 pub fn listed_moves(key: &str, json: &str, signs: &mut Signs, size: Size) -> Result<Vec<Move>, Error> {
-    if signs.given.is_none() && !json.starts_with("[[") {
+    if signs.given.is_none() && !is_numbers(json) {
         return moves(key, json);
     }
     let wanted = "a list of points such as [\"h8\", \"i9\"] or [[7, 7], [8, 6]]";

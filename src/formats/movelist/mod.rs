@@ -5,9 +5,10 @@ mod wrapping;
 
 use super::between::{beginning, is_comment, syntax_of};
 use super::movetext::{Token, is_move_text, tokens_in, written_moves};
-use super::notation::{ListLayout, Notation, Signs};
+use super::notation::{ListLayout, Notation, Signs, Spelling};
 use super::text::{Role, unreadable};
 use super::{Hints, Text};
+use crate::board::{Point, Size};
 use crate::error::{Error, ErrorCode, Remedy};
 use crate::game::Record;
 use draft::{Draft, Layout, is_result};
@@ -43,6 +44,18 @@ fn is_under_header(text: &mut Text<'_>) -> bool {
         |line: &str| [',', ';', '\t'].map(|delimiter| line.split(delimiter).filter(|cell| !cell.is_empty()).count());
     let above = cells(text.between.lines().next_back().filter(|line| !is_comment(line)).unwrap_or_default());
     above.into_iter().zip(cells(text.peek_line().unwrap_or_default())).any(|(above, here)| above > 1 && above == here)
+}
+
+/// Whether the line has a number below 0, or is small pairs with commas between them.
+fn may_be_offsets(tokens: &[Token], size: Size) -> bool {
+    let pairs = || {
+        written_moves(tokens)
+            .filter(|written| written.spelling == Spelling::Pair)
+            .filter_map(|written| written.turn.point())
+    };
+    let is_small = |point: Point| point.column().max(point.row()) < size.side() as i32 / 2;
+    pairs().any(|point| point.column().min(point.row()) < -1)
+        || (tokens.contains(&Token::Comma) && pairs().next().is_some() && pairs().all(is_small))
 }
 
 /// What the games of a list tell about the next.
@@ -136,12 +149,8 @@ impl List {
     /// The draft of the game whose `first` line starts the text.
     fn begin(&mut self, text: &mut Text<'_>, first: &[Token], record: &Record) -> Draft {
         let (notation, mut draft) = (self.signs.expected(), Draft::new(Layout::of(first, self.layout)));
-        // Offsets, which a number below 0 gives away, and a script's lists of texts are never wrapped.
-        let is_signed = written_moves(first)
-            .filter_map(|written| written.turn.point())
-            .any(|point| point.column().min(point.row()) < -1);
-        let is_whole = is_signed
-            || notation == Some(Notation::Offsets)
+        // Offsets and a script's lists of texts are never wrapped.
+        let is_whole = notation.map_or_else(|| may_be_offsets(first, record.size), |known| known == Notation::Offsets)
             || ["[\"", "['"].iter().any(|list| text.rest().starts_with(list));
         match self.stated_layout.or(is_whole.then_some(ListLayout::Games)) {
             Some(ListLayout::Games) => draft.layout = Layout::of_whole(first),

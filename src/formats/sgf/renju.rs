@@ -5,8 +5,9 @@ use super::lexer::unescaped;
 use super::points::point;
 use super::terms::text_of;
 use crate::board::{Point, Size};
+use crate::formats::transcript::may_open_with;
 use crate::formats::wording::names_renju_opening;
-use crate::game::{Action, OpeningRule, OpeningState, Property, Record, Stated};
+use crate::game::{OpeningRule, Property, Record, Stated};
 use crate::rules::Rule;
 
 pub const SWAPS: [&str; 1] = ["SW"];
@@ -43,16 +44,8 @@ pub fn implied_opening(record: &Record, root: &[Property]) -> Option<OpeningRule
     let names_another =
         || [Some(&wording), record.info.get("name")].into_iter().flatten().any(|text| names_renju_opening(text));
     let by_signs = || (has_signs(root) && record.moves().len() >= 3 && !names_another()).then_some(OpeningRule::Rif);
-    match OpeningRule::named_in(&wording).or_else(in_name).or_else(by_signs)? {
-        // RIF also names the rules of play, so it is taken for the opening rule only if the game fits it.
-        OpeningRule::Rif => {
-            let mut actions = record.moves().iter().take(5).map(|&turn| Action::Move(turn));
-            let fits =
-                actions.try_fold(OpeningState::new(OpeningRule::Rif, record.size), OpeningState::following).is_ok();
-            (fits && OpeningRule::Rif.check_size(record.size).is_ok()).then_some(OpeningRule::Rif)
-        }
-        rule => Some(rule),
-    }
+    let named = OpeningRule::named_in(&wording).or_else(in_name).or_else(by_signs);
+    named.filter(|&rule| rule != OpeningRule::Rif || may_open_with(record, rule))
 }
 
 pub fn stated(size: Size, rule: OpeningRule, root: &[Property]) -> Stated {

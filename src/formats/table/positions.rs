@@ -6,7 +6,7 @@ use csv::StringRecord;
 
 use super::Table;
 use super::row::{Row, column_name};
-use crate::board::{Color, Grid, Move, Point};
+use crate::board::{Color, Move, Point};
 use crate::error::{Error, ErrorCode};
 use crate::formats::between::beginning;
 use crate::formats::text::{excerpt, unreadable};
@@ -79,8 +79,7 @@ impl<'a> Positions<'a> {
             let (found, wanted) = (row.cells.len(), self.names.len());
             return Err(row.fault(format_args!("the row has {found} cells and the header {wanted}; mend the row")));
         }
-        let grid = Grid::from_text(row.get("board"))
-            .ok_or_else(|| row.fault("the board is not a square of . X and O; mend the row"))?;
+        let grid = row.board()?;
         let setting = row.blank(&self.hints, Some(grid.size()))?;
         if setting.size != grid.size() {
             return Err(row.fault(format_args!("the size is {0}, but the board is not {0}x{0}", setting.size)));
@@ -88,7 +87,7 @@ impl<'a> Positions<'a> {
         let to_move = match row.stated("to_move") {
             Some(name) => Color::from_name(name)
                 .ok_or_else(|| row.fault(format_args!("to_move is {}; write black or white", excerpt(name))))?,
-            None => mover_by_count(&grid),
+            None => Setup::of(&grid, None).to_move,
         };
         let board = Board::set_up(grid, setting.rule, to_move);
         if board.outcome().is_some() {
@@ -101,11 +100,6 @@ impl<'a> Positions<'a> {
         let cells = row.cells.iter().take(self.names.len()).map(str::to_owned).collect();
         Ok(PositionRow { cells, board, rule_origin: setting.rule_origin, forced })
     }
-}
-
-fn mover_by_count(grid: &Grid) -> Color {
-    let stones = |color: Color| grid.stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect();
-    Setup::new(crate::board::ByColor::from_fn(stones), None).to_move
 }
 
 impl Iterator for Positions<'_> {

@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 
-use crate::board::{Size, narrow};
+use crate::board::{Grid, Size, narrow};
 use crate::error::Error;
 use crate::formats::Hints;
 use crate::formats::between::{remains_of, stray, syntax_of};
@@ -128,6 +128,11 @@ impl Row<'_> {
             }
         }
         Ok(())
+    }
+
+    pub fn board(&self) -> Result<Grid, Error> {
+        Grid::from_text(self.get("board"))
+            .ok_or_else(|| self.fault("the board is not a square of . X and O; mend the row"))
     }
 
     /// An empty record with the row's size and rule.

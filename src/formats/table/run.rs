@@ -1,7 +1,7 @@
 //! A game put together from a dataset's rows, each of which holds a position and the move played in it.
 
 use super::row::Row;
-use crate::board::{ByColor, Color, Grid, Move};
+use crate::board::{Color, Grid, Move};
 use crate::error::Error;
 use crate::formats::Hints;
 use crate::formats::movetext::not_a_move;
@@ -21,17 +21,11 @@ pub struct Run {
     plies_left: Option<i64>,
 }
 
-fn board(row: &Row<'_>) -> Result<Grid, Error> {
-    Grid::from_text(row.get("board")).ok_or_else(|| row.fault("the board is not a square of . X and O; mend the row"))
-}
-
 /// The rows leave the opening's order out, so its stones become a set-up.
 fn start(row: &Row<'_>, hints: &Hints) -> Result<(Record, Grid), Error> {
-    let grid = board(row)?;
+    let grid = row.board()?;
     let mut record = row.blank(hints, Some(grid.size()))?;
-    let stones =
-        ByColor::from_fn(|color| grid.stones().filter(|stone| stone.1 == color).map(|stone| stone.0).collect());
-    let setup = Setup::new(stones, Color::from_name(row.get("to_move")));
+    let setup = Setup::of(&grid, Color::from_name(row.get("to_move")));
     record.result = row.number("result").map(|sign| {
         let winner = (sign != 0).then_some(if sign > 0 { setup.to_move } else { !setup.to_move });
         row.with_reason(Outcome { winner, reason: Reason::Unknown })
@@ -57,7 +51,7 @@ impl Run {
     pub fn add(&mut self, row: &Row<'_>) {
         (self.line, self.plies_left) = (row.line, row.number("plies_left"));
         let Ok((record, grid)) = &mut self.game else { return };
-        let step = board(row).and_then(|board| {
+        let step = row.board().and_then(|board| {
             let turn: Move = row.get("move").parse().map_err(|_| not_a_move(row.line, row.get("move")))?;
             if board != *grid || record.moves().len() > 2 * grid.size().points().count() {
                 return Err(row.fault(format_args!("the board does not follow from the row above; {NEEDS_ALL}")));

@@ -25,6 +25,8 @@ fn the_encoding_is_settled_once_and_a_guess_is_owned_up_to() {
     let mut spoiled = GBK.encode(&game(name, "CA[gb2312]C[?]")).0.into_owned();
     spoiled[14] = 0xff;
     assert_eq!(decoded(&spoiled, None), (name.to_owned(), Some(Doubt::Guessed(GBK))));
+    let long = GBK.encode(&game(name, "").repeat(30)).0.into_owned();
+    assert_eq!(decoded(&[&long, &b"\x81\n"[..], &long].concat(), None), (name.to_owned(), Some(Doubt::Guessed(GBK))));
     // The second byte of this character is a backslash.
     assert_eq!(decoded(&SHIFT_JIS.encode(&game("表", "")).0, Some(SHIFT_JIS)), ("表".to_owned(), None));
     assert_eq!(decoded(&GBK.encode(&game(name, "")).0, Some(UTF_8)).1, Some(Doubt::Damaged(UTF_8)));

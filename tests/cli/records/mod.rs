@@ -8,7 +8,6 @@ mod typed;
 
 use std::io::Write;
 
-use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, fixture};
@@ -137,25 +136,6 @@ fn input_past_the_limits_is_refused() {
     }
     assert_eq!(desk.pipe(format!("{{\"moves\":[],\"x\":{}", "[".repeat(100_000)), "show").status, 3);
     assert!(desk.pipe(b"\xffRenLib\xff\x03\x00", "show").err.contains("library is damaged"));
-}
-
-#[test]
-fn a_damaged_file_gives_games_that_can_be_written_or_else_errors() {
-    let sources = SAMPLES.map(sample).into_iter().chain(["gomoku-1.json", "gomoku-1.sgf"].map(fixture));
-    let mut legal = 0;
-    for (source, number) in sources.flat_map(|source| (0..400).map(move |number| (source.clone(), number))) {
-        let (mut bytes, mut chance) = (source, rand::rngs::ChaCha8Rng::seed_from_u64(number));
-        for _ in 0..3 {
-            let [from, to] = [(); 2].map(|()| chance.random_range(0..bytes.len()));
-            bytes[to] = if chance.random_bool(0.7) { bytes[from] } else { chance.random() };
-        }
-        for game in gomoku::ReadOptions::new().read(&bytes[..]).into_iter().flatten().flatten() {
-            legal += 1;
-            assert_eq!(game.to_sgf().parse::<gomoku::Game>().unwrap().moves(), game.moves());
-            assert_eq!(game.to_json().parse::<gomoku::Game>().unwrap().to_json(), game.to_json());
-        }
-    }
-    assert!(legal > 100);
 }
 
 #[test]

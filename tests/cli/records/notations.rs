@@ -26,7 +26,16 @@ fn refusal(input: &str) -> String {
 fn a_named_notation_holds_in_every_layout() {
     let spellings: [(Notation, &[&str]); 6] = [
         (Notation::Letters, &["h8 i9 a1"]),
-        (Notation::NoI, &["H8 J9 A1", "1. h8 j9 2. a1", "id,moves\n1,H8J9A1", r#"{"moves":["H8","J9","A1"]}"#]),
+        (
+            Notation::NoI,
+            &[
+                "H8 J9 A1",
+                "1. h8 j9 2. a1",
+                "[Black \"a\"]\n1. H8 J9 2. A1 *",
+                "id,moves\n1,H8J9A1",
+                r#"{"moves":["H8","J9","A1"]}"#,
+            ],
+        ),
         (Notation::From1, &["8,8 9,9 1,1", "8,8\n9,9\n1,1", "(8,8) (9,9) (1,1)", "8 8 9 9 1 1"]),
         (
             Notation::From0,
@@ -39,6 +48,7 @@ fn a_named_notation_holds_in_every_layout() {
                 "[\n  [7, 7],\n  [8, 6],\n  [0, 14]\n]",
                 r#"{"moves": [[7, 7], [8, 6], [0, 14]]}"#,
                 r#"{"moves": [[7.0, 7.0], ["8", "6"], "0,14"]}"#,
+                "[[[7,7],[8,6],[0,14]]]",
                 "id;moves\n1;7,7 8,6 0,14",
             ],
         ),
@@ -93,7 +103,9 @@ fn a_list_that_could_be_in_two_notations_is_refused_with_the_flag() {
         (r#"{"moves":[[8,8]]}"#, "from-0"),
         ("id,moves\n1,\"7,7 7,8\"", "from-0"),
         ("5,5 6,6\n5,5 0,3", "from-0"),
-        ("2,3, 1,1, 3,2", "offsets"),
+        ("2,3, 1,1, 3,2\n4,1, 2,2, -1,3", "offsets"),
+        ("7 7\n7 8\n8 8", "from-0"),
+        (r#"{"moves":["7,7"]}"#, "from-0"),
         ("0,0 1,1", "offsets"),
         ("H8 H9 J8 J9 K8 K9 G8 F8 L8 1-0", "no-i"),
         ("h8 j8 h9 j9 j7 h7 h11 j11 g8 k8 f6 l6 f9 l9 e7 m7 g11 k12 h5 j4", "no-i"),
