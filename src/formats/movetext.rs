@@ -92,7 +92,7 @@ fn bare_pairs(line: &str, notation: Option<Notation>) -> Option<Vec<Token>> {
     let is_unmixed = || !(line.contains(',') && line.trim().contains(' '));
     let is_expected =
         notation.is_some_and(|notation| notation == Notation::Offsets || notation.is_pairs() && is_unmixed());
-    (is_expected || line.contains(",-")).then_some(())?;
+    (is_expected || line.contains('-') && line.contains([',', ';', '\t'])).then_some(())?;
     let words = line.split([',', ' ', '\t', ';']).filter(|word| !word.is_empty());
     let numbers: Vec<i16> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
     let (pairs, odd) = numbers.as_chunks();

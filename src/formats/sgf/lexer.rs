@@ -69,10 +69,12 @@ fn ends_in_open_move(value: &str) -> bool {
 /// Appends `[text]`, escaped so that the text stays text.
 pub fn push_text(sgf: &mut String, text: &str) {
     sgf.push('[');
-    let move_bracket = ends_in_open_move(text).then(|| text.len() - 3);
-    for (offset, letter) in text.char_indices() {
+    // The reader would take an unclosed `[` for a name's bare bracket, or for a move that the text has run into.
+    let depth = |open: usize, byte: u8| (open + usize::from(byte == b'[')).saturating_sub(usize::from(byte == b']'));
+    let is_unclosed = text.bytes().fold(0, depth) > 0;
+    for letter in text.chars() {
         // A bracket that starts a line could pass for the start of the next game.
-        if matches!(letter, ']' | '\\') || (letter == '(' && sgf.ends_with('\n')) || move_bracket == Some(offset) {
+        if matches!(letter, ']' | '\\') || (letter == '(' && sgf.ends_with('\n')) || (letter == '[' && is_unclosed) {
             sgf.push('\\');
         }
         sgf.push(letter);

@@ -63,8 +63,9 @@ fn root_node(record: &Record, root: &Annotations) -> String {
     let result = record.result.filter(|_| wording("RE").is_none()).map(terms::result_text);
     let outcome = |text: String| terms::outcome(&text, &wording("TE").unwrap_or_default());
     // Another writer's `DT` stays in its own words.
-    let worded =
-        wording("DT").filter(|text| record.info.get("date") == Some(text) && iso_date(text).as_ref() != Some(text));
+    let is_single = root.foreign.iter().any(|kept| kept.name == "DT" && kept.values.len() == 1);
+    let is_other_form = |text: &String| record.info.get("date") == Some(text) && iso_date(text).as_ref() != Some(text);
+    let worded = wording("DT").filter(|text| is_single && is_other_form(text));
     let date = record.info.get("date").filter(|_| worded.is_none()).and_then(|text| iso_date(text));
     let said = Said {
         date: date.clone().or(worded),

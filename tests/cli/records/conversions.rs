@@ -81,3 +81,14 @@ fn a_tables_number_is_no_rule_and_its_d_is_a_draw() {
     assert_eq!(row.outcome().map(|outcome| outcome.winner), Some(None));
     assert_eq!(first("black,white,winner,moves\nAnn,D,D,h8 h9").outcome().unwrap().winner, Some(gomoku::Color::White));
 }
+
+#[test]
+fn an_unclosed_bracket_and_a_repeated_date_survive_sgf() {
+    let game = json!({"moves": ["h8"], "info": {"date": "2.1.2024"}, "notes": {
+        "0": {"sgf": "DT[2.1.2024][3.1.2024]"}, "1": {"comment": "see [1", "sgf": "own[x]"}
+    }});
+    let desk = Desk::new();
+    let again =
+        &desk.pipe(desk.pipe(game.to_string(), "convert --format sgf").done(), "convert --format json").reports()[0];
+    assert_eq!((&again["notes"], &again["info"]), (&game["notes"], &game["info"]));
+}

@@ -84,6 +84,7 @@ fn a_notation_is_found_where_no_other_makes_sense() {
         ("7,7\n8,6\n0,14", "h8 i9 a1"),
         ("[[7,7],[0,14]]", "h8 a1"),
         ("0,0, 1,-1\n2,3, 1,1", "h8 i9|j5 i7"),
+        ("0;0; 1;-1", "h8 i9"),
         ("8899AA\n77A9", "h8 i9 j10|g7 j9"),
         ("H8 P1 J8 A2 K8 A3 L8 A5 M8", "h8 o1 i8 a2 j8 a3 k8 a5 l8"),
         ("7,7 15,1", "g7 o1"),
