@@ -1,6 +1,5 @@
 //! Work spread over threads, with the results delivered in the order of the jobs.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
@@ -14,56 +13,8 @@ pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Runs `work` on every job, each thread with a state of its own, and hands the results to `deliver`.
-pub fn map_in_order<Job: Send, State, Output: Send, Stop>(
-    threads: usize,
-    jobs: impl Iterator<Item = Job>,
-    new_state: impl Fn() -> State + Sync,
-    work: impl Fn(&mut State, Job) -> Output + Sync,
-    mut deliver: impl FnMut(Output) -> ControlFlow<Stop>,
-) -> ControlFlow<Stop> {
-    let mut jobs = jobs.enumerate();
-    if threads <= 1 {
-        let mut state = new_state();
-        return jobs.try_for_each(|(_, job)| deliver(work(&mut state, job)));
-    }
-    let (queue, waiting) = mpsc::channel::<(usize, Job)>();
-    let waiting = Mutex::new(waiting);
-    let (finish, finished) = mpsc::channel::<(usize, std::thread::Result<Output>)>();
-    std::thread::scope(|scope| {
-        for _ in 0..threads {
-            let (finish, waiting, new_state, work) = (finish.clone(), &waiting, &new_state, &work);
-            scope.spawn(move || {
-                let mut state = new_state();
-                let next = || waiting.lock().ok()?.recv().ok();
-                while let Some((number, job)) = next() {
-                    let output = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut state, job)));
-                    if finish.send((number, output)).is_err() {
-                        break;
-                    }
-                }
-            });
-        }
-        // Both ends are dropped on return, which is what stops the threads.
-        let (queue, finished) = (queue, finished);
-        let (mut early, mut sent, mut delivered) = (BTreeMap::new(), 0, 0);
-        loop {
-            let room = delivered + threads * BACKLOG - sent;
-            sent += jobs.by_ref().take(room).filter_map(|job| queue.send(job).ok()).count();
-            let Some((number, output)) = (delivered < sent).then(|| finished.recv().ok()).flatten() else {
-                return ControlFlow::Continue(());
-            };
-            early.insert(number, output.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            while let Some(output) = early.remove(&delivered) {
-                delivered += 1;
-                deliver(output)?;
-            }
-        }
-    })
-}
-
-/// As [`map_in_order`], for jobs that may be slow to arrive: a result is delivered, from a thread of its own, even
-/// while the next job is being waited for.
+/// Runs `work` on every job, each thread with a state of its own, and hands the results to `deliver`. That has a thread
+/// of its own, so a result is delivered even while the next job is being waited for.
 pub fn stream_in_order<Job: Send, State, Output: Send, Stop: Send>(
     threads: usize,
     mut jobs: impl Iterator<Item = Job>,
@@ -119,7 +70,7 @@ mod tests {
                 seen.push(square);
                 if seen.len() == 500 { ControlFlow::Break("enough") } else { ControlFlow::Continue(()) }
             };
-            let flow = map_in_order(threads, 0_u64.., || (), |(), number| number * number, keep);
+            let flow = stream_in_order(threads, 0_u64.., || (), |(), number| number * number, keep);
             assert_eq!(flow, ControlFlow::Break("enough"));
             assert_eq!(seen, (0..500).map(|number| number * number).collect::<Vec<u64>>());
         }

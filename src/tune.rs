@@ -9,7 +9,7 @@ use rand::RngExt;
 use crate::board::{Move, Size};
 use crate::engine::{Engine, Limits, Request, Tuning};
 use crate::eval::Weights;
-use crate::parallel::map_in_order;
+use crate::parallel::stream_in_order;
 use crate::pattern::Position;
 use crate::player::{Chance, chance, forced_move, random_opening};
 use crate::rules::{Board, Rule};
@@ -89,7 +89,7 @@ impl Spsa {
                 estimate = estimate.moved(&signs, self.rate * f64::from(lead));
                 ControlFlow::<Infallible>::Continue(())
             };
-            let _ = map_in_order(threads, first..end, engines, try_direction, learn);
+            let _ = stream_in_order(threads, first..end, engines, try_direction, learn);
             progress(end);
         }
         estimate.rounded(self.start)

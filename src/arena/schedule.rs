@@ -16,7 +16,7 @@ use crate::engine::{Limits, Request};
 use crate::error::Error;
 use crate::game::{Game, OPENING_PLIES, OpeningRule, Record, Seat};
 use crate::gomocup::{Log, Voice};
-use crate::parallel::map_in_order;
+use crate::parallel::stream_in_order;
 use crate::player::{Chance, Level, Player, Settings, chance, random_opening};
 use crate::rules::Rule;
 use crate::store::short_hash;
@@ -91,10 +91,10 @@ impl Match {
         threads: usize,
         log: &Log,
         stop: &Arc<AtomicBool>,
-        mut deliver: impl FnMut(Played) -> ControlFlow<Result<(), Error>>,
+        mut deliver: impl FnMut(Played) -> ControlFlow<Result<(), Error>> + Send,
     ) -> Result<(), Error> {
         let work = |(): &mut (), index: u64| self.game(index, log, stop);
-        let flow = map_in_order(
+        let flow = stream_in_order(
             threads,
             kept..self.total_games(),
             || (),

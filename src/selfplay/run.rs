@@ -16,7 +16,7 @@ use crate::dataset::{Episode, GameId, PositionId, RowWriter, Shares};
 use crate::error::Error;
 use crate::formats::{Format, JsonLayout, write_record};
 use crate::game::Record;
-use crate::parallel::map_in_order;
+use crate::parallel::stream_in_order;
 use crate::rules::Reason;
 
 #[derive(Clone, Debug)]
@@ -112,8 +112,8 @@ impl<'a> Run<'a> {
         &mut self,
         threads: usize,
         stop: &Arc<AtomicBool>,
-        mut progress: impl FnMut(u64, u64),
-        mut write: impl FnMut(&[u8], &Facts) -> Result<(), Error>,
+        mut progress: impl FnMut(u64, u64) + Send,
+        mut write: impl FnMut(&[u8], &Facts) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         let (settings, run_id, numbers) = (self.settings, self.manifest.run_id.clone(), self.settings.numbers());
         self.manifest.games_kept = self.tally.games();
@@ -125,7 +125,7 @@ impl<'a> Run<'a> {
             Some((episode, rendered))
         };
         let jobs = numbers.start + self.tally.games()..numbers.end;
-        let flow = map_in_order(
+        let flow = stream_in_order(
             threads,
             jobs,
             || Generator::new(&settings.recipe, stop),

@@ -1,42 +1,16 @@
 //! Floating-point vectors: storage on cache lines, and the few operations that training is made of.
 
-use std::ops::{Deref, DerefMut};
-
+use aligned_vec::{AVec, ConstAlign};
 use fearless_simd::{Simd, f32x16, prelude::*};
 
 /// The numbers in one vector.
 pub const LANES: usize = 16;
 
-/// Zeroed numbers that start on a cache line, since a vector that straddles two costs double.
-#[derive(Debug)]
-pub struct Floats {
-    numbers: Vec<f32>,
-    start: usize,
-}
+/// Numbers that start on a cache line, since a vector that straddles two costs double.
+pub type Floats = AVec<f32, ConstAlign<64>>;
 
-impl Floats {
-    pub fn zeroed(length: usize) -> Floats {
-        let mut numbers = vec![0.0_f32; length + LANES];
-        let start = numbers.as_ptr().align_offset(LANES * size_of::<f32>()).min(LANES);
-        numbers.truncate(start + length);
-        Floats { numbers, start }
-    }
-}
-
-impl Deref for Floats {
-    type Target = [f32];
-
-    #[inline(always)]
-    fn deref(&self) -> &[f32] {
-        &self.numbers[self.start..]
-    }
-}
-
-impl DerefMut for Floats {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [f32] {
-        &mut self.numbers[self.start..]
-    }
+pub fn zeros(length: usize) -> Floats {
+    AVec::from_iter(64, std::iter::repeat_n(0.0, length))
 }
 
 #[inline(always)]

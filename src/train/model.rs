@@ -7,7 +7,7 @@ use fearless_simd::{Simd, f32x16, prelude::*};
 use serde::Serialize;
 
 use super::features::{Feature, Features, UNSEEN};
-use super::floats::{Floats, LANES, add, add_scaled, add_vectors, dot, exp2, load, store};
+use super::floats::{Floats, LANES, add, add_scaled, add_vectors, dot, exp2, load, store, zeros};
 use super::layout::{HeadLayout, Layer, NetworkLayout};
 use super::regions::Regions;
 use super::samples::{Sample, Stone};
@@ -144,8 +144,8 @@ impl Pass {
     pub fn new() -> Pass {
         Pass {
             features: Features::new(),
-            points: Floats::zeroed(MOST_POINTS * WIDTH),
-            logits: Floats::zeroed(MOST_POINTS),
+            points: zeros(MOST_POINTS * WIDTH),
+            logits: zeros(MOST_POINTS),
             regions: Box::new(Regions::new()),
             inputs: [0.0; _],
             first: [0.0; _],

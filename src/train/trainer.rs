@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::adam::Adam;
 use super::checkpoint::State;
-use super::floats::{Floats, add};
+use super::floats::{Floats, add, zeros};
 use super::layout::{Layout, Part};
 use super::model::{Loss, Pass};
 use super::quantize::{from_network, round_rows, to_network};
@@ -141,7 +141,7 @@ impl Share {
 impl<'a> Trainer<'a> {
     pub fn new(corpus: &'a Corpus, plan: Plan) -> Trainer<'a> {
         let layout = Layout::new(&corpus.rules);
-        let mut base = Floats::zeroed(layout.model_length);
+        let mut base = zeros(layout.model_length);
         if let Some(weights) = &plan.init {
             layout.networks.iter().for_each(|place| from_network(place, &weights.network(place.rule), &mut base));
         }
@@ -152,12 +152,12 @@ impl<'a> Trainer<'a> {
         };
         let share = |_| Share {
             pass: Pass::new(),
-            gradient: Floats::zeroed(layout.model_length),
+            gradient: zeros(layout.model_length),
             touched: vec![false; corpus.rules.len()],
             loss: Loss::default(),
         };
         let shares = (0..plan.batch.div_ceil(SAMPLES_PER_SHARE).min(MOST_SHARES)).map(share).collect();
-        let (model, gradient) = (Floats::zeroed(layout.model_length), Floats::zeroed(layout.length));
+        let (model, gradient) = (zeros(layout.model_length), zeros(layout.length));
         let mut trainer = Trainer { corpus, plan, layout, base, state, model, gradient, shares };
         trainer.assemble();
         trainer

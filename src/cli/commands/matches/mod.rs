@@ -173,7 +173,7 @@ impl Args {
         table: &mut CrossTable,
         log: &Log,
         stop: &Arc<AtomicBool>,
-        mut write: impl FnMut(&Played) -> Result<(), Error>,
+        mut write: impl FnMut(&Played) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         let is_decided =
             |table: &CrossTable| table.head_to_head(self.sprt).and_then(|standings| standings.sprt?.accepted).is_some();
