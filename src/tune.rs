@@ -11,7 +11,7 @@ use crate::engine::{Engine, Limits, Request, Tuning};
 use crate::eval::Weights;
 use crate::parallel::stream_in_order;
 use crate::pattern::Position;
-use crate::player::{Chance, chance, forced_move, random_opening};
+use crate::player::{Rng, forced_move, random_opening, seeded_rng};
 use crate::rules::{Board, Rule};
 
 /// The pairs played between updates. It is fixed, so that threads do not change the result.
@@ -69,7 +69,7 @@ impl Spsa {
     fn fit(
         &self,
         threads: usize,
-        lead: impl Fn(&mut [Engine; 2], Rule, &mut Chance) -> i32 + Sync,
+        lead: impl Fn(&mut [Engine; 2], Rule, &mut Rng) -> i32 + Sync,
         mut progress: impl FnMut(u64),
     ) -> Tuning {
         let mut estimate = Estimate::of(self.start);
@@ -78,7 +78,7 @@ impl Spsa {
             let engines =
                 || [(); 2].map(|()| Engine::new(self.weights.clone(), Limits::nodes(self.nodes).table_bytes(1)));
             let try_direction = |engines: &mut [Engine; 2], pair: u64| {
-                let (mut rng, rule) = (chance(self.seed, pair), self.rules[pair as usize % self.rules.len()]);
+                let (mut rng, rule) = (seeded_rng(self.seed, pair), self.rules[pair as usize % self.rules.len()]);
                 let signs: Vec<f64> = centre.0.iter().map(|_| if rng.random_bool(0.5) { 1.0 } else { -1.0 }).collect();
                 for (engine, distance) in engines.iter_mut().zip([1.0, -1.0]) {
                     engine.tuning = centre.moved(&signs, distance).rounded(self.start);
@@ -96,7 +96,7 @@ impl Spsa {
     }
 
     /// Plays a balanced opening with both colours.
-    fn pair(&self, engines: &mut [Engine; 2], rule: Rule, rng: &mut Chance) -> i32 {
+    fn pair(&self, engines: &mut [Engine; 2], rule: Rule, rng: &mut Rng) -> i32 {
         let (mut board, judge) = (Board::new(self.size, rule), Request::new(Limits::nodes(OPENING_NODES)));
         engines[0].clear();
         for point in random_opening(&mut engines[0], self.size, rule, judge, rng) {
@@ -110,15 +110,15 @@ impl Spsa {
         engines.iter_mut().for_each(Engine::clear);
         for mover in (first_mover..MOST_PLIES).map(|ply| ply % 2) {
             let sign = [1, -1][mover];
-            let mut turn = forced_move(&mut Position::new(&board)).map(Move::from);
-            if turn.is_none() {
+            let mut mv = forced_move(&mut Position::new(&board)).map(Move::from);
+            if mv.is_none() {
                 let analysis = engines[mover].search(&board, &Request::new(Limits::nodes(self.nodes)));
                 match analysis.best().score.win_in() {
                     Some(plies) => return sign * plies.signum(),
-                    None => turn = Some(analysis.best().turn),
+                    None => mv = Some(analysis.best().mv),
                 }
             }
-            if board.play(turn.unwrap_or(Move::Pass)).is_err() || board.outcome().is_some() {
+            if board.play(mv.unwrap_or(Move::Pass)).is_err() || board.outcome().is_some() {
                 return sign * i32::from(board.outcome().is_some_and(|outcome| outcome.winner.is_some()));
             }
         }

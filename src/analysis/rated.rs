@@ -86,7 +86,7 @@ impl Search {
     ) -> Search {
         let node = analyst.root(board.clone());
         Search::rated_by(chosen, analysis, top, |candidate| {
-            let (mv, estimate) = (candidate.turn, Value::Estimate(candidate.score));
+            let (mv, estimate) = (candidate.mv, Value::Estimate(candidate.score));
             let share = CONFIRMING / top.min(analysis.candidates.len());
             let is_proven = candidate.score.win_in().is_some() && analyst.verify(node, mv, estimate, share).is_proven();
             analyst.rating(node, mv).filter(|_| is_proven).unwrap_or_else(|| candidate.into())

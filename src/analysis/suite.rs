@@ -22,9 +22,9 @@ impl Expectation {
             let text = game.record().info.get(key).map_or("", String::as_str);
             let moves = parse_moves(text).map_err(|bad| slip(bad.to_string()))?;
             // A forbidden point is a fair thing to warn against.
-            let is_free = |turn: &&Move| turn.point().is_none_or(|point| game.board().grid().is_free(point));
-            match moves.iter().find(|turn| !is_free(turn)) {
-                Some(turn) => Err(slip(format!("{turn} is not an empty point of this position; mend the suite"))),
+            let is_free = |mv: &&Move| mv.point().is_none_or(|point| game.board().grid().is_free(point));
+            match moves.iter().find(|mv| !is_free(mv)) {
+                Some(mv) => Err(slip(format!("{mv} is not an empty point of this position; mend the suite"))),
                 None => Ok(moves),
             }
         };

@@ -57,7 +57,7 @@ impl Analyst {
         }
         // A stone that the offers will level should be a sound one, and any other should be level itself.
         let is_levelled = state.offers_ahead().is_some() || state.swaps_left() > 1 || state.stones_due() > 1;
-        let scores = self.engines[0].glance(board, &points).into_iter();
+        let scores = self.engines[0].shallow_scores(board, &points).into_iter();
         let mut ranked: Vec<(i32, Point)> =
             scores.map(|score| if is_levelled { -score.units() } else { score.units().abs() }).zip(points).collect();
         ranked.sort_by_key(|&(rank, _)| rank);

@@ -35,7 +35,7 @@ impl Analyst {
         self.charge(analysis.nodes, effort);
         (self.depth, self.nodes) = (analysis.depth, self.nodes + analysis.nodes);
         // The engine passes when no point is left to it, which is a move only if there was none to begin with.
-        let is_move = |found: &Candidate| found.turn != Move::Pass || (only.is_empty() && except.is_empty());
+        let is_move = |found: &Candidate| found.mv != Move::Pass || (only.is_empty() && except.is_empty());
         let known = &mut self.tree[node];
         known.estimates.retain(|old| !only.is_empty() && old.mv.point().is_some_and(|point| !only.contains(&point)));
         known.estimates.extend(analysis.candidates.into_iter().filter(is_move).map(Rating::from));

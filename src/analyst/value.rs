@@ -108,7 +108,7 @@ pub struct Rating<Deed = Move> {
 }
 
 impl From<Candidate> for Rating {
-    fn from(Candidate { turn, score, line }: Candidate) -> Rating {
-        Rating { mv: turn, value: Value::Estimate(score), line }
+    fn from(Candidate { mv, score, line }: Candidate) -> Rating {
+        Rating { mv: mv, value: Value::Estimate(score), line }
     }
 }

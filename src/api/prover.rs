@@ -120,7 +120,7 @@ impl Prover {
         let (solution, proof) = if self.first_moves == FirstMoves::Last {
             let before = game.boards().nth(game.moves().len().saturating_sub(1));
             let (board, first) = before
-                .zip(game.moves().last().and_then(|turn| turn.point()))
+                .zip(game.moves().last().and_then(|mv| mv.point()))
                 .ok_or_else(|| ErrorCode::Usage.because("no stone was just played, so there is no move to prove"))?;
             solver.solve_move(&board, first, query, progress)
         } else if let Some(outcome) = game.board().outcome() {

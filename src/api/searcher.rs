@@ -9,7 +9,7 @@ use crate::analyst::{Analyst, Effort};
 use crate::engine::{Analysis, Candidate, Limits, Observer, Request};
 use crate::error::Error;
 use crate::game::{Action, Game};
-use crate::player::{Act, Chance, Decision, Level, Player, Settings, chance};
+use crate::player::{Act, Decision, Level, Player, Rng, Settings, seeded_rng};
 use crate::rules::Rule;
 
 const MOST_CONFIRMING_NODES: u64 = 2_000_000;
@@ -136,13 +136,13 @@ impl Searcher {
     /// # Errors
     /// If the game is over.
     pub fn reply(&self, game: &Game, level: Level, seed: u64) -> Result<Reply, Error> {
-        self.reply_by(game, level, &mut chance(seed, 1))
+        self.reply_by(game, level, &mut seeded_rng(seed, 1))
     }
 
     /// The same from any of a seed's streams, as each game of a batch needs.
-    pub(crate) fn reply_by(&self, game: &Game, level: Level, chance: &mut Chance) -> Result<Reply, Error> {
+    pub(crate) fn reply_by(&self, game: &Game, level: Level, rng: &mut Rng) -> Result<Reply, Error> {
         game.require_open()?;
-        let Act { actions, decision } = self.player(level).act(game, chance);
+        let Act { actions, decision } = self.player(level).act(game, rng);
         let search = decision.map(|Decision { chosen, analysis }| self.confirmed(game, level, &chosen, &analysis));
         Ok(Reply { actions, search })
     }

@@ -37,7 +37,7 @@ pub struct Bench {
 pub fn bench_positions() -> Vec<Board> {
     let board = |&(rule, moves): &(Rule, &str)| {
         let mut board = Board::new(Size::default(), rule);
-        parse_moves(moves).ok()?.into_iter().try_for_each(|turn| board.play(turn)).ok().map(|()| board)
+        parse_moves(moves).ok()?.into_iter().try_for_each(|mv| board.play(mv)).ok().map(|()| board)
     };
     POSITIONS.iter().filter_map(board).collect()
 }

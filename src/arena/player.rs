@@ -8,7 +8,7 @@ use super::Contestant;
 use crate::error::{Error, ErrorCode};
 use crate::game::Game;
 use crate::gomocup::{Answer, Client, Clock, Evidence, Fault, Log, Terms};
-use crate::player::{Chance, Player};
+use crate::player::{Player, Rng};
 
 enum Kind {
     Level(Box<Player>),
@@ -67,13 +67,13 @@ impl<'a> MatchPlayer<'a> {
     }
 
     /// The player's turn, and how long it took.
-    pub fn act(&mut self, game: &Game, chance: &mut Chance) -> Result<(Answer, Duration), Fault> {
+    pub fn act(&mut self, game: &Game, rng: &mut Rng) -> Result<(Answer, Duration), Fault> {
         let (asked, clock) = (Instant::now(), self.contestant.clock);
         let left = clock.map(|clock| clock.saturating_sub(self.used));
         let answer = match &mut self.kind {
             Kind::Level(player) => {
                 player.settings.limits = Clock { turn: None, left }.restrict(self.contestant.settings.limits);
-                let act = player.act(game, chance);
+                let act = player.act(game, rng);
                 Answer { actions: act.actions, score: act.decision.map(|decision| decision.chosen.score.units()) }
             }
             Kind::Program(client) => client.act(game, left)?,

@@ -94,9 +94,9 @@ mod tests {
 
     #[test]
     fn the_intervals_cover_the_true_ratings_95_times_in_100() {
-        let (truth, mut chance) = ([200.0, -50.0, -150.0_f64], crate::player::chance(1, 0));
+        let (truth, mut rng) = ([200.0, -50.0, -150.0_f64], crate::player::seeded_rng(1, 0));
         let mut wins = |[first, second]: [usize; 2]| {
-            chance.random_bool(1.0 / (1.0 + 10_f64.powf((truth[second] - truth[first]) / 400.0)))
+            rng.random_bool(1.0 / (1.0 + 10_f64.powf((truth[second] - truth[first]) / 400.0)))
         };
         let trials = (0..400).flat_map(|_| fit(3, &results(200, &mut wins)).into_iter().zip(truth));
         let covered = trials.filter(|(rating, elo)| (rating.elo - elo).abs() <= rating.margin).count();

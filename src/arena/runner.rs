@@ -8,7 +8,7 @@ use super::player::MatchPlayer;
 use crate::board::Color;
 use crate::game::{Action, ActionKind, Choice, Game, NodeId, Record, Seat};
 use crate::gomocup::{Evidence, Fault};
-use crate::player::Chance;
+use crate::player::Rng;
 use crate::rules::{Outcome, Reason};
 
 /// A game that was lost off the board.
@@ -51,8 +51,8 @@ impl<'a> Runner<'a> {
         Runner { number, game, players, notes: Vec::new() }
     }
 
-    pub fn run(mut self, max_moves: Option<usize>, chance: &mut Chance, is_stopped: impl Fn() -> bool) -> Finished {
-        let played = self.play(max_moves, chance, is_stopped);
+    pub fn run(mut self, max_moves: Option<usize>, rng: &mut Rng, is_stopped: impl Fn() -> bool) -> Finished {
+        let played = self.play(max_moves, rng, is_stopped);
         let forfeit = played.err().map(|(seat, fault)| self.forfeit(seat, &fault));
         let mut record = self.game.record().clone();
         for MoveNote { node, time, score } in self.notes {
@@ -70,7 +70,7 @@ impl<'a> Runner<'a> {
     fn play(
         &mut self,
         max_moves: Option<usize>,
-        chance: &mut Chance,
+        rng: &mut Rng,
         is_stopped: impl Fn() -> bool,
     ) -> Result<(), (Seat, Fault)> {
         for seat in Seat::BOTH {
@@ -81,17 +81,17 @@ impl<'a> Runner<'a> {
                 self.game.end(Outcome::draw(Reason::MoveLimit));
             } else {
                 let seat = self.game.seat_to_act();
-                self.take_turn(seat, chance).map_err(|fault| (seat, fault))?;
+                self.take_turn(seat, rng).map_err(|fault| (seat, fault))?;
             }
         }
         Ok(())
     }
 
     /// A turn of several actions has its time on the last.
-    fn take_turn(&mut self, seat: Seat, chance: &mut Chance) -> Result<(), Fault> {
+    fn take_turn(&mut self, seat: Seat, rng: &mut Rng) -> Result<(), Fault> {
         // The score of a decision, or of an offer that White selects, would not be the mover's.
         let is_plain_move = self.game.next().is_none();
-        let (answer, time) = self.players[seat as usize].act(&self.game, chance)?;
+        let (answer, time) = self.players[seat as usize].act(&self.game, rng)?;
         if answer.actions.is_empty() {
             return Err(Fault::Illegal("no stone fits the opening rule".to_owned()));
         }

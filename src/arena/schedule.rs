@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::game::{Game, OPENING_PLIES, OpeningRule, Record, Seat};
 use crate::gomocup::{Log, Voice};
 use crate::parallel::stream_in_order;
-use crate::player::{Chance, Level, Player, Settings, chance, random_opening};
+use crate::player::{Level, Player, Rng, Settings, random_opening, seeded_rng};
 use crate::rules::Rule;
 use crate::store::short_hash;
 
@@ -117,7 +117,7 @@ impl Match {
         let seated = [first_players_seat, first_players_seat.other()].map(|seat| &self.players[pairing[seat as usize]]);
         let names = seated.map(|player| Some(player.name.clone()));
         let mut game = Game::begin(self.size, self.rule, self.opening_rule, names, None)?;
-        self.open(&mut game, pair, &mut chance(self.seed, 3 * pair))?;
+        self.open(&mut game, pair, &mut seeded_rng(self.seed, 3 * pair))?;
         if !game.moves().is_empty() {
             game.inform(OPENING_PLIES, &game.moves().len().to_string());
         }
@@ -128,7 +128,7 @@ impl Match {
         let [first, second] = seated.map(|player| MatchPlayer::new(player, self.tolerance, &log, stop));
         let runner = Runner::new(index + 1, game, [first?, second?]);
         let Finished { record, winner, forfeit } =
-            runner.run(self.max_moves, &mut chance(self.seed, 3 * pair + 1 + leg), || stop.load(Relaxed));
+            runner.run(self.max_moves, &mut seeded_rng(self.seed, 3 * pair + 1 + leg), || stop.load(Relaxed));
         if let Some(outcome) = record.result.filter(|_| !stop.load(Relaxed)) {
             forfeit.iter().for_each(|forfeit| log.note(Voice::Referee, &forfeit.message));
             log.note(Voice::Referee, &outcome.to_string());
@@ -142,16 +142,16 @@ impl Match {
     }
 
     /// Lays the stones that the players start from.
-    fn open(&self, game: &mut Game, pair: u64, chance: &mut Chance) -> Result<(), Error> {
+    fn open(&self, game: &mut Game, pair: u64, rng: &mut Rng) -> Result<(), Error> {
         let referee = |nodes: u64| Settings { limits: Limits::nodes(nodes), ..Settings::new(Level::Full) };
         let points = match (pair.checked_rem(self.openings.len() as u64), self.opening_rule) {
             (Some(index), _) => self.openings[index as usize].clone(),
             (None, Some(rule)) if self.players_can_open(rule) => Vec::new(),
-            (None, Some(_)) => return Player::new(referee(OPENING_RULE_NODES)).open_for_both(game, chance),
+            (None, Some(_)) => return Player::new(referee(OPENING_RULE_NODES)).open_for_both(game, rng),
             (None, None) => {
                 let mut referee = Player::for_one_move(referee(OPENING_NODES));
                 let request = Request::new(Limits::nodes(OPENING_NODES));
-                random_opening(&mut referee.engine, self.size, self.rule, request, chance)
+                random_opening(&mut referee.engine, self.size, self.rule, request, rng)
             }
         };
         points.into_iter().try_for_each(|point| game.play(point.into()))

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::render::{Glyphs, printable};
+use crate::board::printable;
+use crate::render::Glyphs;
 use crate::report::{Failure, OwnKeys, Report};
 use crate::{Error, ErrorCode};
 use anstream::AutoStream;

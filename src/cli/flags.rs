@@ -159,7 +159,7 @@ pub fn offering(offered: &'static [Format], help: &'static str) -> impl FnMut(cl
 }
 
 #[derive(Clone, Debug, clap::Args)]
-pub struct Budget {
+pub struct LimitFlags {
     /// Stop after this many nodes, such as 20000, 20k or 1.5M
     #[arg(long, value_name = "N", value_parser = parse_nodes)]
     pub nodes: Option<u64>,
@@ -168,7 +168,7 @@ pub struct Budget {
     pub time: Option<Duration>,
 }
 
-impl Budget {
+impl LimitFlags {
     pub fn limits(&self) -> Limits {
         Limits { nodes: self.nodes, time: self.time, ..Limits::default() }
     }
@@ -246,7 +246,7 @@ impl Drawing {
 }
 
 #[derive(Clone, Debug, clap::Args)]
-pub struct Rows {
+pub struct RowFlags {
     /// What one CSV row stands for
     #[arg(long, default_value = "move", help_heading = "Dataset rows")]
     pub per: Per,
@@ -261,7 +261,7 @@ pub struct Rows {
     pub augment: bool,
 }
 
-impl Rows {
+impl RowFlags {
     pub fn writer(&self, run_id: String) -> Result<RowWriter, Error> {
         Ok(RowWriter {
             run_id,

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use crate::gomocup::{Brain, Listener, read_line};
-use crate::player::chance;
+use crate::player::seeded_rng;
 
 /// A script that sends `END` right behind its question still gets a considered answer.
 const GRACE_AFTER_END: Duration = Duration::from_millis(700);
@@ -46,7 +46,7 @@ pub fn main() {
     let (stops, (lines, heard)) = (Arc::new(Stops::default()), mpsc::sync_channel::<String>(LINES_AHEAD));
     // A manager that has gone is noticed when the answer is written.
     let listener: Listener = |lines| drop(print(lines));
-    let mut brain = Brain::new(stops.flag.clone(), chance(rand::random(), 0)).with_listener(listener);
+    let mut brain = Brain::new(stops.flag.clone(), seeded_rng(rand::random(), 0)).with_listener(listener);
     // Input is read on a thread of its own, so that a search can be stopped.
     let reader_stops = stops.clone();
     std::thread::spawn(move || {

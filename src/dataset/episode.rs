@@ -52,7 +52,7 @@ named! {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
-    pub turn: Move,
+    pub mv: Move,
     pub source: Source,
     pub finding: Option<Finding>,
     /// Of the position before the move.
@@ -61,14 +61,14 @@ pub struct Step {
 }
 
 impl Step {
-    /// `turn` played on `board`.
-    pub fn new(board: &Board, turn: Move, source: Source, finding: Option<Finding>) -> Step {
+    /// `mv` played on `board`.
+    pub fn new(board: &Board, mv: Move, source: Source, finding: Option<Finding>) -> Step {
         let mut forbidden = Vec::new();
         if board.rule().has_fouls(board.to_move()) {
             let mut position = Position::new(board);
             forbidden.extend(board.grid().free_points().filter(|&point| !position.is_legal(Cell::of(point))));
         }
-        Step { turn, source, finding, position: PositionId::of(board), forbidden }
+        Step { mv, source, finding, position: PositionId::of(board), forbidden }
     }
 }
 
@@ -88,7 +88,7 @@ pub struct Episode {
 
 impl Episode {
     pub fn moves(&self) -> impl Iterator<Item = Move> + '_ {
-        self.opening.iter().copied().chain(self.steps.iter().map(|step| step.turn))
+        self.opening.iter().copied().chain(self.steps.iter().map(|step| step.mv))
     }
 
     pub fn plies(&self) -> usize {

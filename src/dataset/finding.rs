@@ -19,7 +19,7 @@ pub struct Finding {
 
 fn weighted(analysis: &Analysis, top: usize) -> Vec<(Point, f64)> {
     let rated = analysis.candidates.iter().zip(analysis.distribution(POLICY_TEMPERATURE)).take(top);
-    rated.filter_map(|(candidate, weight)| Some((candidate.turn.point()?, weight))).collect()
+    rated.filter_map(|(candidate, weight)| Some((candidate.mv.point()?, weight))).collect()
 }
 
 /// Probabilities in whole `parts` of 1, and at least `least` of them. The first takes up the rounding error.
@@ -35,8 +35,8 @@ fn apportioned(weights: &[(Point, f64)], parts: f64, least: f64) -> Vec<(Point, 
 impl Finding {
     /// With a policy over the best `top` moves, in thousandths.
     pub fn of(analysis: &Analysis, top: usize) -> Finding {
-        let Candidate { turn, score, .. } = *analysis.best();
-        Finding { best: turn, score, nodes: analysis.nodes, policy: apportioned(&weighted(analysis, top), 1e3, 0.0) }
+        let Candidate { mv, score, .. } = *analysis.best();
+        Finding { best: mv, score, nodes: analysis.nodes, policy: apportioned(&weighted(analysis, top), 1e3, 0.0) }
     }
 
     /// With a policy in millionths over every move of `survey`, a shallow search that ranks those past the `top`.
@@ -45,7 +45,7 @@ impl Finding {
         let weight_of = |entry: Option<&(Point, f64)>| entry.map_or(1.0, |&(_, weight)| weight);
         let (first, ceiling) = (weight_of(weights.first()), BELOW_THE_LAST * weight_of(weights.last()));
         let rest = |candidate: &Candidate| {
-            let point = candidate.turn.point().filter(|&point| weights.iter().all(|&(taken, _)| taken != point))?;
+            let point = candidate.mv.point().filter(|&point| weights.iter().all(|&(taken, _)| taken != point))?;
             let gap = f64::from(survey.best().score.units() - candidate.score.units());
             Some((point, (first * (-gap / POLICY_TEMPERATURE).exp()).min(ceiling)))
         };

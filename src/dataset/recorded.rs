@@ -56,7 +56,7 @@ impl Episode {
     /// The whole game, for an episode that [`Episode::after`] began.
     pub fn to_record(&self) -> Option<Record> {
         let mut record = self.preamble.clone()?;
-        record.extend(self.steps.iter().map(|step| step.turn));
+        record.extend(self.steps.iter().map(|step| step.mv));
         record.result = self.outcome;
         record.inform("game_id", &self.id.0.to_string());
         record.inform(OPENING_PLIES, &self.opening.len().to_string());

@@ -65,11 +65,11 @@ impl Episode {
     pub fn rows(&self, symmetry: Symmetry, shares: Shares) -> impl Iterator<Item = Row> + '_ {
         let (size, grid): (Size, Grid) = (self.start.size(), symmetry.grid(self.start.grid()));
         let mapped = move |point: Point| symmetry.point(size, point);
-        let mapped_move = move |turn: Move| turn.point().map_or(turn, |point| mapped(point).into());
+        let mapped_move = move |mv: Move| mv.point().map_or(mv, |point| mapped(point).into());
         let mut board: Vec<Option<Color>> = size.points().map(|point| grid.at(point)).collect();
         let row = move |(number, step): (usize, &Step)| {
             let to_move = if number.is_multiple_of(2) { self.start.to_move() } else { !self.start.to_move() };
-            let (finding, played) = (step.finding.as_ref(), mapped_move(step.turn));
+            let (finding, played) = (step.finding.as_ref(), mapped_move(step.mv));
             let policy = match finding {
                 Some(finding) => finding.policy.iter().map(|&(point, share)| (mapped(point), share)).collect(),
                 None => played

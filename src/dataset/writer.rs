@@ -97,7 +97,7 @@ impl RowWriter {
 
     fn game_cell(&self, cell: &mut String, column: Column, episode: &Episode, symmetry: Symmetry) -> fmt::Result {
         let (size, outcome) = (episode.start.size(), episode.outcome);
-        let mapped = |turn: Move| turn.point().map_or(turn, |point| symmetry.point(size, point).into());
+        let mapped = |mv: Move| mv.point().map_or(mv, |point| symmetry.point(size, point).into());
         match column {
             Column::RunId => cell.write_str(&self.run_id),
             Column::GameId => write!(cell, "{}", episode.id.0),
@@ -106,7 +106,7 @@ impl RowWriter {
             Column::Rule => cell.write_str(episode.start.rule().name()),
             Column::Plies => write!(cell, "{}", episode.plies()),
             Column::OpeningPlies => write!(cell, "{}", episode.opening.len()),
-            Column::Moves => spaced(cell, episode.moves(), |cell, turn| write!(cell, "{}", mapped(turn))),
+            Column::Moves => spaced(cell, episode.moves(), |cell, mv| write!(cell, "{}", mapped(mv))),
             Column::Winner => optional(cell, outcome.map(|outcome| outcome.winner.map_or("draw", Color::name))),
             Column::EndReason => optional(cell, outcome.map(|outcome| outcome.reason.name())),
             Column::OpeningId => write!(cell, "o{}", episode.opening_id),

@@ -54,8 +54,8 @@ impl Engine {
         let (shared, tuning) = (&shared, self.tuning);
         let mut worker = Worker::new(shared, tuning, Position::new(board), &mut main[0]);
         let ranking = std::thread::scope(|scope| {
-            let help = |(stagger, memory)| {
-                let search = move || Worker::new(shared, tuning, Position::new(board), memory).deepen(stagger);
+            let help = |(depth_offset, memory)| {
+                let search = move || Worker::new(shared, tuning, Position::new(board), memory).deepen(depth_offset);
                 // A helper that the system will not start is not missed.
                 std::thread::Builder::new().spawn_scoped(scope, search).ok()
             };
@@ -77,7 +77,7 @@ impl Engine {
     }
 
     /// The network's score for the mover after each of the empty `points`, without search.
-    pub fn glance(&mut self, board: &Board, points: &[Point]) -> Vec<Score> {
+    pub fn shallow_scores(&mut self, board: &Board, points: &[Point]) -> Vec<Score> {
         self.prepare(board.rule(), 1);
         let (evaluator, mut position) = (&mut self.memories[0].evaluator, Position::new(board));
         evaluator.reset(&position);

@@ -71,7 +71,7 @@ impl Request {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Candidate {
-    pub turn: Move,
+    pub mv: Move,
     pub score: Score,
     /// The expected line, starting with this move.
     pub line: Vec<Point>,

@@ -45,22 +45,22 @@ impl Ranking {
 }
 
 impl Worker<'_> {
-    /// `stagger` makes a helper thread skip depths, so that threads do not all search one tree.
-    pub fn deepen(&mut self, stagger: u32) -> Ranking {
+    /// `depth_offset` makes a helper thread skip depths, so that threads do not all search one tree.
+    pub fn deepen(&mut self, depth_offset: u32) -> Ranking {
         let moves = self.root_moves();
         let limits = self.shared.request.limits;
         let mut ranking = Ranking { top: self.shared.request.top.clamp(1, moves.len().max(1)), moves, depth: 0 };
         let is_forced = ranking.moves.iter().filter(|root| root.surprise < IGNORES_THREAT).count() == 1;
         let (mut decided, mut steady) = (0, 0);
         let depths = 1..=limits.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST);
-        for depth in depths.filter(|depth| stagger == 0 || (depth + stagger).is_multiple_of(2)) {
+        for depth in depths.filter(|depth| depth_offset == 0 || (depth + depth_offset).is_multiple_of(2)) {
             let Some(before) = ranking.moves.first().copied() else { break };
             self.iterate(&mut ranking, depth);
             if self.stopped {
                 break;
             }
             ranking.depth = depth;
-            if stagger == 0 {
+            if depth_offset == 0 {
                 self.report_progress(&ranking);
             }
             let best = ranking.moves[0];
@@ -222,12 +222,12 @@ impl Worker<'_> {
     /// Only once the search `is_over` may a line be completed by searching, which would disturb the table.
     fn lines(&mut self, ranking: &Ranking, is_over: bool) -> Vec<Candidate> {
         if ranking.moves.is_empty() {
-            return vec![Candidate { turn: Move::Pass, score: Score(0), line: Vec::new() }];
+            return vec![Candidate { mv: Move::Pass, score: Score(0), line: Vec::new() }];
         }
         let candidate = |root: &RootMove| {
             let plies = Score(root.value).win_in().map_or(ranking.depth + 4, i32::unsigned_abs);
             let line = self.expected_line(root.cell, plies as usize, is_over).into_iter().map(Cell::point).collect();
-            Candidate { turn: root.cell.point().into(), score: Score(root.value), line }
+            Candidate { mv: root.cell.point().into(), score: Score(root.value), line }
         };
         ranking.moves[..ranking.top].iter().map(candidate).collect()
     }

@@ -7,13 +7,13 @@ use std::arch::x86_64::*;
 use fearless_simd::{Avx2, Avx512, Simd, i16x16, i16x32, i32x4, kernel, prelude::*};
 
 use super::kernels::DOTS;
-use super::network::{ACTIVATION_MAX, Row, WIDTH};
+use super::network::{ACTIVATION_MAX, WIDTH, WeightRow};
 
 const _: () = assert!(ACTIVATION_MAX == u8::MAX as i16);
 
 /// [`super::kernels::Kernels::activated_dots`], if this CPU level can multiply bytes.
 #[inline(always)]
-pub fn activated_dots<S: Simd>(simd: S, accumulators: [&Row; DOTS], weights: &Row) -> Option<[i32; DOTS]> {
+pub fn activated_dots<S: Simd>(simd: S, accumulators: [&WeightRow; DOTS], weights: &WeightRow) -> Option<[i32; DOTS]> {
     if let Some(avx512) = simd.level().as_avx512() {
         return Some(wide_dots(avx512, accumulators, weights));
     }
@@ -21,20 +21,20 @@ pub fn activated_dots<S: Simd>(simd: S, accumulators: [&Row; DOTS], weights: &Ro
 }
 
 #[inline(always)]
-fn wide_pair(avx512: Avx512, row: &Row, pair: usize) -> (__m512i, __m512i) {
+fn wide_pair(avx512: Avx512, row: &WeightRow, pair: usize) -> (__m512i, __m512i) {
     let (low, high) = row.0[pair * 64..][..64].split_at(32);
     (i16x32::from_slice(avx512, low).into(), i16x32::from_slice(avx512, high).into())
 }
 
 #[inline(always)]
-fn narrow_pair(avx2: Avx2, row: &Row, pair: usize) -> (__m256i, __m256i) {
+fn narrow_pair(avx2: Avx2, row: &WeightRow, pair: usize) -> (__m256i, __m256i) {
     let (low, high) = row.0[pair * 32..][..32].split_at(16);
     (i16x16::from_slice(avx2, low).into(), i16x16::from_slice(avx2, high).into())
 }
 
 kernel!(
     #[inline(always)]
-    fn wide_dots(avx512: Avx512, accumulators: [&Row; DOTS], weights: &Row) -> [i32; DOTS] {
+    fn wide_dots(avx512: Avx512, accumulators: [&WeightRow; DOTS], weights: &WeightRow) -> [i32; DOTS] {
         let mut totals = [_mm512_setzero_si512(); DOTS];
         for pair in 0..WIDTH / 64 {
             let (low, high) = wide_pair(avx512, weights, pair);
@@ -56,7 +56,7 @@ kernel!(
 
 kernel!(
     #[inline(always)]
-    fn narrow_dots(avx2: Avx2, accumulators: [&Row; DOTS], weights: &Row) -> [i32; DOTS] {
+    fn narrow_dots(avx2: Avx2, accumulators: [&WeightRow; DOTS], weights: &WeightRow) -> [i32; DOTS] {
         let mut totals = [_mm256_setzero_si256(); DOTS];
         for pair in 0..WIDTH / 32 {
             let (low, high) = narrow_pair(avx2, weights, pair);

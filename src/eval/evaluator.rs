@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::estimate::Estimate;
 use super::kernels::{BYTE_WEIGHT_MAX, DOTS, KNIGHT_LANES, Kernels, LANES, NO_SLOT, Slots, Update, slot_in_lane};
-use super::network::{HALF, HIDDEN, INPUTS, LINEAR, Network, POOLED_MAX, Row, WIDTH, scale};
+use super::network::{HALF, HIDDEN, INPUTS, LINEAR, Network, POOLED_MAX, WIDTH, WeightRow, scale};
 use super::policy::{LOGIT_PER_BIT, Policy, Surprise};
 use super::regions::{Tile, Tiling};
 use super::scalar::{Scalar, pool, pooled_share};
@@ -30,7 +30,7 @@ pub enum Instructions {
 #[derive(Clone, Debug)]
 #[repr(C)]
 struct Frame {
-    pooled: Row,
+    pooled: WeightRow,
     slots: Slots,
     /// The last hidden layer, once the position has been valued.
     hidden: Option<[i16; HIDDEN]>,
@@ -39,7 +39,7 @@ struct Frame {
 }
 
 impl Frame {
-    const EMPTY: Frame = Frame { pooled: Row::ZERO, slots: [NO_SLOT; _], hidden: None, slots_used: 0, serial: 0 };
+    const EMPTY: Frame = Frame { pooled: WeightRow::ZERO, slots: [NO_SLOT; _], hidden: None, slots_used: 0, serial: 0 };
 }
 
 /// Accumulators are never overwritten: a move takes new slots, so taking it back only returns to an earlier frame.
@@ -47,7 +47,7 @@ impl Frame {
 pub struct Evaluator {
     network: Arc<Network>,
     level: Option<Level>,
-    accumulators: Vec<Row>,
+    accumulators: Vec<WeightRow>,
     /// Those past `depth` are kept to be written over.
     frames: Vec<Frame>,
     depth: usize,
@@ -84,8 +84,9 @@ impl Evaluator {
 
     #[inline(always)]
     fn refresh(&mut self, position: &Position) {
-        let (mut root, bias) = (Frame::EMPTY, Row(std::array::from_fn(|channel| self.network.bias[channel % HALF])));
-        self.accumulators.resize(self.accumulators.len().max(position.size().area()), Row::ZERO);
+        let (mut root, bias) =
+            (Frame::EMPTY, WeightRow(std::array::from_fn(|channel| self.network.bias[channel % HALF])));
+        self.accumulators.resize(self.accumulators.len().max(position.size().area()), WeightRow::ZERO);
         self.tiling = Tiling::of(position.size());
         self.tiles.resize(self.tiles.len().max(self.tiling.count()), Tile::ZERO);
         self.tiles[..self.tiling.count()].fill(Tile::ZERO);
@@ -192,7 +193,7 @@ impl Evaluator {
     #[inline(always)]
     fn rank_with(&mut self, kernels: impl Kernels, position: &Position, bias: impl Fn(usize) -> i32) {
         let (hidden, mover) = (self.hidden(kernels, position), position.to_move());
-        let mut weights = Row(kernels.dense(&self.network.head(position).policy, &hidden)).seen_by(mover);
+        let mut weights = WeightRow(kernels.dense(&self.network.head(position).policy, &hidden)).seen_by(mover);
         let exponent = round_to_bytes(&mut weights);
         let (slots, Policy { cells, logits, count, .. }) = (&self.frames[self.depth].slots, &mut self.policy);
         let first = cells[0];
@@ -238,7 +239,7 @@ impl Evaluator {
         tiles.copy_from_slice(tiles_before);
         let Some(star) = &turn.star else { return };
         if self.accumulators.len() < frame.slots_used + LANES {
-            self.accumulators.resize(frame.slots_used + LANES, Row::ZERO);
+            self.accumulators.resize(frame.slots_used + LANES, WeightRow::ZERO);
         }
         let mut changes = kernels.changes(star, turn.mover, self.network.rule);
         changes.add_knight_moves(star.cell, turn.mover, Network::knight_row(self.network.rule), &frame.slots);
@@ -259,13 +260,13 @@ impl Evaluator {
 }
 
 #[inline(always)]
-fn add_row(sum: &mut Row, row: &Row, color: Color) {
+fn add_row(sum: &mut WeightRow, row: &WeightRow, color: Color) {
     sum.0.iter_mut().zip(row.seen_by(color).0).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
 }
 
 /// Block floating point: divides the weights by the least power of 2 that makes bytes of them, and returns its exponent.
 #[inline(always)]
-fn round_to_bytes(weights: &mut Row) -> u32 {
+fn round_to_bytes(weights: &mut WeightRow) -> u32 {
     let mut bits: i16 = 0;
     for &weight in &weights.0 {
         bits |= weight ^ weight >> 15;

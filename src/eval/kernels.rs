@@ -1,6 +1,6 @@
 //! The arithmetic that the network needs. The scalar and the vector code both give it, to the same integers.
 
-use super::network::{Dense, KNIGHT_MOVES, Row};
+use super::network::{Dense, KNIGHT_MOVES, WeightRow};
 use super::regions::{Energies, Tile};
 use crate::board::{Color, Direction};
 use crate::pattern::{Cell, Star};
@@ -89,11 +89,11 @@ pub struct Update<'a> {
     pub cell: Cell,
     pub changes: &'a Changes,
     /// Black's rows and White's.
-    pub rows: [&'a [Row]; 2],
-    pub accumulators: &'a mut [Row],
+    pub rows: [&'a [WeightRow]; 2],
+    pub accumulators: &'a mut [WeightRow],
     pub slots: &'a mut Slots,
     pub first_free: usize,
-    pub pooled: &'a mut Row,
+    pub pooled: &'a mut WeightRow,
     pub tiles: &'a mut [Tile],
     /// Each cell's place in `tiles`.
     pub tile_of: &'a [u8; Cell::COUNT],
@@ -114,7 +114,7 @@ pub trait Kernels: Copy {
     fn dot<const N: usize>(self, units: &[i16; N], weights: &[i16]) -> i32;
 
     /// The dot products of some points' activations with `weights`, which are within [`BYTE_WEIGHT_MAX`].
-    fn activated_dots(self, accumulators: [&Row; DOTS], weights: &Row) -> [i32; DOTS];
+    fn activated_dots(self, accumulators: [&WeightRow; DOTS], weights: &WeightRow) -> [i32; DOTS];
 
     /// The top logit, and the sum of 65,536 halved for each 16 that a logit is below it, by straight lines in between.
     fn softmax(self, logits: &[Block]) -> (i32, u32);

@@ -43,14 +43,14 @@ pub mod scale {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub struct Row(pub [i16; WIDTH]);
+pub struct WeightRow(pub [i16; WIDTH]);
 
-impl Row {
-    pub const ZERO: Row = Row([0; WIDTH]);
+impl WeightRow {
+    pub const ZERO: WeightRow = WeightRow([0; WIDTH]);
 
     /// The row as `color` sees it: White's halves are swapped.
     #[inline(always)]
-    pub fn seen_by(&self, color: Color) -> Row {
+    pub fn seen_by(&self, color: Color) -> WeightRow {
         let mut seen = *self;
         if color == Color::White {
             seen.0[..HALF].copy_from_slice(&self.0[HALF..]);
@@ -126,7 +126,7 @@ impl Situation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Side {
     /// One for each orientation and line pattern, and a last for a stone that is a knight's move away.
-    pub rows: Vec<Row>,
+    pub rows: Vec<WeightRow>,
     /// By [`Situation`].
     pub heads: [Head; Situation::ALL.len()],
 }
@@ -134,7 +134,7 @@ pub struct Side {
 impl Side {
     /// A window without stones adds nothing. All such windows share an orientation's first row.
     pub fn clear_stoneless_rows(&mut self, rule: Rule) {
-        self.rows.chunks_exact_mut(Window::pattern_count(rule)).for_each(|rows| rows[0] = Row::ZERO);
+        self.rows.chunks_exact_mut(Window::pattern_count(rule)).for_each(|rows| rows[0] = WeightRow::ZERO);
     }
 }
 
@@ -150,7 +150,7 @@ pub struct Network {
 
 impl Network {
     pub fn zeroed(rule: Rule) -> Network {
-        let side = Side { rows: vec![Row::ZERO; Network::row_count(rule)], heads: Default::default() };
+        let side = Side { rows: vec![WeightRow::ZERO; Network::row_count(rule)], heads: Default::default() };
         Network { rule, bias: [0; HALF], sides: vec![side; Network::side_count(rule)] }
     }
 

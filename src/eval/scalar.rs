@@ -1,7 +1,7 @@
 //! The network's arithmetic, one number at a time: the reference for the vector code.
 
 use super::kernels::{Block, Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, WIDEST_GAP, steps_of};
-use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Network, Row, scale};
+use super::network::{ACTIVATION_MAX, Dense, HALF, LINEAR, Network, WeightRow, scale};
 use super::regions::{Energies, Tile, regions};
 use crate::board::{Color, Direction};
 use crate::pattern::{Star, Window};
@@ -21,8 +21,8 @@ fn narrowed(number: i32) -> i16 {
 
 /// What a point adds to the pool.
 #[inline(always)]
-pub fn pooled_share(accumulator: &Row) -> Row {
-    let mut share = Row(accumulator.0.map(activation));
+pub fn pooled_share(accumulator: &WeightRow) -> WeightRow {
+    let mut share = WeightRow(accumulator.0.map(activation));
     for value in share.0.as_chunks_mut::<HALF>().0.iter_mut().flat_map(|half| &mut half[LINEAR..]) {
         *value = (value.cast_unsigned().pow(2) / scale::SQUARE as u16).cast_signed();
     }
@@ -31,7 +31,7 @@ pub fn pooled_share(accumulator: &Row) -> Row {
 
 /// Adds a point's share, or a change in it, to the whole board's pool and to its tile.
 #[inline(always)]
-pub fn pool(share: &Row, pooled: &mut Row, tile: &mut Tile) {
+pub fn pool(share: &WeightRow, pooled: &mut WeightRow, tile: &mut Tile) {
     pooled.0.iter_mut().zip(share.0).for_each(|(total, share)| *total = total.wrapping_add(share));
     for (totals, half) in tile.0.iter_mut().zip(share.0.as_chunks::<HALF>().0) {
         totals.iter_mut().zip(half).for_each(|(total, share)| *total += share);
@@ -70,7 +70,7 @@ impl Kernels for Scalar {
     fn update(self, update: Update<'_>) {
         let Update { cell, changes, rows, accumulators, slots, first_free, pooled, tiles, tile_of } = update;
         let taken = pooled_share(&accumulators[usize::from(slots[cell.index()])]);
-        pool(&Row(taken.0.map(|share| -share)), pooled, &mut tiles[usize::from(tile_of[cell.index()])]);
+        pool(&WeightRow(taken.0.map(|share| -share)), pooled, &mut tiles[usize::from(tile_of[cell.index()])]);
         for (free, lane) in (first_free..).zip((0..LANES).filter(|lane| changes.lanes >> lane & 1 == 1)) {
             let index = cell.index().wrapping_add_signed(LANE_OFFSETS[lane].into());
             let before = accumulators[usize::from(std::mem::replace(&mut slots[index], free as u16))];
@@ -82,7 +82,7 @@ impl Kernels for Scalar {
                 }
             }
             let (old, new) = (pooled_share(&before).0, pooled_share(&after).0);
-            let change = Row(std::array::from_fn(|channel| new[channel] - old[channel]));
+            let change = WeightRow(std::array::from_fn(|channel| new[channel] - old[channel]));
             pool(&change, pooled, &mut tiles[usize::from(tile_of[index])]);
             accumulators[free] = after;
         }
@@ -116,7 +116,7 @@ impl Kernels for Scalar {
         units.iter().zip(weights).map(|(&unit, &weight)| i32::from(unit) * i32::from(weight)).fold(0, i32::wrapping_add)
     }
 
-    fn activated_dots(self, sums: [&Row; DOTS], weights: &Row) -> [i32; DOTS] {
+    fn activated_dots(self, sums: [&WeightRow; DOTS], weights: &WeightRow) -> [i32; DOTS] {
         let product = |(&sum, weight): (&i16, i16)| i32::from(activation(sum)) * i32::from(weight);
         sums.map(|sum| sum.0.iter().zip(weights.0).map(product).sum())
     }

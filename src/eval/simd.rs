@@ -5,7 +5,7 @@
 use fearless_simd::{Simd, i16x32, i32x16, prelude::*, u16x32};
 
 use super::kernels::{Block, Changes, DOTS, Kernels, LANE_OFFSETS, LANES, Update, WIDEST_GAP, steps_of};
-use super::network::{ACTIVATION_MAX, Dense, HALF, INPUTS, LINEAR, Network, Row, WIDTH, scale};
+use super::network::{ACTIVATION_MAX, Dense, HALF, INPUTS, LINEAR, Network, WIDTH, WeightRow, scale};
 use super::regions::{Energies, Tile, Tiling};
 use crate::board::{Color, Direction};
 use crate::pattern::{Cell, Star, Window};
@@ -257,7 +257,7 @@ impl<S: Simd> Kernels for Vectors<S> {
     }
 
     #[inline(always)]
-    fn activated_dots(self, accumulators: [&Row; DOTS], weights: &Row) -> [i32; DOTS] {
+    fn activated_dots(self, accumulators: [&WeightRow; DOTS], weights: &WeightRow) -> [i32; DOTS] {
         #[cfg(target_arch = "x86_64")]
         if let Some(dots) = super::bytes::activated_dots(self.0, accumulators, weights) {
             return dots;
@@ -308,7 +308,12 @@ mod tests {
 
     /// What the policy asks of `kernels`.
     #[inline(always)]
-    fn answers(kernels: impl Kernels, sums: &[Row; DOTS], weights: &Row, logits: &[Block]) -> [i64; DOTS + 3] {
+    fn answers(
+        kernels: impl Kernels,
+        sums: &[WeightRow; DOTS],
+        weights: &WeightRow,
+        logits: &[Block],
+    ) -> [i64; DOTS + 3] {
         let ([a, b, c, d], (top, total)) = (kernels.activated_dots(sums.each_ref(), weights), kernels.softmax(logits));
         [a.into(), b.into(), c.into(), d.into(), top.into(), total.into(), kernels.at_least(&logits[0], 0) as i64]
     }
@@ -317,9 +322,11 @@ mod tests {
     fn the_policy_is_the_same_in_each_width_even_at_the_limits() {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
         for spread in [20, 300, i16::MAX].repeat(20) {
-            let sums: [Row; DOTS] = [(); _].map(|()| Row([(); _].map(|()| rng.random_range(-spread..=spread))));
-            let weights =
-                Row([(); _].map(|()| rng.random_range(-spread..=spread).clamp(-BYTE_WEIGHT_MAX, BYTE_WEIGHT_MAX)));
+            let sums: [WeightRow; DOTS] =
+                [(); _].map(|()| WeightRow([(); _].map(|()| rng.random_range(-spread..=spread))));
+            let weights = WeightRow(
+                [(); _].map(|()| rng.random_range(-spread..=spread).clamp(-BYTE_WEIGHT_MAX, BYTE_WEIGHT_MAX)),
+            );
             let logits: [Block; 3] = [(); _].map(|()| [(); _].map(|()| rng.random_range(-spread..=spread).into()));
             let wanted = answers(Scalar, &sums, &weights, &logits);
             assert_eq!(dispatch!(Level::new(), simd => answers(Vectors(simd), &sums, &weights, &logits)), wanted);

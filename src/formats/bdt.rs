@@ -26,13 +26,13 @@ fn parse(line: &str, hints: &Hints) -> Option<Record> {
     let fields: Vec<&str> = rest.trim_end().strip_suffix(']')?.split(',').map(str::trim).collect();
     let [black, white, result, moves, offer, swap] = fields[..] else { return None };
     let size = Size::default();
-    let offered = offer.parse().ok().and_then(|turn| Notation::NoI.apply(Written::of(turn, offer), size)?.point());
+    let offered = offer.parse().ok().and_then(|mv| Notation::NoI.apply(Written::of(mv, offer), size)?.point());
     // The file states no rule. Only Renju has offered fifth moves, and most of the other games are Renju too.
     let mut record = hints.record(Some(size), offered.map(|_| Rule::Renju));
     if record.rule_origin == Origin::Assumed {
         record.rule = Rule::Renju;
     }
-    record.extend(hex_moves(moves)?.into_iter().map(|written| written.turn));
+    record.extend(hex_moves(moves)?.into_iter().map(|written| written.mv));
     let swaps = matches!(swap, "R" | "-").then_some(swap == "R");
     if offered.is_some() || swaps.is_some() {
         open_with(

@@ -15,12 +15,12 @@ const POS_PASS: u8 = 0xf0;
 /// RenLib's `.pos`: a count, then for each move 15 times its row from the top plus its column.
 fn pos_moves(bytes: &[u8]) -> Option<Vec<Move>> {
     let (&count, moves) = bytes.split_first()?;
-    let turn = |&byte: &u8| match byte {
+    let mv = |&byte: &u8| match byte {
         POS_PASS => Some(Move::Pass),
         0..225 => Some(Size::default().from_top(i32::from(byte % 15), i32::from(byte / 15)).into()),
         _ => None,
     };
-    moves.iter().map(turn).collect::<Option<Vec<Move>>>().filter(|moves| moves.len() == usize::from(count))
+    moves.iter().map(mv).collect::<Option<Vec<Move>>>().filter(|moves| moves.len() == usize::from(count))
 }
 
 /// The only signs of a `.pos` are its name and its length. Lists of moves as text go by that name too.

@@ -254,7 +254,7 @@ fn word<'a>(text: &'a str, notation: Option<Notation>, tokens: &mut Vec<Token>) 
 
 /// Reads a word such as `12.`, `12.h8`, `h8i9!` or `1-0`. Returns false if it is none.
 fn read_word(word: &str, tokens: &mut Vec<Token>) -> bool {
-    let token = |turn| Token::Move(Written::of(turn, word));
+    let token = |mv| Token::Move(Written::of(mv, word));
     if let Ok(moves) = parse_moves(word) {
         tokens.extend(moves.into_iter().map(token));
         return true;

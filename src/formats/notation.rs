@@ -44,16 +44,16 @@ pub enum Spelling {
     Hex,
 }
 
-/// A move before its notation is known: `turn` is what it would be with the letter I, or counted from 1.
+/// A move before its notation is known: `mv` is what it would be with the letter I, or counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Written {
-    pub turn: Move,
+    pub mv: Move,
     pub spelling: Spelling,
 }
 
 impl Written {
     pub fn pair(x: i16, y: i16, spelling: Spelling) -> Written {
-        Written { turn: Point::new(i32::from(x) - 1, i32::from(y) - 1).into(), spelling }
+        Written { mv: Point::new(i32::from(x) - 1, i32::from(y) - 1).into(), spelling }
     }
 
     /// Reads two numbers with a comma between them.
@@ -63,9 +63,9 @@ impl Written {
     }
 
     /// The move that was read from `text`.
-    pub fn of(turn: Move, text: &str) -> Written {
+    pub fn of(mv: Move, text: &str) -> Written {
         let is_pair = narrow(text).trim_start().starts_with(|letter: char| letter.is_ascii_digit());
-        Written { turn, spelling: if is_pair { Spelling::Pair } else { Spelling::Letter } }
+        Written { mv, spelling: if is_pair { Spelling::Pair } else { Spelling::Letter } }
     }
 }
 
@@ -79,7 +79,7 @@ pub fn hex_moves(text: &str) -> Option<Vec<Written>> {
 
 impl Notation {
     fn reads(self, written: &Written) -> bool {
-        written.turn != Move::Pass
+        written.mv != Move::Pass
             && match written.spelling {
                 Spelling::Letter => matches!(self, Notation::Letters | Notation::NoI),
                 Spelling::Pair | Spelling::Bracketed => self.is_pairs(),
@@ -93,7 +93,7 @@ impl Notation {
 
     /// `None` for the letter I where there is none.
     pub(super) fn apply(self, written: Written, size: Size) -> Option<Move> {
-        let Some(point) = written.turn.point().filter(|_| self.reads(&written)) else { return Some(written.turn) };
+        let Some(point) = written.mv.point().filter(|_| self.reads(&written)) else { return Some(written.mv) };
         let ((x, y), centre) = ((point.column() + 1, point.row() + 1), size.to_top(size.centre()));
         Some(Move::Place(match self {
             Notation::NoI if point.column() == COLUMN_I => return None,
@@ -123,8 +123,8 @@ const LEAST_SPANNING: usize = 20;
 
 /// Whether the last move makes five or more in a row, on a board without edges.
 pub fn ends_in_five(moves: &[Move]) -> bool {
-    let Some(last) = moves.last().and_then(|turn| turn.point()) else { return false };
-    let is_own = |point: Point| moves.iter().rev().step_by(2).any(|&turn| turn == point.into());
+    let Some(last) = moves.last().and_then(|mv| mv.point()) else { return false };
+    let is_own = |point: Point| moves.iter().rev().step_by(2).any(|&mv| mv == point.into());
     let reach =
         |direction: Direction, sign: i32| (1..5).take_while(|steps| is_own(last.step(direction, sign * steps))).count();
     Direction::ALL.into_iter().any(|direction| reach(direction, 1) + reach(direction, -1) >= 4)
@@ -133,7 +133,7 @@ pub fn ends_in_five(moves: &[Move]) -> bool {
 /// Whether a game with no stone in column I suggests that its writer has no such column.
 fn skips_i(as_written: &[Move], skipping: &[Move]) -> bool {
     let is_used = |column: i32| {
-        as_written.iter().filter_map(|turn| turn.point()).filter(|point| point.column() == column).count() >= 3
+        as_written.iter().filter_map(|mv| mv.point()).filter(|point| point.column() == column).count() >= 3
     };
     let leaves_gap = as_written.len() >= LEAST_SPANNING && is_used(COLUMN_I - 1) && is_used(COLUMN_I + 1);
     !ends_in_five(as_written) && (leaves_gap || ends_in_five(skipping))
@@ -180,12 +180,10 @@ impl Signs {
     pub fn notation(&mut self, game: &[Written], has_commas: bool, size: Size) -> Result<Notation, Error> {
         use Notation::{From0, From1, Hex, Letters, NoI, Offsets};
         let is_used = |known: &Notation| game.iter().any(|written| known.reads(written));
-        let (known, first) = (
-            self.given.into_iter().chain(self.shown).find(is_used),
-            game.iter().find(|first| first.turn != Move::Pass),
-        );
+        let (known, first) =
+            (self.given.into_iter().chain(self.shown).find(is_used), game.iter().find(|first| first.mv != Move::Pass));
         let (None, Some(&first)) = (known, first) else { return Ok(known.unwrap_or(Letters)) };
-        let is_on_board = |turn: &Move| turn.point().is_none_or(|point| size.contains(point));
+        let is_on_board = |mv: &Move| mv.point().is_none_or(|point| size.contains(point));
         let reading = |notation: Notation| -> Option<Vec<Move>> {
             game.iter().map(|&written| notation.apply(written, size).filter(is_on_board)).collect()
         };
@@ -198,7 +196,7 @@ impl Signs {
             _ => (From1, &[Offsets, From0]),
         };
         let (as_written, is_bracketed): (Vec<Move>, _) =
-            (game.iter().map(|written| written.turn).collect(), first.spelling == Spelling::Bracketed);
+            (game.iter().map(|written| written.mv).collect(), first.spelling == Spelling::Bracketed);
         let is_usual_opening = usual != Letters && opens_in_centre(usual);
         let is_usual_possible = is_usual_opening || reading(usual).is_some();
         let shows_signs = |&other: &Notation| match (other, reading(other)) {

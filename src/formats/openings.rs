@@ -16,9 +16,9 @@ const MOST_OPENINGS: usize = 1_000_000;
 /// The stones of an opening that is legal and leaves the game open.
 fn stones(record: &Record) -> Result<Vec<Point>, String> {
     let (size, rule, mut board) = (record.size, record.rule, Board::new(record.size, record.rule));
-    let played = record.moves().iter().try_for_each(|&turn| board.play(turn)).and_then(|()| board.check(Move::Pass));
+    let played = record.moves().iter().try_for_each(|&mv| board.play(mv)).and_then(|()| board.check(Move::Pass));
     played.map_err(|illegal| format!("the opening does not fit {rule} on {size}x{size}: {illegal}"))?;
-    let stones: Option<Vec<Point>> = record.moves().iter().map(|turn| turn.point()).collect();
+    let stones: Option<Vec<Point>> = record.moves().iter().map(|mv| mv.point()).collect();
     stones.filter(|stones| !stones.is_empty()).ok_or_else(|| "an opening is stones, with no pass; mend it".to_owned())
 }
 

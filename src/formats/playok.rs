@@ -177,7 +177,7 @@ fn take_renju_decisions(tokens: &mut Vec<(usize, Token)>) -> Option<Stated> {
     if !matches!(turns[..], [Token::Move(_), Token::Dash, Token::Move(_), Token::Dash, ..]) {
         return None;
     }
-    let point = |index: usize| if let Token::Move(written) = turns[index] { written.turn.point() } else { None };
+    let point = |index: usize| if let Token::Move(written) = turns[index] { written.mv.point() } else { None };
     let stones: Vec<usize> = (0..turns.len()).filter(|&index| point(index).is_some()).take(7).collect();
     let offers = match stones[..] {
         [_, _, _, _, one, other] => vec![one, other],

@@ -213,11 +213,11 @@ pub fn holds(record: &Record, key: &str) -> bool {
 pub fn write(record: &Record, laid: &[Move]) -> Result<String, Error> {
     let mut text = format!("Piskvorky {0}x{0}, 11:11, 0\n", record.size);
     let tree = &record.tree;
-    let played = tree.main_line().filter_map(|node| Some((tree.turn(node)?, tree.annotations(node).time)));
-    for (turn, time) in laid.iter().map(|&turn| (turn, None)).chain(played) {
+    let played = tree.main_line().filter_map(|node| Some((tree.mv(node)?, tree.annotations(node).time)));
+    for (mv, time) in laid.iter().map(|&mv| (mv, None)).chain(played) {
         let refusal =
             || ErrorCode::Usage.because(".psq holds only stones that alternate, and no pass; use JSON or SGF");
-        let (x, y) = record.size.to_top(turn.point().ok_or_else(refusal)?);
+        let (x, y) = record.size.to_top(mv.point().ok_or_else(refusal)?);
         let _ = writeln!(text, "{},{},{}", x + 1, y + 1, time.unwrap_or_default().as_millis());
     }
     if record.players.black.is_some() || record.players.white.is_some() {

@@ -35,5 +35,5 @@ fn retract(record: &Record, setup: &Setup, rule: Rule) -> Option<Vec<Move>> {
         }
     }
     let mut board = Board::new(record.size, rule);
-    moves.iter().all(|&turn| board.play(turn).is_ok()).then_some(moves)
+    moves.iter().all(|&mv| board.play(mv).is_ok()).then_some(moves)
 }

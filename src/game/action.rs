@@ -184,7 +184,7 @@ impl Action {
 
     /// The point on which this puts a stone.
     pub fn point(self) -> Option<Point> {
-        if let Action::Move(turn) = self { turn.point() } else { None }
+        if let Action::Move(mv) = self { mv.point() } else { None }
     }
 }
 
@@ -201,8 +201,8 @@ impl FromStr for Action {
 }
 
 impl From<Move> for Action {
-    fn from(turn: Move) -> Action {
-        Action::Move(turn)
+    fn from(mv: Move) -> Action {
+        Action::Move(mv)
     }
 }
 
@@ -227,7 +227,7 @@ impl Serialize for Action {
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Action::Move(turn) => turn.fmt(f),
+            Action::Move(mv) => mv.fmt(f),
             Action::Choice(choice) => choice.fmt(f),
             Action::Resign => f.pad("resign"),
         }

@@ -10,8 +10,8 @@ impl Game {
     pub(crate) fn boards(&self) -> impl Iterator<Item = Board> + '_ {
         let mut moves = self.moves().iter();
         std::iter::successors(first_board(&self.record, self.rule()).ok(), move |board| {
-            let (mut board, &turn) = (board.clone(), moves.next()?);
-            board.play_allowing_foul(turn).ok()?;
+            let (mut board, &mv) = (board.clone(), moves.next()?);
+            board.play_allowing_foul(mv).ok()?;
             if moves.len() > 0 {
                 board.let_foul_lapse();
             }

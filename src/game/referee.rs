@@ -123,21 +123,22 @@ pub(super) fn follow(
         }
         (None, _) => {}
     }
-    let Action::Move(turn) = action else { return Ok(()) };
+    let Action::Move(mv) = action else { return Ok(()) };
     if lenient {
         board.let_foul_lapse();
     }
-    board.play_allowing_foul(turn).map_err(|illegal| in_a_record(illegal, turn))
+    board.play_allowing_foul(mv).map_err(|illegal| in_a_record(illegal, mv))
 }
 
 /// The advice for a move that is already in a file differs from that for one being played.
-fn in_a_record(illegal: Illegal, turn: Move) -> Error {
+fn in_a_record(illegal: Illegal, mv: Move) -> Error {
     match illegal {
         Illegal::GameOver(outcome) if outcome.reason == Reason::Foul => {
-            ErrorCode::GameOver.because(format!("{turn} comes after the end ({outcome})")).suggest(Remedy::LetFoulLapse)
+            ErrorCode::GameOver.because(format!("{mv} comes after the end ({outcome})")).suggest(Remedy::LetFoulLapse)
         }
-        Illegal::GameOver(outcome) => ErrorCode::GameOver
-            .because(format!("{turn} comes after the end ({outcome}); remove the moves from here on")),
+        Illegal::GameOver(outcome) => {
+            ErrorCode::GameOver.because(format!("{mv} comes after the end ({outcome}); remove the moves from here on"))
+        }
         Illegal::Occupied(point, color) => ErrorCode::Occupied
             .because(format!("{point} is already occupied by {color}; mend the record"))
             .on_point(point),

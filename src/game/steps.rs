@@ -54,8 +54,8 @@ impl Game {
     ///
     /// # Errors
     /// If the rules refuse the move, or the game is over.
-    pub fn play(&mut self, turn: Move) -> Result<(), Error> {
-        self.apply(Action::Move(turn), false)
+    pub fn play(&mut self, mv: Move) -> Result<(), Error> {
+        self.apply(Action::Move(mv), false)
     }
 
     /// All that [`Game::act`] accepts now, but for passing and resigning. It is empty when the game is over.
@@ -228,13 +228,13 @@ impl Game {
         let refuse = |message: &str| Err(ErrorCode::OpeningRule.because(message));
         let state = self.opening_state();
         match (action, state) {
-            (Action::Move(turn), _) => {
-                self.board.check(turn).or_else(|illegal| {
+            (Action::Move(mv), _) => {
+                self.board.check(mv).or_else(|illegal| {
                     if matches!(illegal, Illegal::Forbidden(..)) && allow_foul { Ok(()) } else { Err(illegal) }
                 })?;
                 state.map(|state| state.after(action)).transpose()?;
-                self.board.play_allowing_foul(turn)?;
-                self.record.push(turn);
+                self.board.play_allowing_foul(mv)?;
+                self.record.push(mv);
                 self.record.result = self.board.outcome();
             }
             (Action::Choice(choice), Some(state)) => {

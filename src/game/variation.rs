@@ -111,8 +111,8 @@ impl Record {
         let mut walk = tree.walk(Tree::ROOT);
         while let Some(visit) = walk.next() {
             let Visit::Enter(node) = visit else { continue };
-            let stands = |turn: Move| turn.point().is_some_and(|point| grid.at(point) == Some(self.color_of(node)));
-            if tree.ply(node) > ply || tree.is_out_of_turn(node) || !tree.turn(node).is_none_or(stands) {
+            let stands = |mv: Move| mv.point().is_some_and(|point| grid.at(point) == Some(self.color_of(node)));
+            if tree.ply(node) > ply || tree.is_out_of_turn(node) || !tree.mv(node).is_none_or(stands) {
                 walk.skip_children();
             } else if tree.ply(node) == ply {
                 found.push(node);

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use crate::render::printable;
+use crate::board::printable;
 
 /// What one program may write into the log in one game, so that a flood cannot fill the disk.
 const MOST_BYTES: usize = 16 << 20;

@@ -1,8 +1,7 @@
 //! A record with its grades written in, as notes, marks and variations.
 
 use super::{Decision, Grade, Label, Review};
-use crate::board::printable;
-use crate::board::{Color, Move, Point};
+use crate::board::{Color, Move, Point, printable};
 use crate::game::{NodeId, Quality, Record, Tree};
 
 /// Where the better lines and the refutations go.

@@ -34,21 +34,20 @@ fn blocks(board: &Board) -> Vec<Point> {
     points.filter(|&point| has_four && board.foul(point).is_none()).collect()
 }
 
-fn blocks_four(board: &Board, turn: Move) -> bool {
+fn blocks_four(board: &Board, mv: Move) -> bool {
     let (position, mover) = (Position::new(board), board.to_move());
-    position.fives(mover).is_empty()
-        && turn.point().is_some_and(|point| position.fives(!mover).contains(Cell::of(point)))
+    position.fives(mover).is_empty() && mv.point().is_some_and(|point| position.fives(!mover).contains(Cell::of(point)))
 }
 
-/// A legal defence against the opponent's open three, if there is one and `turn` is none.
-fn overlooked_defence(board: &Board, turn: Move) -> Option<Point> {
+/// A legal defence against the opponent's open three, if there is one and `mv` is none.
+fn overlooked_defence(board: &Board, mv: Move) -> Option<Point> {
     let mut position = Position::new(board);
     if Color::BOTH.into_iter().any(|color| !position.fives(color).is_empty()) {
         return None;
     }
     position.winning_four(!board.to_move())?;
     let defences: Vec<Point> = position.three_defences().iter().map(Cell::point).collect();
-    let is_defence = turn.point().is_some_and(|point| defences.contains(&point));
+    let is_defence = mv.point().is_some_and(|point| defences.contains(&point));
     defences.into_iter().find(|&point| !is_defence && board.foul(point).is_none())
 }
 

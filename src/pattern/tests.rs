@@ -26,9 +26,9 @@ pub fn walk(rule: Rule, seed: u64, mut visit: impl FnMut(&Board, &mut Position))
     for _ in 0..size.area().min(260) + 20 {
         let mut board = boards.last().unwrap().clone();
         match quiet_move(&board, &mut rng, (seed % 4) as f64 * 0.25) {
-            Some(turn) if boards.len() == 1 || rng.random_bool(0.85) => {
-                board.play(turn).unwrap();
-                match turn {
+            Some(mv) if boards.len() == 1 || rng.random_bool(0.85) => {
+                board.play(mv).unwrap();
+                match mv {
                     Move::Place(point) => position.play(Cell::of(point)),
                     Move::Pass => position.pass(),
                 }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Chance;
+use super::Rng;
 use crate::board::{Point, Size};
 use crate::engine::{Engine, Request};
 use crate::rules::{Board, Rule};
@@ -30,21 +30,21 @@ impl Scatter {
 }
 
 /// Five to eight stones, fewer on a small board, with Black and White to move equally often.
-pub fn random_opening(engine: &mut Engine, size: Size, rule: Rule, judge: Request, chance: &mut Chance) -> Vec<Point> {
+pub fn random_opening(engine: &mut Engine, size: Size, rule: Rule, judge: Request, rng: &mut Rng) -> Vec<Point> {
     let most = (size.area() / 5).clamp(5, 8);
-    let stones = chance.random_range(most as u32 - 3..=most as u32) as usize;
-    balanced_stones(engine, &Board::new(size, rule), &Scatter::even(stones, judge), chance)
+    let stones = rng.random_range(most as u32 - 3..=most as u32) as usize;
+    balanced_stones(engine, &Board::new(size, rule), &Scatter::even(stones, judge), rng)
 }
 
 /// Legal moves to add to `board`: random ones, and a last that the network picks to even the game.
-pub fn balanced_stones(engine: &mut Engine, board: &Board, scatter: &Scatter, chance: &mut Chance) -> Vec<Point> {
+pub fn balanced_stones(engine: &mut Engine, board: &Board, scatter: &Scatter, rng: &mut Rng) -> Vec<Point> {
     let mut closest: (i32, Vec<Point>) = (i32::MAX, Vec::new());
     // A try is void only if its stones end the game, which is rare, so spare tries are few.
     for attempt in 0..scatter.tries + 100 {
         if closest.0 <= scatter.tolerance || (attempt >= scatter.tries && !closest.1.is_empty()) {
             break;
         }
-        if let Some((stones, after)) = lay(engine, board, scatter.stones, chance) {
+        if let Some((stones, after)) = lay(engine, board, scatter.stones, rng) {
             let lead = engine.search(&after, &scatter.judge).best().score.units().abs();
             closest = closest.min((lead, stones));
         }
@@ -52,26 +52,26 @@ pub fn balanced_stones(engine: &mut Engine, board: &Board, scatter: &Scatter, ch
     closest.1
 }
 
-fn lay(engine: &mut Engine, board: &Board, count: usize, chance: &mut Chance) -> Option<(Vec<Point>, Board)> {
+fn lay(engine: &mut Engine, board: &Board, count: usize, rng: &mut Rng) -> Option<(Vec<Point>, Board)> {
     let side = board.size().side() as i32;
     // The stones gather round a random point; nearer the edge the first player's advantage is smaller.
     let margin = (side / 4).min(2);
-    let mut coordinate = || chance.random_range(margin..side - margin);
+    let mut coordinate = || rng.random_range(margin..side - margin);
     let anywhere = Point::new(coordinate(), coordinate());
     let focus = board.grid().stones().next().map_or(anywhere, |(point, _)| point);
-    let radius = chance.random_range(2..=5);
+    let radius = rng.random_range(2..=5);
     let (mut board, mut stones) = (board.clone(), Vec::new());
     while stones.len() < count {
         let is_last = stones.len() + 1 == count;
         let reach = if is_last { radius + 1 } else { radius };
         let mut near: Vec<Point> = board.legal_points().filter(|point| point.distance(focus) <= reach).collect();
         if is_last {
-            let leads = engine.glance(&board, &near).into_iter().map(|score| score.units().abs());
+            let leads = engine.shallow_scores(&board, &near).into_iter().map(|score| score.units().abs());
             let mut rated: Vec<(i32, Point)> = leads.zip(near).collect();
             rated.sort_unstable();
             near = rated.into_iter().take(3).map(|(_, point)| point).collect();
         }
-        let point = *near.choose(chance)?;
+        let point = *near.choose(rng)?;
         board.play(point.into()).ok()?;
         stones.push(point);
     }

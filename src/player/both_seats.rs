@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 
-use super::{Chance, Player};
+use super::{Player, Rng};
 use crate::board::Point;
 use crate::error::{Error, ErrorCode};
 use crate::game::Game;
@@ -12,13 +12,13 @@ const PRO_REACHES: [i32; 3] = [0, 2, 4];
 
 impl Player {
     /// Takes `game` from its start to the end of its opening rule.
-    pub fn open_for_both(&mut self, game: &mut Game, chance: &mut Chance) -> Result<(), Error> {
+    pub fn open_for_both(&mut self, game: &mut Game, rng: &mut Rng) -> Result<(), Error> {
         if game.record().opening.as_ref().is_some_and(|opening| !opening.rule.swaps()) {
             // A search would lay the same stones in every game.
-            return PRO_REACHES.into_iter().try_for_each(|reach| play_at_random(game, reach, chance));
+            return PRO_REACHES.into_iter().try_for_each(|reach| play_at_random(game, reach, rng));
         }
         while game.next().is_some() {
-            let actions = self.act(game, chance).actions;
+            let actions = self.act(game, rng).actions;
             if actions.is_empty() {
                 return Err(no_room());
             }
@@ -32,11 +32,11 @@ fn no_room() -> Error {
     ErrorCode::OpeningRule.because("no stone fits the opening rule; use a larger board")
 }
 
-fn play_at_random(game: &mut Game, reach: i32, chance: &mut Chance) -> Result<(), Error> {
+fn play_at_random(game: &mut Game, reach: i32, rng: &mut Rng) -> Result<(), Error> {
     let mut allowed: Vec<Point> = game.opening_points();
     if allowed.is_empty() {
         allowed = game.board().legal_points().collect();
     }
     allowed.retain(|point| point.distance(game.size().centre()) <= reach);
-    game.play((*allowed.choose(chance).ok_or_else(no_room)?).into())
+    game.play((*allowed.choose(rng).ok_or_else(no_room)?).into())
 }

@@ -2,38 +2,38 @@
 
 use rand::seq::IndexedRandom;
 
-use super::Chance;
+use super::Rng;
 use crate::board::{Color, Direction, Move, Point};
 use crate::pattern::{Cell, Position, Shape, Threat};
 use crate::rules::Board;
 
 /// The legal point that `worth` rates highest, with ties drawn by lot.
-fn highest(board: &Board, chance: &mut Chance, mut worth: impl FnMut(Point) -> i64) -> Move {
+fn highest(board: &Board, rng: &mut Rng, mut worth: impl FnMut(Point) -> i64) -> Move {
     let rated: Vec<(Point, i64)> = board.legal_points().map(|point| (point, worth(point))).collect();
     let top = rated.iter().map(|&(_, worth)| worth).max();
     let tied: Vec<Point> = rated.iter().filter(|&&(_, worth)| Some(worth) == top).map(|&(point, _)| point).collect();
-    tied.choose(chance).map_or(Move::Pass, |&point| point.into())
+    tied.choose(rng).map_or(Move::Pass, |&point| point.into())
 }
 
-pub fn random(board: &Board, chance: &mut Chance) -> Move {
-    highest(board, chance, |_| 0)
+pub fn random(board: &Board, rng: &mut Rng) -> Move {
+    highest(board, rng, |_| 0)
 }
 
-pub fn count(board: &Board, chance: &mut Chance) -> Move {
+pub fn count(board: &Board, rng: &mut Rng) -> Move {
     let grid = board.grid();
     let points_for = |point: Point, color: Color| -> i64 {
         let runs = Direction::ALL.into_iter().flat_map(|way| [1, -1].map(|sign| grid.run(point, color, way, sign)));
         runs.map(|run| (1 << run) / 2).sum()
     };
-    highest(board, chance, |point| match grid.stone_count() {
+    highest(board, rng, |point| match grid.stone_count() {
         0 => i64::from(point == board.size().centre()),
         _ => points_for(point, Color::Black).max(points_for(point, Color::White)),
     })
 }
 
-pub fn pattern(board: &Board, chance: &mut Chance) -> Move {
+pub fn pattern(board: &Board, rng: &mut Rng) -> Move {
     let (mut position, mover, centre) = (Position::new(board), board.to_move(), board.size().centre());
-    highest(board, chance, |point| {
+    highest(board, rng, |point| {
         let [made, denied] = [mover, !mover].map(|color| shapes_worth(&mut position, Cell::of(point), color));
         let centrality = i64::from(point == centre && board.grid().stone_count() == 0);
         4 * made + 3 * denied + centrality

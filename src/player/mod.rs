@@ -15,12 +15,12 @@ pub(crate) use mover::draw;
 pub use mover::{Decision, Player, Settings, forced_move};
 pub use opener::{Act, choose_move};
 
-/// The one source of chance. Its output is the same on every platform.
-pub type Chance = rand::rngs::ChaCha8Rng;
+/// The one generator of random numbers. Its output is the same on every platform.
+pub type Rng = rand::rngs::ChaCha8Rng;
 
 /// One of many independent streams under `seed`.
-pub fn chance(seed: u64, stream: u64) -> Chance {
-    let mut chance: Chance = rand::SeedableRng::seed_from_u64(seed);
-    chance.set_stream(stream);
-    chance
+pub fn seeded_rng(seed: u64, stream: u64) -> Rng {
+    let mut rng: Rng = rand::SeedableRng::seed_from_u64(seed);
+    rng.set_stream(stream);
+    rng
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use rand::RngExt;
 
-use super::{Chance, Level, classic};
+use super::{Level, Rng, classic};
 use crate::board::{Move, Point};
 use crate::engine::{Analysis, Candidate, Engine, Limits, Request};
 use crate::eval::Weights;
@@ -86,12 +86,12 @@ impl Player {
     }
 
     /// Chooses a move in a game that is not over. If `only` is not empty, the move is one of its points.
-    pub fn decide(&mut self, board: &Board, only: &[Point], chance: &mut Chance) -> Decision {
+    pub fn decide(&mut self, board: &Board, only: &[Point], rng: &mut Rng) -> Decision {
         let mut request = Request { only: only.to_vec(), ..self.request() };
         let classic = match self.settings.level {
-            Level::Random => Some(classic::random(board, chance)),
-            Level::Count => Some(classic::count(board, chance)),
-            Level::Pattern => Some(classic::pattern(board, chance)),
+            Level::Random => Some(classic::random(board, rng)),
+            Level::Count => Some(classic::count(board, rng)),
+            Level::Pattern => Some(classic::pattern(board, rng)),
             _ => None,
         };
         // A one-move player has no scores of its own, so the engine rates the move that it chose.
@@ -103,7 +103,7 @@ impl Player {
         request.top = request.top.max(style.map_or(1, |style| style.choices));
         let analysis = self.search(board, &request);
         let chosen = match style {
-            Some(style) => draw(&analysis, style.choices, style.temperature, chance),
+            Some(style) => draw(&analysis, style.choices, style.temperature, rng),
             None => analysis.best(),
         };
         Decision { chosen: chosen.clone(), analysis }
@@ -111,13 +111,13 @@ impl Player {
 }
 
 /// One of the first `choices` candidates by lot, the better ones more often. A win in sight is always taken.
-pub(crate) fn draw<'a>(analysis: &'a Analysis, choices: usize, temperature: f64, chance: &mut Chance) -> &'a Candidate {
+pub(crate) fn draw<'a>(analysis: &'a Analysis, choices: usize, temperature: f64, rng: &mut Rng) -> &'a Candidate {
     if analysis.best().score.win_in().is_some() {
         return analysis.best();
     }
     let mut odds = analysis.distribution(temperature);
     odds.truncate(choices);
-    let mut lot = chance.random::<f64>() * odds.iter().sum::<f64>();
+    let mut lot = rng.random::<f64>() * odds.iter().sum::<f64>();
     let is_drawn = |&(_, odds): &(&Candidate, f64)| {
         lot -= odds;
         lot < 0.0

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rand::seq::SliceRandom;
 
 use super::stage::{Stage, better_color};
-use super::{Chance, Decision, Level, Player, Scatter, Settings, balanced_stones, chance};
+use super::{Decision, Level, Player, Rng, Scatter, Settings, balanced_stones, seeded_rng};
 use crate::board::{Color, Move, Point};
 use crate::engine::Request;
 use crate::error::{Error, ErrorCode};
@@ -35,7 +35,7 @@ impl Act {
 
 impl From<Decision> for Act {
     fn from(decision: Decision) -> Act {
-        Act { actions: vec![decision.chosen.turn.into()], decision: Some(decision) }
+        Act { actions: vec![decision.chosen.mv.into()], decision: Some(decision) }
     }
 }
 
@@ -45,21 +45,21 @@ impl From<Decision> for Act {
 /// If the game is over, or its opening rule is waiting for a decision and not for a stone.
 pub fn choose_move(game: &Game, level: Level, seed: u64) -> Result<Move, Error> {
     game.require_open()?;
-    match Player::for_one_move(Settings::new(level)).act(game, &mut chance(seed, 1)).actions.first() {
-        Some(&Action::Move(turn)) => Ok(turn),
+    match Player::for_one_move(Settings::new(level)).act(game, &mut seeded_rng(seed, 1)).actions.first() {
+        Some(&Action::Move(mv)) => Ok(mv),
         _ => Err(ErrorCode::OpeningRule.because("the opening rule is waiting for a decision; make that first")),
     }
 }
 
 impl Player {
     /// What the player does next in a game that is not over, whatever an opening rule asks for.
-    pub fn act(&mut self, game: &Game, chance: &mut Chance) -> Act {
+    pub fn act(&mut self, game: &Game, rng: &mut Rng) -> Act {
         let Some((next, state)) = game.next().zip(game.opening_state()) else {
-            return self.decide(game.board(), &game.opening_points(), chance).into();
+            return self.decide(game.board(), &game.opening_points(), rng).into();
         };
         let stage = Stage { board: game.board().clone(), state };
         match next.action {
-            ActionKind::Place => Act::of(self.place(&stage, chance)),
+            ActionKind::Place => Act::of(self.place(&stage, rng)),
             ActionKind::Choose => self.choose(&stage),
             ActionKind::Declare => {
                 Act::of([Choice::Declare(self.level_count(&stage, 1).map_or(1, |(count, _)| count as u32))])
@@ -98,7 +98,7 @@ impl Player {
         Act { actions: vec![choice.into()], decision: Some(Decision { chosen, analysis }) }
     }
 
-    fn place(&mut self, stage: &Stage, chance: &mut Chance) -> Vec<Point> {
+    fn place(&mut self, stage: &Stage, rng: &mut Rng) -> Vec<Point> {
         let state = &stage.state;
         if state.has_settled_colors() {
             let count = state.offers_ahead().map_or(1, |counts| *counts.end());
@@ -106,9 +106,9 @@ impl Player {
             return best.into_iter().map(|(point, _)| point).collect();
         }
         if state.stones_due() > 1 && !state.restricts_points() {
-            return self.lay_opening(&stage.board, state.stones_due(), chance);
+            return self.lay_opening(&stage.board, state.stones_due(), rng);
         }
-        let mut ways = self.ways_to_lay(stage, chance);
+        let mut ways = self.ways_to_lay(stage, rng);
         for count in SHORTLISTS {
             ways.truncate(count);
             if ways.len() > 1 {
@@ -131,7 +131,7 @@ impl Player {
     }
 
     /// The ways to lay the stones that are due, the likeliest to be level first and otherwise in a drawn order.
-    fn ways_to_lay(&mut self, stage: &Stage, chance: &mut Chance) -> Vec<Vec<Point>> {
+    fn ways_to_lay(&mut self, stage: &Stage, rng: &mut Rng) -> Vec<Vec<Point>> {
         let mut ways: Vec<Vec<Point>> = vec![Vec::new()];
         for _ in 0..stage.state.stones_due() {
             let longer = |way: &Vec<Point>| -> Vec<Vec<Point>> {
@@ -144,7 +144,7 @@ impl Player {
             };
             ways = ways.iter().flat_map(longer).collect();
         }
-        ways.shuffle(chance);
+        ways.shuffle(rng);
         let (laid, size) = (stage.state.stones(), stage.board.size());
         if laid.len() + stage.state.stones_due() == 3 {
             let mut seen = HashSet::new();
@@ -159,26 +159,26 @@ impl Player {
             let rank = |units: i32| if is_fourth { -units } else { units.abs() };
             let mut ranked: Vec<(i32, Point)> = self
                 .engine
-                .glance(&stage.board, &points)
+                .shallow_scores(&stage.board, &points)
                 .into_iter()
                 .map(|score| rank(score.units()))
                 .zip(points)
                 .collect();
             ranked.sort_by_key(|&(rank, _)| rank);
             ranked.truncate(SHORTLISTS[0]);
-            ranked.shuffle(chance);
+            ranked.shuffle(rng);
             ways = ranked.into_iter().map(|(_, point)| vec![point]).collect();
         }
         ways
     }
 
     /// Adds `count` stones that leave the colours even, within the limits of one move.
-    pub fn lay_opening(&mut self, board: &Board, count: usize, chance: &mut Chance) -> Vec<Point> {
+    pub fn lay_opening(&mut self, board: &Board, count: usize, rng: &mut Rng) -> Vec<Point> {
         let judge = self.share(3 * ROUNDS * TRIES_PER_ROUND);
         let scatter = Scatter { stones: count, judge, tries: TRIES_PER_ROUND as usize, tolerance: 2 * BALANCED };
         let mut closest: (i32, Vec<Point>) = (i32::MAX, Vec::new());
         for _ in 0..ROUNDS {
-            let (stones, mut after) = (balanced_stones(&mut self.engine, board, &scatter, chance), board.clone());
+            let (stones, mut after) = (balanced_stones(&mut self.engine, board, &scatter, rng), board.clone());
             if stones.iter().all(|&point| after.play(point.into()).is_ok()) {
                 closest = closest.min((self.value(&after, 2 * ROUNDS).abs(), stones));
             }

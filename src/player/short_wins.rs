@@ -35,8 +35,8 @@ fn adopt(analysis: &mut Analysis, solution: Solution, only: &[Point]) {
     let first = solution.line.first().filter(|first| only.is_empty() || only.contains(first));
     if let Some(&first) = first.filter(|_| score > analysis.best().score) {
         let count = analysis.candidates.len();
-        analysis.candidates.retain(|candidate| candidate.turn != first.into());
-        analysis.candidates.insert(0, Candidate { turn: first.into(), score, line: solution.line });
+        analysis.candidates.retain(|candidate| candidate.mv != first.into());
+        analysis.candidates.insert(0, Candidate { mv: first.into(), score, line: solution.line });
         analysis.candidates.truncate(count);
     }
 }

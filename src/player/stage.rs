@@ -60,7 +60,7 @@ impl Player {
         let analysis =
             self.engine.search(&stage.board, &Request { top: count, only: only.clone(), ..self.share(parts) });
         let mut best: Vec<(Point, i32)> =
-            analysis.candidates.iter().filter_map(|found| Some((found.turn.point()?, found.score.units()))).collect();
+            analysis.candidates.iter().filter_map(|found| Some((found.mv.point()?, found.score.units()))).collect();
         // A search that was stopped at once may have ranked fewer.
         let least = best.last().map_or(0, |&(_, units)| units);
         let unranked: Vec<Point> =

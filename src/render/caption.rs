@@ -34,7 +34,7 @@ pub fn status(game: &Game) -> String {
 pub(super) fn setting(game: &Game) -> String {
     let opening = game.record().opening.as_ref().map(|opening| format!(", {} opening", opening.rule));
     let named = RenjuOpening::of(game.record()).map(|named| format!(", {named}"));
-    let last = game.moves().last().map(|turn| format!(", move {}: {turn}", game.moves().len()));
+    let last = game.moves().last().map(|mv| format!(", move {}: {mv}", game.moves().len()));
     let undos = game.undos_left().map(|left| format!(", take-backs left: {left}"));
     format!(
         "{0} {1}x{1}{2}",

@@ -8,7 +8,6 @@ mod scene;
 mod svg;
 mod text;
 
-pub use crate::board::printable;
 pub use caption::{seat_label, status};
 pub use page::{page_data, page_end, page_line, page_report, page_start, page_tree};
 pub use png::to_png;

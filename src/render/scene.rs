@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::caption::{setting, status};
-use crate::board::printable;
-use crate::board::{ByColor, Color, Grid, Point};
+use crate::board::{ByColor, Color, Grid, Point, printable};
 use crate::game::Game;
 use crate::pattern::{Cell, Position};
 
@@ -55,12 +54,12 @@ fn listed(items: impl Iterator<Item = impl ToString>) -> String {
 
 impl Scene {
     pub fn of(game: &Game, view: View) -> Scene {
-        let numbered = (1..).zip(game.moves()).filter_map(|(number, turn)| Some((turn.point()?, number)));
+        let numbered = (1..).zip(game.moves()).filter_map(|(number, mv)| Some((mv.point()?, number)));
         let mut scene = Scene {
             grid: game.board().grid().clone(),
             flip: view.flip,
             numbers: numbered.filter(|_| view.numbers).collect(),
-            last: game.moves().last().and_then(|turn| turn.point()),
+            last: game.moves().last().and_then(|mv| mv.point()),
             winning_line: game.board().winning_line().to_vec(),
             marks: BTreeMap::new(),
             legend: Vec::new(),

@@ -92,11 +92,11 @@ impl Board {
         self.grid.free_points().filter(|&point| self.outcome.is_none() && self.foul(point).is_none())
     }
 
-    pub fn check(&self, turn: Move) -> Result<(), Illegal> {
+    pub fn check(&self, mv: Move) -> Result<(), Illegal> {
         if let Some(outcome) = self.outcome {
             return Err(Illegal::GameOver(outcome));
         }
-        let Move::Place(point) = turn else { return Ok(()) };
+        let Move::Place(point) = mv else { return Ok(()) };
         if !self.size().contains(point) {
             return Err(Illegal::OffBoard(point, self.size()));
         }
@@ -107,17 +107,17 @@ impl Board {
     }
 
     /// Plays a legal move. A refused move changes nothing.
-    pub fn play(&mut self, turn: Move) -> Result<(), Illegal> {
-        self.check(turn)?;
-        self.apply(turn);
+    pub fn play(&mut self, mv: Move) -> Result<(), Illegal> {
+        self.check(mv)?;
+        self.apply(mv);
         Ok(())
     }
 
     /// Like [`Board::play`], but a forbidden point is played and loses the game.
-    pub fn play_allowing_foul(&mut self, turn: Move) -> Result<(), Illegal> {
-        match self.play(turn) {
+    pub fn play_allowing_foul(&mut self, mv: Move) -> Result<(), Illegal> {
+        match self.play(mv) {
             Err(Illegal::Forbidden(..)) => {
-                self.apply(turn);
+                self.apply(mv);
                 self.outcome = Some(Outcome::win(Color::White, Reason::Foul));
                 Ok(())
             }
@@ -132,8 +132,8 @@ impl Board {
         }
     }
 
-    fn apply(&mut self, turn: Move) {
-        match turn {
+    fn apply(&mut self, mv: Move) {
+        match mv {
             Move::Pass if self.just_passed => self.outcome = Some(Outcome::draw(Reason::Passes)),
             Move::Pass => {}
             Move::Place(point) => {
@@ -146,7 +146,7 @@ impl Board {
                 }
             }
         }
-        self.just_passed = turn == Move::Pass;
+        self.just_passed = mv == Move::Pass;
         self.to_move = !self.to_move;
     }
 }

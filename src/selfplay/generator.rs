@@ -12,7 +12,7 @@ use crate::dataset::{Episode, Finding, GameId, Row, Shares, Source, Step};
 use crate::engine::{Analysis, Engine, Limits, Request};
 use crate::error::Error;
 use crate::pattern::{Cell, Position};
-use crate::player::{Chance, Level, Player, Settings, chance, draw, forced_move};
+use crate::player::{Level, Player, Rng, Settings, draw, forced_move, seeded_rng};
 use crate::rules::{Board, Outcome, Reason};
 
 /// Varied play draws from at least this many moves, at this temperature or more.
@@ -72,20 +72,20 @@ impl Generator {
 
     /// For a recipe that has passed its check. `None` if the run was stopped, since a search cut short would not repeat.
     pub fn play(&mut self, id: GameId) -> Option<Episode> {
-        let mut chance = chance(self.recipe.seed, id.0);
+        let mut rng = seeded_rng(self.recipe.seed, id.0);
         let players = self.weaker.iter_mut().flatten().chain([&mut self.strongest]);
         players.map(|player| &mut player.engine).chain(&mut self.surveyor).for_each(Engine::clear);
         self.strongest.settings.top = 1;
-        let opened = self.recipe.begin(id, &mut self.strongest, &mut chance).ok()?;
+        let opened = self.recipe.begin(id, &mut self.strongest, &mut rng).ok()?;
         let mut episode = Episode::after(id, &opened);
         let (mut board, mut position) = (opened.board().clone(), Position::new(opened.board()));
         while episode.outcome.is_none() && !self.stop.load(Relaxed) {
-            let step = self.step(&board, &mut position, episode.plies(), &mut chance);
-            match step.turn {
+            let step = self.step(&board, &mut position, episode.plies(), &mut rng);
+            match step.mv {
                 Move::Place(point) => position.play(Cell::of(point)),
                 Move::Pass => position.pass(),
             }
-            let refused = board.play(step.turn).err().map(|_| Outcome::win(!board.to_move(), Reason::IllegalMove));
+            let refused = board.play(step.mv).err().map(|_| Outcome::win(!board.to_move(), Reason::IllegalMove));
             episode.steps.push(step);
             episode.outcome = refused.or_else(|| ending::outcome(&self.recipe, &episode, &board, &position));
         }
@@ -95,7 +95,7 @@ impl Generator {
         (!self.stop.load(Relaxed)).then_some(episode)
     }
 
-    fn step(&mut self, board: &Board, position: &mut Position, ply: usize, chance: &mut Chance) -> Step {
+    fn step(&mut self, board: &Board, position: &mut Position, ply: usize, rng: &mut Rng) -> Step {
         let recipe = &self.recipe;
         let (top, temperature) = match ply < recipe.varied_plies() {
             true => (recipe.top.max(VARIED_TOP), recipe.temperature.max(VARIED_TEMPERATURE)),
@@ -108,26 +108,26 @@ impl Generator {
         if let Some(point) = forced_move(position).filter(|_| !may_overlook) {
             return Step::new(board, point.into(), Source::Forced, None);
         }
-        let mut decision = player.decide(board, &[], chance);
+        let mut decision = player.decide(board, &[], rng);
         player.correct(board, &mut decision, recipe.prover_nodes);
-        let (mut turn, analysis) = (decision.chosen.turn, &decision.analysis);
+        let (mut mv, analysis) = (decision.chosen.mv, &decision.analysis);
         let is_quiet = analysis.best().score.win_in().is_none() && position.winning_four(!board.to_move()).is_none();
         if ply == 0 && recipe.varied_plies() > 0 && level != Level::Random {
-            turn = first_stone(board, chance).map_or(turn, Move::from);
-        } else if is_quiet && chance.random_bool(recipe.random_rate) {
+            mv = first_stone(board, rng).map_or(mv, Move::from);
+        } else if is_quiet && rng.random_bool(recipe.random_rate) {
             let near = position.surroundings();
             let legal: Vec<Cell> = near.iter().filter(|&cell| position.is_legal(cell)).collect();
-            turn = legal.choose(chance).map_or(turn, |cell| cell.point().into());
+            mv = legal.choose(rng).map_or(mv, |cell| cell.point().into());
         } else if temperature > 0.0 && level == Level::Full {
-            turn = draw(analysis, top, temperature, chance).turn;
+            mv = draw(analysis, top, temperature, rng).mv;
         }
-        let source = match turn {
+        let source = match mv {
             Move::Pass => Source::Forced,
-            _ if turn != decision.chosen.turn || level == Level::Random => Source::Random,
+            _ if mv != decision.chosen.mv || level == Level::Random => Source::Random,
             _ => Source::Search,
         };
-        let was_searched = turn != Move::Pass && level != Level::Random;
-        Step::new(board, turn, source, was_searched.then(|| self.finding(board, analysis)))
+        let was_searched = mv != Move::Pass && level != Level::Random;
+        Step::new(board, mv, source, was_searched.then(|| self.finding(board, analysis)))
     }
 
     fn finding(&mut self, board: &Board, analysis: &Analysis) -> Finding {
@@ -140,8 +140,8 @@ impl Generator {
 }
 
 /// `None` leaves the choice to the player, who takes the centre.
-fn first_stone(board: &Board, chance: &mut Chance) -> Option<Point> {
+fn first_stone(board: &Board, rng: &mut Rng) -> Option<Point> {
     let (centre, reach) = (board.size().centre(), FIRST_STONE_REACH.min(board.size().side() as i32 / 4));
     let near: Vec<Point> = board.legal_points().filter(|point| point.distance(centre) <= reach).collect();
-    near.choose(chance).copied().filter(|_| !chance.random_bool(CENTRE_SHARE))
+    near.choose(rng).copied().filter(|_| !rng.random_bool(CENTRE_SHARE))
 }

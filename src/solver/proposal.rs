@@ -49,7 +49,7 @@ impl Searcher<'_> {
         let engine = self.engine.get_or_insert_with(|| Engine::new(shared.weights.clone(), shared.engine_bytes));
         let analysis = engine.search(board, &Request { only, stop: limit.stop(), ..Request::new(limits) });
         limit.charge(analysis.nodes);
-        Some((Cell::of(analysis.best().turn.point()?), analysis.best().score.units()))
+        Some((Cell::of(analysis.best().mv.point()?), analysis.best().score.units()))
     }
 
     fn board(&self) -> Board {

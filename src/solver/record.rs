@@ -43,9 +43,9 @@ impl Proof {
         let mut record = record_at(board);
         record.inform(PROOF_KEY, self.kind().name());
         let (tree, mut path): (&mut Tree, Vec<NodeId>) = (&mut record.tree, vec![Tree::ROOT]);
-        self.unfold(&mut |depth, turn| {
+        self.unfold(&mut |depth, mv| {
             path.truncate(depth + 1);
-            path.push(tree.add(path[depth], turn));
+            path.push(tree.add(path[depth], mv));
             if tree.node_count() > most_nodes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if tree.node_count() > Tree::MOST_NODES {

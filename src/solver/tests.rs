@@ -13,7 +13,7 @@ use crate::eval::Weights;
 use crate::game::Tree;
 use crate::pattern::tests::quiet_move;
 use crate::pattern::{Cell, Position};
-use crate::player::chance;
+use crate::player::seeded_rng;
 use crate::rules::{Board, Rule, five_through};
 use crate::verifier::verify;
 
@@ -27,9 +27,9 @@ fn has_five(board: &Board, color: Color) -> bool {
     board.grid().free_points().any(|point| five_through(board.grid(), board.rule(), point, color).is_some())
 }
 
-fn after(board: &Board, turn: impl Into<Move>) -> Board {
+fn after(board: &Board, mv: impl Into<Move>) -> Board {
     let mut next = board.clone();
-    next.play(turn.into()).unwrap();
+    next.play(mv.into()).unwrap();
     next
 }
 
@@ -72,11 +72,11 @@ impl BruteForce {
 
 /// Random stones, with no five to be made, until `free` points are left.
 fn crowded(rule: Rule, side: usize, free: usize, seed: u64) -> Option<Board> {
-    let (mut board, mut chance) = (Board::new(Size::new(side).unwrap(), rule), chance(seed, 0));
+    let (mut board, mut rng) = (Board::new(Size::new(side).unwrap(), rule), seeded_rng(seed, 0));
     for _ in 0..2000 {
         let mut next = board.clone();
-        let turn: Move = quiet_move(&board, &mut chance, 0.15)?;
-        next.play(turn).unwrap();
+        let mv: Move = quiet_move(&board, &mut rng, 0.15)?;
+        next.play(mv).unwrap();
         if !Color::BOTH.iter().any(|&color| has_five(&next, color)) {
             board = next;
         }

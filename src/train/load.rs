@@ -4,7 +4,7 @@ use std::io::Read;
 
 use csv::ByteRecord;
 
-use super::row::{Header, Row, Usage};
+use super::row::{CsvRow, Header, Usage};
 use super::samples::{Corpus, Sample, Stone};
 use super::targets::{Pending, set_values};
 use crate::board::{Color, Grid, Size};
@@ -110,8 +110,8 @@ impl Loader {
     }
 
     /// Stores the row's stones, or shares them with the row before.
-    fn add(&mut self, row: &Row<'_>) {
-        let &Row { rule, size, board, mover, played, is_random, win_prob, result, policy, usage } = row;
+    fn add(&mut self, row: &CsvRow<'_>) {
+        let &CsvRow { rule, size, board, mover, played, is_random, win_prob, result, policy, usage } = row;
         let (stones, last) = (&mut self.corpus.stones, self.pending.last().map(|pending| pending.sample));
         let last = last.filter(|last| last.rule == rule && last.mover != mover && self.expected == board);
         let first_stone = last.map_or(stones.len() as u32, |last| last.first_stone);

@@ -26,7 +26,7 @@ pub enum Usage {
 }
 
 #[derive(Debug)]
-pub struct Row<'a> {
+pub struct CsvRow<'a> {
     pub rule: Rule,
     pub size: Size,
     pub board: &'a [u8],
@@ -59,7 +59,7 @@ impl Header {
         Ok(Header { places: NEEDED.into_iter().chain(OPTIONAL).filter_map(place).collect(), names })
     }
 
-    pub fn row<'a>(&'a self, record: &'a ByteRecord) -> Result<Row<'a>, Error> {
+    pub fn row<'a>(&'a self, record: &'a ByteRecord) -> Result<CsvRow<'a>, Error> {
         if record.len() != self.names.len() {
             let (found, wanted) = (record.len(), self.names.len());
             let cause =
@@ -102,7 +102,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn row(&self) -> Result<Row<'a>, Error> {
+    fn row(&self) -> Result<CsvRow<'a>, Error> {
         let rule: Rule = self.text(Column::Rule).parse().map_err(|_| self.malformed(Column::Rule, "a rule"))?;
         let board = self.text(Column::Board).as_bytes();
         let size = Size::new(board.len().isqrt()).ok().filter(|size| size.area() == board.len());
@@ -117,7 +117,7 @@ impl<'a> Fields<'a> {
         }
         let (win_prob, is_random) = (self.number(Column::WinProb, 0.0, 1.0)?, self.text(Column::Source) == "random");
         let weight = if win_prob == Some(0.0) { LOST_POLICY_WEIGHT } else { 1.0 };
-        Ok(Row {
+        Ok(CsvRow {
             rule,
             size,
             board,

@@ -14,13 +14,13 @@ use super::trainer::{Plan, Trainer, first_parameters};
 use crate::board::{Point, Size};
 use crate::eval::{Evaluator, HIDDEN, Instructions, Situation, WIDTH, Weights, scale};
 use crate::pattern::Position;
-use crate::player::chance;
+use crate::player::seeded_rng;
 use crate::rules::{Board, Rule};
 
 fn scattered(rule: Rule, seed: u64) -> (Board, Sample, Vec<Stone>) {
-    let (mut chance, size) = (chance(seed, 0), Size::new(9).unwrap());
+    let (mut rng, size) = (seeded_rng(seed, 0), Size::new(9).unwrap());
     let mut board = Board::new(size, rule);
-    let mut pick = |board: &Board| *board.legal_points().collect::<Vec<Point>>().choose(&mut chance).unwrap();
+    let mut pick = |board: &Board| *board.legal_points().collect::<Vec<Point>>().choose(&mut rng).unwrap();
     for _ in 0..8 + seed % 2 {
         board.play(pick(&board).into()).unwrap();
     }
@@ -69,7 +69,7 @@ fn the_gradient_matches_finite_differences() {
         let (bias, shared) = (network.bias.clone(), layout.model_length..layout.length);
         let groups =
             [bias, head.first.range(), head.second.range(), head.value.range(), head.policy.range(), rows, shared];
-        let mut chance = chance(seed, 1);
+        let mut rng = seeded_rng(seed, 1);
         for group in groups {
             // Single precision cannot measure the smallest slopes.
             let steepest = gradient[group.clone()].iter().fold(0.0_f32, |most, slope| most.max(slope.abs()));
@@ -77,10 +77,10 @@ fn the_gradient_matches_finite_differences() {
             let (mut error, mut length) = (0.0, 0.0);
             for _ in 0..24 {
                 // Most are parameters that matter here; the rest check that a small slope is rightly small.
-                let index = if chance.random_bool(0.8) {
-                    *live.choose(&mut chance).unwrap()
+                let index = if rng.random_bool(0.8) {
+                    *live.choose(&mut rng).unwrap()
                 } else {
-                    chance.random_range(group.clone())
+                    rng.random_range(group.clone())
                 };
                 let kept = parameters[index];
                 let [below, above] = [-STEP, STEP].map(|step| {

@@ -18,7 +18,7 @@ use super::samples::{Corpus, Sample};
 use super::soap::Rotation;
 use crate::error::Error;
 use crate::eval::{HIDDEN, INPUTS, Network, WIDTH, Weights};
-use crate::player::chance;
+use crate::player::seeded_rng;
 
 /// A batch is summed in shares of this size whatever the threads, so that they do not change the result.
 const SAMPLES_PER_SHARE: usize = 512;
@@ -76,7 +76,7 @@ pub struct Trainer<'a> {
 
 /// Random shared parts, wherever `base` has nothing: everywhere for a new network, and in the channels added to a narrow one.
 pub(super) fn first_parameters(layout: &Layout, base: &[f32], seed: u64) -> Vec<f32> {
-    let (mut parameters, mut rng) = (vec![0.0; layout.length], chance(seed, 0));
+    let (mut parameters, mut rng) = (vec![0.0; layout.length], seeded_rng(seed, 0));
     let rows = base[layout.networks[0].sides[0].rows.clone()].as_chunks::<WIDTH>().0;
     let is_unused: [bool; WIDTH] = std::array::from_fn(|channel| rows.iter().all(|row| row[channel] == 0.0));
     for (part, range) in &layout.parts {
@@ -196,7 +196,7 @@ impl<'a> Trainer<'a> {
     pub fn epoch(&mut self, mut progress: impl FnMut(usize) -> ControlFlow<()>) -> ControlFlow<(), Epoch> {
         let corpus = self.corpus;
         let mut order: Vec<u32> = (0..corpus.training.len() as u32).collect();
-        order.shuffle(&mut chance(self.plan.seed, 1 + u64::from(self.state.epochs_done)));
+        order.shuffle(&mut seeded_rng(self.plan.seed, 1 + u64::from(self.state.epochs_done)));
         let (steps, mut train) = (order.len().div_ceil(self.plan.batch), Loss::default());
         for (done, indices) in order.chunks(self.plan.batch).enumerate() {
             let mut batch: Vec<Sample> = indices.iter().map(|&index| corpus.training[index as usize]).collect();

@@ -37,9 +37,9 @@ impl Flaw {
         Flaw { line: Vec::new(), fault }
     }
 
-    /// The same flaw, seen from the position before `turn`.
-    pub(super) fn after(mut self, turn: Move) -> Flaw {
-        self.line.insert(0, turn);
+    /// The same flaw, seen from the position before `mv`.
+    pub(super) fn after(mut self, mv: Move) -> Flaw {
+        self.line.insert(0, mv);
         self
     }
 }
@@ -60,10 +60,10 @@ impl fmt::Display for Flaw {
             Fault::Unfinished => f.write_str("the line stops before the win, in a position not proved elsewhere"),
             Fault::NotWon(outcome) => write!(f, "the attack has failed: {outcome}"),
             Fault::Illegal(_, Illegal::Forbidden(point, foul)) => write!(f, "the attack {point} is forbidden ({foul})"),
-            Fault::Illegal(turn, Illegal::Occupied(..)) => write!(f, "{turn} is played on an occupied point"),
-            Fault::Illegal(turn, Illegal::OffBoard(..)) => write!(f, "{turn} is played off the board"),
-            Fault::Illegal(turn, Illegal::GameOver(_)) => write!(f, "{turn} is played when the game is over"),
-            Fault::OutOfTurn(turn) => write!(f, "{turn} is played out of turn"),
+            Fault::Illegal(mv, Illegal::Occupied(..)) => write!(f, "{mv} is played on an occupied point"),
+            Fault::Illegal(mv, Illegal::OffBoard(..)) => write!(f, "{mv} is played off the board"),
+            Fault::Illegal(mv, Illegal::GameOver(_)) => write!(f, "{mv} is played when the game is over"),
+            Fault::OutOfTurn(mv) => write!(f, "{mv} is played out of turn"),
             Fault::AttackerPasses => f.write_str("the attacker passes, which lets the defender draw by passing too"),
         }
     }

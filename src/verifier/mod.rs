@@ -58,7 +58,7 @@ impl Verifier<'_> {
             first_success(twins.map(|&twin| self.check(twin, board, under_pass)))
         } else if board.to_move() == self.attacker {
             let attacks = moves_after(self.tree, node).into_iter();
-            first_success(attacks.map(|(turn, child)| self.check_attack(turn, child, board, under_pass)))
+            first_success(attacks.map(|(mv, child)| self.check_attack(mv, child, board, under_pass)))
         } else {
             self.check_defences(node, board, under_pass)
         };
@@ -68,11 +68,11 @@ impl Verifier<'_> {
         result
     }
 
-    fn check_attack(&mut self, turn: Move, child: NodeId, board: &Board, under_pass: bool) -> Result<Margins, Flaw> {
-        let point = turn.point().ok_or_else(|| Flaw::new(Fault::AttackerPasses))?;
+    fn check_attack(&mut self, mv: Move, child: NodeId, board: &Board, under_pass: bool) -> Result<Margins, Flaw> {
+        let point = mv.point().ok_or_else(|| Flaw::new(Fault::AttackerPasses))?;
         let mut next = board.clone();
-        next.play(turn).map_err(|illegal| Flaw::new(Fault::Illegal(turn, illegal)))?;
-        let mut margins = self.check(child, &next, under_pass).map_err(|flaw| flaw.after(turn))?;
+        next.play(mv).map_err(|illegal| Flaw::new(Fault::Illegal(mv, illegal)))?;
+        let mut margins = self.check(child, &next, under_pass).map_err(|flaw| flaw.after(mv))?;
         if under_pass {
             margins.add_attack(board, point);
         }
@@ -82,11 +82,11 @@ impl Verifier<'_> {
     fn check_defences(&mut self, node: NodeId, board: &Board, under_pass: bool) -> Result<Margins, Flaw> {
         let (listed, fives) = (moves_after(self.tree, node), five_points(board, self.attacker));
         let (mut margins, mut pass) = (Margins::default(), None);
-        for &(turn, child) in &listed {
+        for &(mv, child) in &listed {
             // In a replay, the defender may have taken this point already.
-            let Some(next) = after(board, turn) else { continue };
-            let below = self.check(child, &next, under_pass || turn == Move::Pass).map_err(|flaw| flaw.after(turn))?;
-            match turn {
+            let Some(next) = after(board, mv) else { continue };
+            let below = self.check(child, &next, under_pass || mv == Move::Pass).map_err(|flaw| flaw.after(mv))?;
+            match mv {
                 Move::Pass => pass = Some((child, below)),
                 Move::Place(point) if board.foul(point).is_some() => margins.add_foul(board),
                 Move::Place(_) => margins.add(&below),
@@ -95,7 +95,7 @@ impl Verifier<'_> {
         if pass.is_none() && fives.is_empty() {
             return Err(Flaw::new(Fault::Unanswered(Move::Pass)));
         }
-        for point in board.grid().free_points().filter(|&point| listed.iter().all(|&(turn, _)| turn != point.into())) {
+        for point in board.grid().free_points().filter(|&point| listed.iter().all(|&(mv, _)| mv != point.into())) {
             let unanswered = || Flaw::new(Fault::Unanswered(point.into()));
             if five_through(board.grid(), board.rule(), point, !self.attacker).is_some() {
                 return Err(unanswered());

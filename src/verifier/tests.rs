@@ -12,7 +12,7 @@ use crate::board::{Color, Direction, Grid, Move, Point, Size, parse_moves};
 use crate::engine::Limits;
 use crate::game::{NodeId, Tree};
 use crate::pattern::{Cell, Position};
-use crate::player::{Chance, chance};
+use crate::player::{Rng, seeded_rng};
 use crate::rules::{Board, Rule, five_through};
 use crate::solver::WinKind;
 use crate::solver::tests::{boards, checked, query, set_up, set_up_on, solver};
@@ -42,21 +42,19 @@ impl<'a> Literal<'a> {
         if listed.is_empty() {
             return self.transpositions.twins_of(node).iter().any(|&twin| self.wins(twin, board));
         }
-        let after = |turn: Move| super::after(board, turn);
+        let after = |mv: Move| super::after(board, mv);
         if board.to_move() == self.attacker {
-            return listed.iter().any(|&(turn, child)| after(turn).is_some_and(|next| self.wins(child, &next)));
+            return listed.iter().any(|&(mv, child)| after(mv).is_some_and(|next| self.wins(child, &next)));
         }
-        let child_of = |wanted: Move| listed.iter().find(|&&(turn, _)| turn == wanted).map(|&(_, child)| child);
+        let child_of = |wanted: Move| listed.iter().find(|&&(mv, _)| mv == wanted).map(|&(_, child)| child);
         let defences = board.grid().free_points().map(Move::from).chain([Move::Pass]);
-        defences.filter_map(|turn| Some((turn, after(turn)?))).all(|(turn, next)| {
-            match (child_of(turn), next.outcome()) {
-                (Some(child), _) => self.wins(child, &next),
-                (None, Some(outcome)) => outcome.winner == Some(self.attacker),
-                (None, None) => {
-                    let makes_five = |point| five_through(next.grid(), next.rule(), point, self.attacker).is_some();
-                    next.grid().free_points().any(makes_five)
-                        || child_of(Move::Pass).is_some_and(|pass| self.wins(pass, &next))
-                }
+        defences.filter_map(|mv| Some((mv, after(mv)?))).all(|(mv, next)| match (child_of(mv), next.outcome()) {
+            (Some(child), _) => self.wins(child, &next),
+            (None, Some(outcome)) => outcome.winner == Some(self.attacker),
+            (None, None) => {
+                let makes_five = |point| five_through(next.grid(), next.rule(), point, self.attacker).is_some();
+                next.grid().free_points().any(makes_five)
+                    || child_of(Move::Pass).is_some_and(|pass| self.wins(pass, &next))
             }
         })
     }
@@ -108,8 +106,8 @@ fn a_quiet_move_needs_every_reply_that_the_pass_does_not_beat() {
         let tree = proof_of(&board, WinKind::Any).unwrap();
         let (mut node, mut position) = (Tree::ROOT, board.clone());
         while tree.child(node, Move::Pass).is_none() {
-            let (turn, child) = moves_after(&tree, node)[0];
-            (node, position) = (child, super::after(&position, turn).unwrap());
+            let (mv, child) = moves_after(&tree, node)[0];
+            (node, position) = (child, super::after(&position, mv).unwrap());
         }
         let (pass, literal) = (tree.child(node, Move::Pass).unwrap(), Literal::of(&tree, &board).unwrap());
         let holds = |&reply: &Move| !literal.wins(pass, &super::after(&position, reply).unwrap());
@@ -124,16 +122,16 @@ fn a_quiet_move_needs_every_reply_that_the_pass_does_not_beat() {
 
 /// Nearly full rows of five that cross on empty points, often with a stone at one end, which closes a five or spoils
 /// it by an overline. Random stones seldom make these.
-fn crossings(rule: Rule, chance: &mut Chance) -> Board {
-    let (mut grid, attacker) = (Grid::new(Size::new(9).unwrap()), Color::BOTH[chance.random_range(0..2)]);
-    let centres = [(); 2].map(|()| grid.size().from_top(chance.random_range(2..7), chance.random_range(2..7)));
+fn crossings(rule: Rule, rng: &mut Rng) -> Board {
+    let (mut grid, attacker) = (Grid::new(Size::new(9).unwrap()), Color::BOTH[rng.random_range(0..2)]);
+    let centres = [(); 2].map(|()| grid.size().from_top(rng.random_range(2..7), rng.random_range(2..7)));
     for (centre, direction) in centres.into_iter().flat_map(|centre| Direction::ALL.map(|way| (centre, way))) {
-        let (color, first) = (if chance.random_bool(0.6) { attacker } else { !attacker }, chance.random_range(-4..=0));
-        let share = [0.3, 0.55, 0.85][chance.random_range(0..3)];
+        let (color, first) = (if rng.random_bool(0.6) { attacker } else { !attacker }, rng.random_range(-4..=0));
+        let share = [0.3, 0.55, 0.85][rng.random_range(0..3)];
         let mut stones: Vec<(i32, Color)> =
-            (first..first + 5).filter(|_| chance.random_bool(share)).map(|steps| (steps, color)).collect();
-        let end = if chance.random_bool(0.5) { first - 1 } else { first + 5 };
-        stones.extend(chance.random_bool(0.7).then(|| (end, if chance.random_bool(0.8) { !color } else { color })));
+            (first..first + 5).filter(|_| rng.random_bool(share)).map(|steps| (steps, color)).collect();
+        let end = if rng.random_bool(0.5) { first - 1 } else { first + 5 };
+        stones.extend(rng.random_bool(0.7).then(|| (end, if rng.random_bool(0.8) { !color } else { color })));
         for (point, color) in stones.into_iter().map(|(steps, color)| (centre.step(direction, steps), color)) {
             if grid.is_free(point) && !centres.contains(&point) {
                 grid.set(point, Some(color));
@@ -143,23 +141,23 @@ fn crossings(rule: Rule, chance: &mut Chance) -> Board {
     Board::set_up(grid, rule, attacker)
 }
 
-fn all_crossings(seeds: u64) -> impl Iterator<Item = (Board, Chance)> {
+fn all_crossings(seeds: u64) -> impl Iterator<Item = (Board, Rng)> {
     let board = |(rule, seed): (Rule, u64)| {
-        let mut chance = chance(seed, rule as u64);
-        (crossings(rule, &mut chance), chance)
+        let mut rng = seeded_rng(seed, rule as u64);
+        (crossings(rule, &mut rng), rng)
     };
     let cases = Rule::ALL.into_iter().flat_map(move |rule| (0..seeds).map(move |seed| (rule, seed)));
     cases.map(board).filter(|(board, _)| board.outcome().is_none())
 }
 
 /// Fours at random, each answered on a point of its five. Unlike the prover, it may put off a five that it has.
-fn careless_fours(board: &Board, chance: &mut Chance) -> Option<Tree> {
+fn careless_fours(board: &Board, rng: &mut Rng) -> Option<Tree> {
     let (attacker, mut board, mut tree, mut node) = (board.to_move(), board.clone(), Tree::default(), Tree::ROOT);
     while board.outcome().is_none() {
         let fours = || Position::new(&board).fours(attacker).iter().map(Cell::point).collect();
         let points: Vec<Point> = if board.to_move() == attacker { fours() } else { five_points(&board, attacker) };
-        let turn = (*points.choose(chance)?).into();
-        (board, node) = (super::after(&board, turn)?, tree.add(node, turn));
+        let mv = (*points.choose(rng)?).into();
+        (board, node) = (super::after(&board, mv)?, tree.add(node, mv));
     }
     Some(tree)
 }
@@ -172,7 +170,7 @@ fn disturbed(board: &Board, points: &[Point]) -> Board {
 }
 
 /// Replays the variation with each stone that the verifier would skip, alone and beside another. Returns whether it wins.
-fn replay_skipped_stones(board: &Board, tree: &Tree, chance: &mut Chance) -> bool {
+fn replay_skipped_stones(board: &Board, tree: &Tree, rng: &mut Rng) -> bool {
     let (literal, context) = (Literal::of(tree, board).unwrap(), format!("{} {}", board.rule(), board.grid().text()));
     let (transpositions, attacker) = (&literal.transpositions, board.to_move());
     let checked = Verifier { tree, transpositions, attacker, checked: HashMap::new() }.check(Tree::ROOT, board, true);
@@ -182,7 +180,7 @@ fn replay_skipped_stones(board: &Board, tree: &Tree, chance: &mut Chance) -> boo
     for_two.add_after_pass(&for_one);
     let skipped: Vec<Point> = board.grid().free_points().filter(|&point| for_one.survive(board, point)).collect();
     for &point in &skipped {
-        let second = skipped.choose(chance).filter(|_| for_two.survive(board, point));
+        let second = skipped.choose(rng).filter(|_| for_two.survive(board, point));
         for points in [Some(vec![point]), second.map(|&second| vec![point, second])].into_iter().flatten() {
             // A stone that makes five itself is never skipped, whatever its margin.
             let next = disturbed(board, &points);
@@ -194,8 +192,8 @@ fn replay_skipped_stones(board: &Board, tree: &Tree, chance: &mut Chance) -> boo
 
 #[test]
 fn a_stone_that_the_verifier_skips_changes_no_verdict() {
-    let replay = |(board, mut chance): (Board, Chance)| {
-        Some(replay_skipped_stones(&board, &careless_fours(&board, &mut chance)?, &mut chance))
+    let replay = |(board, mut rng): (Board, Rng)| {
+        Some(replay_skipped_stones(&board, &careless_fours(&board, &mut rng)?, &mut rng))
     };
     let wins = all_crossings(1200).filter_map(replay).filter(|&wins| wins).count();
     assert!(wins > 1000, "{wins} wins");
@@ -207,7 +205,7 @@ fn a_stone_that_makes_the_attack_a_foul_is_not_skipped() {
     let board = set_up(Rule::Renju, "e8 f8 g8 h9 h10 i9 j10 e9 d10", "l12 c11", Color::Black);
     let tree = tree_of(&["h8 i8 d8"]);
     assert!(!Literal::accepts(&tree, &disturbed(&board, &["h6".parse().unwrap()])));
-    assert!(replay_skipped_stones(&board, &tree, &mut chance(0, 0)));
+    assert!(replay_skipped_stones(&board, &tree, &mut seeded_rng(0, 0)));
 }
 
 #[test]
@@ -243,7 +241,7 @@ fn tree_of(lines: &[&str]) -> Tree {
     let mut tree = Tree::default();
     for line in lines {
         let moves = parse_moves(line).unwrap().into_iter();
-        moves.fold(Tree::ROOT, |node, turn| tree.child(node, turn).unwrap_or_else(|| tree.add(node, turn)));
+        moves.fold(Tree::ROOT, |node, mv| tree.child(node, mv).unwrap_or_else(|| tree.add(node, mv)));
     }
     tree
 }

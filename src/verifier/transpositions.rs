@@ -50,9 +50,9 @@ pub fn moves_after(tree: &Tree, node: NodeId) -> Vec<(Move, NodeId)> {
     let (mut moves, mut walk) = (Vec::new(), tree.walk(node));
     while let Some(visit) = walk.next() {
         if let Visit::Enter(child) = visit
-            && let Some(turn) = tree.turn(child).filter(|_| child != node)
+            && let Some(mv) = tree.mv(child).filter(|_| child != node)
         {
-            moves.push((turn, child));
+            moves.push((mv, child));
             walk.skip_children();
         }
     }
@@ -68,13 +68,13 @@ fn visit_positions(
 ) -> Result<(), Flaw> {
     let moves = moves_after(tree, node);
     visit(node, board, moves.is_empty());
-    for (turn, child) in moves {
+    for (mv, child) in moves {
         if tree.is_out_of_turn(child) {
-            return Err(Flaw::new(Fault::OutOfTurn(turn)));
+            return Err(Flaw::new(Fault::OutOfTurn(mv)));
         }
         let mut next = board.clone();
-        next.play_allowing_foul(turn).map_err(|illegal| Flaw::new(Fault::Illegal(turn, illegal)))?;
-        visit_positions(tree, child, &next, visit).map_err(|flaw| flaw.after(turn))?;
+        next.play_allowing_foul(mv).map_err(|illegal| Flaw::new(Fault::Illegal(mv, illegal)))?;
+        visit_positions(tree, child, &next, visit).map_err(|flaw| flaw.after(mv))?;
     }
     Ok(())
 }

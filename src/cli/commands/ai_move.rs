@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use crate::board::spaced;
 use crate::game::State;
 use crate::parallel::{MOST_THREADS, all_cores};
-use crate::player::chance;
+use crate::player::seeded_rng;
 use crate::{Action, Error, Game, Level, Reply, Search, Searcher};
 use serde::Serialize;
 
 use super::play_move::Side;
 use crate::cli::console::Console;
-use crate::cli::flags::{Browsing, Budget, Network, Reading, Writing, count_up_to, level_names};
+use crate::cli::flags::{Browsing, LimitFlags, Network, Reading, Writing, count_up_to, level_names};
 use crate::cli::input::Input;
 use crate::cli::step::{self, Change, Report};
 
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_parser = level_names(), ignore_case = true, default_value = "full")]
     level: Level,
     #[command(flatten)]
-    budget: Budget,
+    budget: LimitFlags,
     /// Stop at this depth
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
@@ -89,7 +89,7 @@ impl Args {
             self.side.require_next(game)?;
             console.flush()?;
             games += 1;
-            let Reply { actions, search, .. } = searcher.reply_by(game, self.level, &mut chance(seed, games))?;
+            let Reply { actions, search, .. } = searcher.reply_by(game, self.level, &mut seeded_rng(seed, games))?;
             search.iter().for_each(|search| self.list_candidates(console, search));
             let search = search.map(|search| WeightedSearch { search, weights: searcher.weights_name(game.rule()) });
             let said = actions.iter().map(Action::to_string).collect();

@@ -10,7 +10,7 @@ use crate::parallel::MOST_THREADS;
 use serde::Serialize;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Browsing, Budget, Network, count_up_to};
+use crate::cli::flags::{Browsing, LimitFlags, Network, count_up_to};
 use crate::cli::input::Input;
 
 const USUAL_DEPTH: u32 = 14;
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
     #[command(flatten)]
-    budget: Budget,
+    budget: LimitFlags,
     /// Search on this many threads
     #[arg(long, value_name = "N", default_value = "1", value_parser = count_up_to(MOST_THREADS))]
     threads: usize,

@@ -46,8 +46,7 @@ pub struct Args {
 }
 
 fn stones(words: &[String]) -> Result<Vec<Point>, Error> {
-    let point =
-        |turn: Move| turn.point().ok_or_else(|| ErrorCode::BadPoint.because("a set-up takes points, and no pass"));
+    let point = |mv: Move| mv.point().ok_or_else(|| ErrorCode::BadPoint.because("a set-up takes points, and no pass"));
     parse_moves(&words.join(" "))?.into_iter().map(point).collect()
 }
 

@@ -12,7 +12,7 @@ use crate::render::{Scene, to_text};
 use crate::{Error, Game};
 
 use crate::cli::console::{Console, Place, game_report_line};
-use crate::cli::flags::{Browsing, Drawing, Rows, Writing, offering, usage};
+use crate::cli::flags::{Browsing, Drawing, RowFlags, Writing, offering, usage};
 use crate::cli::input::Input;
 use crate::cli::output::{Destination, Output, Records};
 
@@ -39,7 +39,7 @@ pub struct Args {
     #[command(flatten)]
     writing: Writing,
     #[command(flatten)]
-    rows: Rows,
+    rows: RowFlags,
     #[command(flatten)]
     browsing: Browsing,
 }

@@ -41,8 +41,8 @@ pub struct Args {
     #[arg(long, value_name = "RATE", default_value = "0.003", value_parser = number_within(0.0, 1.0))]
     learning_rate: f64,
     /// TD(λ): how much of a value target comes from the game's next position, and not from the row's own score
-    #[arg(long, value_name = "SHARE", default_value = "0.6", value_parser = number_within(0.0, 1.0))]
-    foresight: f64,
+    #[arg(long = "foresight", value_name = "SHARE", default_value = "0.6", value_parser = number_within(0.0, 1.0))]
+    lambda: f64,
     /// Add this to Black's scores in Renju, where a deeper search than the rows had favours White
     #[arg(long, value_name = "SCORE", default_value = "0", allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-1000..=1000))]
     black_lead: i32,
@@ -89,7 +89,7 @@ impl Args {
     fn corpus(&self, console: &Console) -> Result<Corpus, Error> {
         let most_rows = self.max_rows.unwrap_or_else(|| (free_memory() / BYTES_PER_ROW).min(MOST_ROWS as u64) as usize);
         let (mut loader, bar) =
-            (Loader::new(self.foresight as f32, most_rows), console.progress(Some(self.files.len() as u64), "files"));
+            (Loader::new(self.lambda as f32, most_rows), console.progress(Some(self.files.len() as u64), "files"));
         for path in bar.wrap_iter(self.files.iter()) {
             input::open(path)
                 .and_then(|file| loader.read(Decoder::new(file, None)?))

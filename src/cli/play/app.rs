@@ -171,7 +171,7 @@ impl App {
     }
 
     fn sit(&mut self, live: InteractiveGame) {
-        let last = live.game.moves().last().and_then(|turn| turn.point());
+        let last = live.game.moves().last().and_then(|mv| mv.point());
         (self.cursor, self.options) = (last.unwrap_or(live.game.size().centre()), live.options);
         (self.live, self.screen, self.asked) = (Some(live), Screen::Board, None);
         (self.notice, self.typing, self.offering) = Default::default();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::parallel::all_cores;
-use crate::player::chance;
+use crate::player::seeded_rng;
 use crate::{Action, Budget, Game, Grader, Level, Review, Searcher, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Job {
     pub fn words(game: &Game, level: Level, seed: u64, stop: Option<Arc<AtomicBool>>) -> Vec<Action> {
         let threads = if level == Level::Max { all_cores() } else { 1 };
         let budget = Budget::new().threads(threads).stop(&stop.map(Stop::from).unwrap_or_default());
-        let reply = Searcher::new(budget).reply_by(game, level, &mut chance(seed, game.undoable() as u64));
+        let reply = Searcher::new(budget).reply_by(game, level, &mut seeded_rng(seed, game.undoable() as u64));
         reply.map(|reply| reply.actions).unwrap_or_default()
     }
 

@@ -1,8 +1,9 @@
 //! After a game: its report, and then its errors one by one on the board.
 
+use crate::board::printable;
 use crate::game::Record;
 use crate::grade::{Decision, Grade, Review};
-use crate::render::{Glyphs, printable};
+use crate::render::Glyphs;
 use crate::{Game, Move, Point};
 
 use crate::cli::commands::check::text::details;
@@ -31,8 +32,8 @@ pub struct Tour {
 
 impl Stop {
     fn of_move(grade: &Grade) -> Stop {
-        let Grade { ply, color, turn, label, .. } = grade;
-        let heading = format!("{ply}. {color} {turn}{} {}", label.sign(), grade.verdict());
+        let Grade { ply, color, turn: mv, label, .. } = grade;
+        let heading = format!("{ply}. {color} {mv}{} {}", label.sign(), grade.verdict());
         let comment = grade.comment.clone().unwrap_or_default();
         Stop { ply: *ply, heading, comment, better: grade.best_line.clone(), refutation: grade.refutation.clone() }
     }

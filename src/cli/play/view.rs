@@ -1,7 +1,8 @@
 //! A state as lines of styled text, and what lies under a click.
 
+use crate::board::printable;
 use crate::game::{ActionKind, Choice, RenjuOpening};
-use crate::render::{Mark, Scene, View, board_lines, player_badge, printable, status};
+use crate::render::{Mark, Scene, View, board_lines, player_badge, status};
 use crate::{Color, Game, Point};
 use anstyle::{AnsiColor, Style};
 

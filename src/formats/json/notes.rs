@@ -18,7 +18,7 @@ pub fn take_notes(record: &mut Record) -> Vec<(NodeId, String)> {
     let Some(mut section) = record.unknown.remove("notes") else { return Vec::new() };
     let tree = &record.tree;
     let mut nodes: Vec<Option<NodeId>> =
-        tree.main_line().filter(|&node| node == Tree::ROOT || tree.turn(node).is_some()).map(Some).collect();
+        tree.main_line().filter(|&node| node == Tree::ROOT || tree.mv(node).is_some()).map(Some).collect();
     let mut notes = Vec::new();
     section.0.retain_mut(|(key, json)| {
         let ply = key.parse::<usize>().ok().filter(|ply| ply.to_string() == *key);
@@ -108,7 +108,7 @@ fn read_choice(entry: &mut Object) -> Result<Choice, Error> {
 pub(super) fn notes(record: &Record) -> Object {
     let (tree, mut notes) = (&record.tree, Object::default());
     let is_noted = |&node: &NodeId| !tree.annotations(node).is_empty() || tree.variations(node).next().is_some();
-    for node in tree.main_line().filter(is_noted).filter(|&node| node == Tree::ROOT || tree.turn(node).is_some()) {
+    for node in tree.main_line().filter(is_noted).filter(|&node| node == Tree::ROOT || tree.mv(node).is_some()) {
         notes.put_object(&tree.ply(node).to_string(), &note(record, node, Object::default()));
     }
     notes

@@ -106,7 +106,7 @@ impl Draft {
 
     /// Whether the first point of `tokens` is taken, so that they cannot go on with this game.
     fn is_restarted_by(&self, tokens: &[Token]) -> bool {
-        let first = tokens.iter().find(|token| matches!(token, Token::Move(Written { turn: Move::Place(_), .. })));
+        let first = tokens.iter().find(|token| matches!(token, Token::Move(Written { mv: Move::Place(_), .. })));
         self.transcript.tokens.iter().take(1000).any(|(_, token)| Some(token) == first)
     }
 

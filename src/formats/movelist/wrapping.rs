@@ -27,9 +27,9 @@ fn has_result(tokens: &[Token]) -> bool {
 
 /// Whether at least half of `more` are played beside earlier stones, as nearly all moves are.
 fn stays_near(moves: &[Move], more: &[Move]) -> bool {
-    let is_near = |turn: &&Move| {
+    let is_near = |mv: &&Move| {
         let mut stones = moves.iter().filter_map(|earlier| earlier.point());
-        turn.point().is_none_or(|point| stones.any(|stone| stone.distance(point) <= 2))
+        mv.point().is_none_or(|point| stones.any(|stone| stone.distance(point) <= 2))
     };
     2 * more.iter().filter(is_near).count() >= more.len()
 }
@@ -62,7 +62,7 @@ impl Wrapping {
             if more.is_empty() || !is_move_text(&tokens) {
                 break;
             }
-            let is_taken = |turn: &Move| *turn != Move::Pass && moves.contains(turn);
+            let is_taken = |mv: &Move| *mv != Move::Pass && moves.contains(mv);
             if !matches!(tokens[0], Token::Move(_)) || more.iter().any(is_taken) || moves.len() > size.area() {
                 // The next game ends this one as clearly as a blank line, if it has a number or opens in the same way.
                 is_closed = more[0] == moves[0] || !matches!(tokens[0], Token::Move(_));

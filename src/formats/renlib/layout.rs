@@ -37,8 +37,8 @@ pub fn move_of(byte: u8) -> Option<Move> {
     }
 }
 
-pub fn byte_of(turn: Move) -> Option<u8> {
-    let Some(point) = turn.point() else { return Some(0) };
+pub fn byte_of(mv: Move) -> Option<u8> {
+    let Some(point) = mv.point() else { return Some(0) };
     let (column, row) = Size::default().to_top(point);
     Size::default().contains(point).then(|| (row << 4 | (column + 1)) as u8)
 }

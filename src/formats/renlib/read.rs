@@ -27,7 +27,7 @@ fn damaged(offset: usize, what: &str) -> Error {
 /// One node as it is stored.
 struct Node<'a> {
     offset: usize,
-    turn: Move,
+    mv: Move,
     flags: u8,
     comment: Option<&'a [u8]>,
     label: Option<&'a [u8]>,
@@ -72,7 +72,7 @@ impl<'a> Iterator for Nodes<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let (offset, [point, flags]) = (self.offset, self.pair()?);
         Some(match (move_of(point), self.parts(flags)) {
-            (Some(turn), Some([comment, label])) => Ok(Node { offset, turn, flags, comment, label }),
+            (Some(mv), Some([comment, label])) => Ok(Node { offset, mv, flags, comment, label }),
             (None, _) => Err(damaged(offset, "a node is off the board")),
             (_, None) => Err(damaged(offset, "the file ends within a node")),
         })
@@ -114,7 +114,7 @@ impl Texts {
                 annotations.add_comment(body);
             }
         }
-        match (node.label.map(|label| self.decode(label)).filter(|label| !label.is_empty()), node.turn.point()) {
+        match (node.label.map(|label| self.decode(label)).filter(|label| !label.is_empty()), node.mv.point()) {
             (Some(label), Some(point)) => annotations.labels = vec![(point, label)],
             // A pass has no point to put a label on.
             (Some(label), None) => annotations.add_comment(&label),
@@ -146,18 +146,18 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Loaded, Error> {
         let node = node?;
         let parent = next_parent.ok_or_else(|| damaged(node.offset, "nodes follow the end of the tree"))?;
         let annotations = texts.annotations(&node);
-        let is_root = node.offset == HEADER_BYTES && node.turn == Move::Pass;
+        let is_root = node.offset == HEADER_BYTES && node.mv == Move::Pass;
         let is_label = node.flags & (IS_NO_MOVE | IS_LEAF) == IS_NO_MOVE | IS_LEAF && node.comment.is_none();
         let id = match () {
             _ if is_root || is_label => parent,
             // The first line is only the first by its points, so it is the main line no further than it is legal.
             _ if parent == tree.end()
                 && tree.first_child(parent).is_none()
-                && board.play_allowing_foul(node.turn).is_ok() =>
+                && board.play_allowing_foul(node.mv).is_ok() =>
             {
-                tree.add(parent, node.turn)
+                tree.add(parent, node.mv)
             }
-            _ => tree.add_variation(parent, node.turn),
+            _ => tree.add_variation(parent, node.mv),
         };
         match is_label && !is_root {
             true => tree.annotations_mut(id).labels.extend(annotations.labels),

@@ -23,7 +23,7 @@ pub struct Library {
 /// Whether the node starts a variation that a library cannot follow: it sets up stones, or plays off the board.
 fn is_left_out(tree: &Tree, node: NodeId) -> bool {
     tree.annotations(node).foreign.iter().any(|kept| kept.bearing == Bearing::Stones)
-        || tree.turn(node).is_some_and(|turn| byte_of(turn).is_none())
+        || tree.mv(node).is_some_and(|mv| byte_of(mv).is_none())
 }
 
 /// What of the tree a library leaves out.
@@ -56,7 +56,7 @@ impl Library {
         }
         self.encoding = self.encoding.or_else(|| Encoding::for_label(record.info.get(ENCODING_KEY)?.as_bytes()));
         let start =
-            setup::as_moves(record, Rule::Renju)?.into_iter().fold(Tree::ROOT, |parent, turn| self.child(parent, turn));
+            setup::as_moves(record, Rule::Renju)?.into_iter().fold(Tree::ROOT, |parent, mv| self.child(parent, mv));
         // Our node for each of the source's that the walk is within.
         let (mut path, mut walk) = (vec![start], source.walk(Tree::ROOT));
         while let Some(visit) = walk.next() {
@@ -64,17 +64,17 @@ impl Library {
                 path.pop();
                 continue;
             };
-            let copy = match source.turn(node) {
+            let copy = match source.mv(node) {
                 _ if is_left_out(source, node) => {
                     walk.skip_children();
                     path.push(parent);
                     continue;
                 }
-                Some(turn) if source.is_out_of_turn(node) => {
+                Some(mv) if source.is_out_of_turn(node) => {
                     let pass = self.child(parent, Move::Pass);
-                    self.child(pass, turn)
+                    self.child(pass, mv)
                 }
-                Some(turn) => self.child(parent, turn),
+                Some(mv) => self.child(parent, mv),
                 None => parent,
             };
             self.annotate(copy, source.annotations(node));
@@ -83,9 +83,9 @@ impl Library {
         if self.tree.node_count() > Tree::MOST_NODES { Err(Tree::too_large()) } else { Ok(()) }
     }
 
-    fn child(&mut self, parent: NodeId, turn: Move) -> NodeId {
-        let known = self.tree.children(parent).find(|&child| self.tree.turn(child) == Some(turn));
-        known.unwrap_or_else(|| self.tree.add_variation(parent, turn))
+    fn child(&mut self, parent: NodeId, mv: Move) -> NodeId {
+        let known = self.tree.children(parent).find(|&child| self.tree.mv(child) == Some(mv));
+        known.unwrap_or_else(|| self.tree.add_variation(parent, mv))
     }
 
     fn annotate(&mut self, node: NodeId, more: &Annotations) {
@@ -126,7 +126,7 @@ impl Library {
         for visit in tree.walk(Tree::ROOT) {
             match visit {
                 Visit::Enter(node) => {
-                    let (turn, annotations) = (tree.turn(node).unwrap_or(Move::Pass), tree.annotations(node));
+                    let (mv, annotations) = (tree.mv(node).unwrap_or(Move::Pass), tree.annotations(node));
                     let parent = tree.parent(node);
                     let has_sibling = tree.next_sibling(node).is_some()
                         || parent.is_some_and(|parent| self.loose_labels(parent).next().is_some());
@@ -138,9 +138,9 @@ impl Library {
                         (is_start(annotations), IS_START),
                     ];
                     let flags = flags.into_iter().fold(0, |all, (is_set, flag)| if is_set { all | flag } else { all });
-                    let owners = [Some(node), parent.filter(|&parent| tree.turn(parent) != Some(turn))];
-                    let label = self.label(owners.into_iter().flatten(), turn);
-                    file.node(turn, flags, comment(annotations).as_deref(), label.as_deref())?;
+                    let owners = [Some(node), parent.filter(|&parent| tree.mv(parent) != Some(mv))];
+                    let label = self.label(owners.into_iter().flatten(), mv);
+                    file.node(mv, flags, comment(annotations).as_deref(), label.as_deref())?;
                 }
                 Visit::Leave(node) => {
                     let mut labels = self.loose_labels(node).peekable();
@@ -155,10 +155,10 @@ impl Library {
         Some(file.bytes)
     }
 
-    /// All that `owners` say on the point of `turn`, as one label, since a node has only one.
-    fn label(&self, owners: impl IntoIterator<Item = NodeId>, turn: Move) -> Option<String> {
+    /// All that `owners` say on the point of `mv`, as one label, since a node has only one.
+    fn label(&self, owners: impl IntoIterator<Item = NodeId>, mv: Move) -> Option<String> {
         let labels = owners.into_iter().flat_map(|node| &self.tree.annotations(node).labels);
-        let texts = labels.filter(|(point, _)| turn.point() == Some(*point)).map(|(_, text)| text.clone());
+        let texts = labels.filter(|(point, _)| mv.point() == Some(*point)).map(|(_, text)| text.clone());
         texts.reduce(|joined, text| if has_part(&joined, &text, "/") { joined } else { format!("{joined}/{text}") })
     }
 
@@ -166,7 +166,7 @@ impl Library {
     fn loose_labels(&self, node: NodeId) -> impl Iterator<Item = Point> {
         let (tree, labels) = (&self.tree, &self.tree.annotations(node).labels);
         let is_loose = move |&(index, point): &(usize, Point)| {
-            let is_there = |other: NodeId| tree.turn(other) == Some(point.into());
+            let is_there = |other: NodeId| tree.mv(other) == Some(point.into());
             let is_first = || labels.iter().position(|label| label.0 == point) == Some(index);
             Size::default().contains(point) && !is_there(node) && !tree.children(node).any(is_there) && is_first()
         };
@@ -197,9 +197,9 @@ struct File {
 }
 
 impl File {
-    fn node(&mut self, turn: Move, flags: u8, comment: Option<&str>, label: Option<&str>) -> Option<()> {
+    fn node(&mut self, mv: Move, flags: u8, comment: Option<&str>, label: Option<&str>) -> Option<()> {
         let parts = comment.map_or(0, |_| HAS_COMMENT) | label.map_or(0, |_| HAS_EXTENSION);
-        self.bytes.extend([byte_of(turn)?, flags | parts]);
+        self.bytes.extend([byte_of(mv)?, flags | parts]);
         self.bytes.extend(label.map(|_| [0, HAS_LABEL]).into_iter().flatten());
         for text in [comment, label].into_iter().flatten() {
             let text = text.replace('\0', " ").replace('\n', "\r\n");

@@ -7,7 +7,7 @@ use super::annotations::{Gathered, STONES, bearing_at_root};
 use super::controls;
 use super::header::Header;
 use super::lexer::{Lexer, RawProperty, Token};
-use super::points::turn;
+use super::points::mv;
 use super::scan::check_whole;
 use crate::board::{Color, Move, Size};
 use crate::error::{Error, ErrorCode};
@@ -121,7 +121,7 @@ impl<'r> Builder<'r> {
 
     fn is_action(&self, raw: &RawProperty<'_>) -> bool {
         match &*raw.id() {
-            "B" | "W" => self.is_on_main_line || raw.values().all(|value| turn(self.record.size, value).is_ok()),
+            "B" | "W" => self.is_on_main_line || raw.values().all(|value| mv(self.record.size, value).is_ok()),
             DECISION => raw.values().all(|value| value.parse::<Choice>().is_ok()),
             _ => false,
         }
@@ -134,7 +134,7 @@ impl<'r> Builder<'r> {
             _ => return value.parse().map(|choice: Choice| self.add(choice)),
         };
         let ply = self.record.tree.ply(self.current);
-        let turn: Move = turn(self.record.size, value).map_err(|error| error.at_move(ply + 1))?;
+        let mv: Move = mv(self.record.size, value).map_err(|error| error.at_move(ply + 1))?;
         if self.record.tree.node_count() >= Tree::MOST_NODES {
             return Err(Tree::too_large());
         }
@@ -143,10 +143,10 @@ impl<'r> Builder<'r> {
             self.header.settle_setup(self.record);
         }
         if color == self.record.to_move_after(self.current) {
-            self.add(turn);
+            self.add(mv);
         } else {
             self.stop(&format!("{color} moves twice running; add the missing move or a pass"));
-            let node = self.record.tree.add_out_of_turn(self.current, turn);
+            let node = self.record.tree.add_out_of_turn(self.current, mv);
             self.move_to(node);
         }
         Ok(())

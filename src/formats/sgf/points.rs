@@ -23,7 +23,7 @@ pub fn plain_point(size: Size, value: &str) -> Option<Point> {
     is_plain.then(|| point(size, value).ok())?.filter(|&point| size.contains(point))
 }
 
-pub fn turn(size: Size, value: &str) -> Result<Move, Error> {
+pub fn mv(size: Size, value: &str) -> Result<Move, Error> {
     let is_pass = matches!(value.trim(), "" | "pass") || (value == "tt" && size.side() < 20);
     if is_pass { Ok(Move::Pass) } else { point(size, value).map(Move::Place) }
 }

@@ -56,7 +56,7 @@ impl Writer<'_> {
     fn push_node(&mut self, node: NodeId, opens: bool) {
         let (record, tree, sgf) = (self.record, &self.record.tree, &mut self.sgf);
         let (action, is_main) = (tree.action(node), tree.is_on_main_line(node));
-        if self.states_choices && is_main && tree.turn(node).is_none() {
+        if self.states_choices && is_main && tree.mv(node).is_none() {
             return;
         }
         let is_full = self.line_start.is_none_or(|start| sgf.len() >= start + LINE_LENGTH);
@@ -66,9 +66,9 @@ impl Writer<'_> {
         }
         sgf.push_str(if opens { "(;" } else { ";" });
         match action {
-            Some(Action::Move(turn)) => {
+            Some(Action::Move(mv)) => {
                 sgf.push_str(if record.color_of(node) == Color::Black { "B[" } else { "W[" });
-                match turn {
+                match mv {
                     Move::Place(point) => push_point(sgf, record.size, point),
                     // Renju's programs, RenLib among them, know a pass only in this spelling.
                     Move::Pass if record.rule == Rule::Renju && record.size.side() < 20 => sgf.push_str("tt"),

@@ -1,6 +1,6 @@
 //! The game that one row lists under `moves`. Every other cell is read into it or kept in its `info`.
 
-use super::row::{Row, leaves_rule_open};
+use super::row::{Cells, leaves_rule_open};
 use crate::board::{Color, Size};
 use crate::error::Error;
 use crate::formats::movetext::{Claim, Token, tokens};
@@ -17,7 +17,7 @@ const DRAWS: [&str; 8] = ["d", "drawn", "tie", "=", "0.5", "0,5", "和", "平局
 /// The columns that count the moves of a table with a row a move.
 const PLY_COLUMNS: [&str; 5] = ["ply", "turn", "move_number", "move_no", "step"];
 
-impl Row<'_> {
+impl Cells<'_> {
     pub fn game(&self, hints: &Hints, signs: &mut Signs, warnings: &mut Vec<Error>) -> Result<Record, Error> {
         let board = self.get("board");
         // A bare number under `board` is the table that the game was played at.

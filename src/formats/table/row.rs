@@ -40,13 +40,13 @@ pub fn is_header(names: &[String]) -> bool {
     names.len() > 1 && (has("moves") || has("board") && has("move"))
 }
 
-pub struct Row<'a> {
+pub struct Cells<'a> {
     pub line: usize,
     pub names: &'a [String],
     pub cells: &'a StringRecord,
 }
 
-impl Row<'_> {
+impl Cells<'_> {
     pub fn has(&self, name: &str) -> bool {
         self.names.iter().any(|known| known == name)
     }

@@ -2,7 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::row::{Row, column_name, is_header};
+use super::row::{Cells, column_name, is_header};
 use super::run::Run;
 use crate::error::Error;
 use crate::formats::between::{beginning, is_comment};
@@ -60,7 +60,7 @@ impl<'a> Table<'a> {
     pub fn next(&mut self, hints: &Hints) -> Result<Option<Record>, Error> {
         let mut cells = StringRecord::new();
         while let Some(line) = self.next_row(&mut cells)? {
-            let row = Row { line, names: &self.names, cells: &cells };
+            let row = Cells { line, names: &self.names, cells: &cells };
             if row.has("moves") {
                 return row.game(hints, &mut self.signs, &mut self.csv.get_mut().text.warnings).map(Some);
             }
@@ -87,7 +87,7 @@ impl<'a> Table<'a> {
             if !self.csv.read_record(cells).map_err(|error| unreadable(line, error))? {
                 return Ok(None);
             }
-            let row = Row { line, names: &self.names, cells };
+            let row = Cells { line, names: &self.names, cells };
             if let Some(names) = row.as_header() {
                 self.names = names;
             } else if !is_comment_row(&start, &row) && !row.is_heading(&start)? {
@@ -98,6 +98,6 @@ impl<'a> Table<'a> {
 }
 
 /// A row may also start with `#` because its id does, as in `#1`.
-fn is_comment_row(start: &str, row: &Row<'_>) -> bool {
+fn is_comment_row(start: &str, row: &Cells<'_>) -> bool {
     is_comment(start) && (row.cells.len() != row.names.len() || start.starts_with("# "))
 }

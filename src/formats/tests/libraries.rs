@@ -2,7 +2,7 @@
 
 use crate::formats::{Doubt, Format, Hints, JsonLayout, Library, Reader, write_record};
 use crate::game::{Action, Annotations, NodeId, Record, State, Tree};
-use crate::player::chance;
+use crate::player::seeded_rng;
 use crate::{ErrorCode, Game, Move, Point, Rule, Size};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -32,7 +32,7 @@ fn point(name: &str) -> Point {
 
 /// The tree below `node`, with every child in brackets.
 fn shape(tree: &Tree, node: NodeId) -> String {
-    tree.children(node).map(|child| format!("({}{})", tree.turn(child).unwrap(), shape(tree, child))).collect()
+    tree.children(node).map(|child| format!("({}{})", tree.mv(child).unwrap(), shape(tree, child))).collect()
 }
 
 /// A root; a15 with a title and a comment; o1, marked and labelled; a pass; a label on a1; and h8, where it opens.
@@ -57,22 +57,22 @@ fn a_library_is_read_as_a_tree_and_written_back_to_the_byte() {
 fn random_trees_survive_a_library() {
     let points: Vec<Move> = Size::default().points().map(Move::from).chain([Move::Pass]).collect();
     for seed in 0..30 {
-        let (mut chance, mut record, mut nodes) = (chance(seed, 0), Record::default(), vec![Tree::ROOT]);
+        let (mut rng, mut record, mut nodes) = (seeded_rng(seed, 0), Record::default(), vec![Tree::ROOT]);
         for _ in 0..200 {
-            let (parent, turn) = (*nodes.choose(&mut chance).unwrap(), *points.choose(&mut chance).unwrap());
-            if record.tree.child(parent, turn).is_some() {
+            let (parent, mv) = (*nodes.choose(&mut rng).unwrap(), *points.choose(&mut rng).unwrap());
+            if record.tree.child(parent, mv).is_some() {
                 continue;
             }
             let mut text = || {
                 ["", "", "a", "ab", "黑 (wins]"]
-                    .choose(&mut chance)
+                    .choose(&mut rng)
                     .filter(|text| !text.is_empty())
                     .map(|&text| text.to_owned())
             };
             let (title, comment, label) = (text(), text(), text());
-            let labels = turn.point().zip(label).into_iter().collect();
-            let node = record.tree.add_variation(parent, turn);
-            let is_hotspot = chance.random_bool(0.2);
+            let labels = mv.point().zip(label).into_iter().collect();
+            let node = record.tree.add_variation(parent, mv);
+            let is_hotspot = rng.random_bool(0.2);
             record.tree.annotate(node, Annotations { title, comment, labels, is_hotspot, ..Annotations::default() });
             nodes.push(node);
         }

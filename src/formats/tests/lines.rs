@@ -1,7 +1,7 @@
 //! Every line of a record is accounted for: no line that is lost or added changes the other games in silence.
 
 use crate::formats::{Hints, Reader};
-use crate::player::chance;
+use crate::player::seeded_rng;
 use crate::{Game, Point, Rule, Size};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -94,17 +94,17 @@ const DAMAGED: [&str; 7] =
 
 /// The lines of a file of three random games that nobody has won, each with its game's index.
 fn file(format: usize, seed: u64) -> Vec<(usize, Line)> {
-    let ((_, [head, tail], layout), mut chance) = (FORMATS[format], chance(seed, format as u64));
+    let ((_, [head, tail], layout), mut rng) = (FORMATS[format], seeded_rng(seed, format as u64));
     let mut lines: Vec<(usize, Line)> = head.iter().map(|text| (0, bare(text))).collect();
     for game in 0..3 {
         let mut points: Vec<Point> = Size::default().points().collect();
         points.retain(|&point| point != Size::default().centre());
-        points.shuffle(&mut chance);
+        points.shuffle(&mut rng);
         // Short games a line that share no point could as well be one wrapped game.
         if format == 0 {
             points[0] = Size::default().centre();
         }
-        lines.extend(layout(&points[..chance.random_range(5..=8)]).into_iter().map(|line| (game, line)));
+        lines.extend(layout(&points[..rng.random_range(5..=8)]).into_iter().map(|line| (game, line)));
     }
     lines.extend(tail.iter().map(|text| (0, bare(text))));
     lines
@@ -125,7 +125,7 @@ fn text(lines: &[(usize, Line)]) -> String {
 fn read(lines: &[(usize, Line)]) -> Option<Vec<String>> {
     let (text, hints) = (text(lines), Hints { rule: Some(Rule::Freestyle), ..Hints::default() });
     let games = Reader::new(text.as_bytes(), hints).ok()?.map(|record| Game::from_record(record.ok()?).ok());
-    let moves = |game: Game| spaced(&game.moves().iter().filter_map(|turn| turn.point()).collect::<Vec<Point>>());
+    let moves = |game: Game| spaced(&game.moves().iter().filter_map(|mv| mv.point()).collect::<Vec<Point>>());
     games.map(|game| game.map(moves)).filter(|moves| moves.as_deref() != Some("")).collect()
 }
 
@@ -164,11 +164,11 @@ fn a_deleted_line_is_an_error_or_leaves_the_games_that_remain() {
 #[test]
 fn an_inserted_line_is_a_decoration_or_an_error() {
     for (name, seed, whole) in files() {
-        let (games, mut chance) = (remaining(&whole), chance(seed, 100));
+        let (games, mut rng) = (remaining(&whole), seeded_rng(seed, 100));
         for index in 0..=whole.len() {
             let mut with = |choices: &[&str]| {
                 let mut lines = whole.clone();
-                lines.insert(index, (0, bare(choices.choose(&mut chance).unwrap())));
+                lines.insert(index, (0, bare(choices.choose(&mut rng).unwrap())));
                 (read(&lines), text(&lines))
             };
             let (found, text) = with(&BLANKS);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::formats::{Format, Hints, JsonLayout, Reader, write_record};
 use crate::game::{Annotations, Bearing, Mark, NodeId, Property, Quality, Record, Setup, Tree, UndoAllowance, remarks};
-use crate::player::{Chance, chance};
+use crate::player::{Rng, seeded_rng};
 use crate::{Color, ErrorCode, Game, Move, Outcome, Point, Reason, Rule, Size};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -25,83 +25,83 @@ fn written(record: &Record, format: Format) -> String {
 }
 
 /// Text made of what SGF, JSON or a terminal would act on.
-fn text(chance: &mut Chance) -> String {
+fn text(rng: &mut Rng) -> String {
     #[rustfmt::skip]
     const PIECES: [&str; 21] = [
         "a", " ", "]", "[", "\\", "\n", "\r", "\n(;GM[4]", ":", "(", ")", ";", "\u{1b}", "\u{8}", "\0", "連", "\"",
         "}", "\u{85}", "B[hh]", ";B[hh",
     ];
-    (0..chance.random_range(1..6)).map(|_| *PIECES.choose(chance).unwrap()).collect()
+    (0..rng.random_range(1..6)).map(|_| *PIECES.choose(rng).unwrap()).collect()
 }
 
 /// An unknown key's value is compared as JSON text, in which SGF spells this character with an escape.
-fn key_text(chance: &mut Chance) -> String {
-    text(chance).replace('\u{85}', "")
+fn key_text(rng: &mut Rng) -> String {
+    text(rng).replace('\u{85}', "")
 }
 
-fn point(size: Size, chance: &mut Chance) -> Point {
+fn point(size: Size, rng: &mut Rng) -> Point {
     let side = size.side() as i32;
-    Point::new(chance.random_range(0..side), chance.random_range(0..side))
+    Point::new(rng.random_range(0..side), rng.random_range(0..side))
 }
 
-fn maybe<T>(chance: &mut Chance, make: impl FnOnce(&mut Chance) -> T) -> Option<T> {
-    chance.random_bool(0.3).then(|| make(chance))
+fn maybe<T>(rng: &mut Rng, make: impl FnOnce(&mut Rng) -> T) -> Option<T> {
+    rng.random_bool(0.3).then(|| make(rng))
 }
 
-fn annotations(size: Size, is_root: bool, chance: &mut Chance) -> Annotations {
+fn annotations(size: Size, is_root: bool, rng: &mut Rng) -> Annotations {
     let qualities = [Quality::Brilliant, Quality::Good, Quality::Interesting, Quality::Doubtful, Quality::VeryBad];
     let foreign =
         Property { name: "ZZ".to_owned(), values: vec!["a\\:b".to_owned(), String::new()], bearing: Bearing::None };
     let mut node = Annotations {
-        comment: maybe(chance, text),
-        title: maybe(chance, text),
-        labels: Vec::from_iter(maybe(chance, |chance| (point(size, chance), "a:]\\".to_owned()))),
+        comment: maybe(rng, text),
+        title: maybe(rng, text),
+        labels: Vec::from_iter(maybe(rng, |rng| (point(size, rng), "a:]\\".to_owned()))),
         marks: [Mark::Cross, Mark::Circle]
             .into_iter()
-            .filter_map(|mark| Some((mark, maybe(chance, |chance| point(size, chance))?)))
+            .filter_map(|mark| Some((mark, maybe(rng, |rng| point(size, rng))?)))
             .collect(),
-        is_hotspot: chance.random_bool(0.1),
-        quality: maybe(chance, |chance| *qualities.choose(chance).unwrap()).filter(|_| !is_root),
-        time: maybe(chance, |chance| Duration::from_millis(chance.random_range(0..99_999))),
-        score: maybe(chance, |chance| chance.random_range(-3000..3000)),
-        foreign: Vec::from_iter(maybe(chance, |_| foreign)),
+        is_hotspot: rng.random_bool(0.1),
+        quality: maybe(rng, |rng| *qualities.choose(rng).unwrap()).filter(|_| !is_root),
+        time: maybe(rng, |rng| Duration::from_millis(rng.random_range(0..99_999))),
+        score: maybe(rng, |rng| rng.random_range(-3000..3000)),
+        foreign: Vec::from_iter(maybe(rng, |_| foreign)),
         ..Annotations::default()
     };
-    node.grading.note = maybe(chance, |_| "mistake (60% to 20%).".to_owned());
-    maybe(chance, |chance| node.unknown.put("x-note", &key_text(chance)));
-    maybe(chance, |_| node.grade(Quality::Bad));
+    node.grading.note = maybe(rng, |_| "mistake (60% to 20%).".to_owned());
+    maybe(rng, |rng| node.unknown.put("x-note", &key_text(rng)));
+    maybe(rng, |_| node.grade(Quality::Bad));
     node
 }
 
 /// The moves need not be legal: reading and writing judge nothing.
-fn random_record(chance: &mut Chance) -> Record {
-    let size = Size::new(chance.random_range(5..=22)).unwrap();
-    let mut record = Record::new(size, *Rule::ALL.choose(chance).unwrap());
-    record.setup = maybe(chance, |chance| {
-        let mut setup = Setup::new(Default::default(), Color::BOTH.choose(chance).copied());
-        setup.stones.white.extend(maybe(chance, |chance| point(size, chance)));
+fn random_record(rng: &mut Rng) -> Record {
+    let size = Size::new(rng.random_range(5..=22)).unwrap();
+    let mut record = Record::new(size, *Rule::ALL.choose(rng).unwrap());
+    record.setup = maybe(rng, |rng| {
+        let mut setup = Setup::new(Default::default(), Color::BOTH.choose(rng).copied());
+        setup.stones.white.extend(maybe(rng, |rng| point(size, rng)));
         setup
     });
     let reasons = [Reason::Resign, Reason::Time, Reason::IllegalMove, Reason::Adjudicated, Reason::Unknown];
-    record.result = maybe(chance, |chance| Outcome::win(Color::White, *reasons.choose(chance).unwrap()));
-    (record.players.black, record.players.white) = (maybe(chance, text), maybe(chance, |_| String::new()));
-    record.undo = maybe(chance, |_| UndoAllowance { limit: 3, used: 1 });
+    record.result = maybe(rng, |rng| Outcome::win(Color::White, *reasons.choose(rng).unwrap()));
+    (record.players.black, record.players.white) = (maybe(rng, text), maybe(rng, |_| String::new()));
+    record.undo = maybe(rng, |_| UndoAllowance { limit: 3, used: 1 });
     for key in ["event", "comment", "table"] {
-        record.info.extend(maybe(chance, |chance| (key.to_owned(), text(chance))));
+        record.info.extend(maybe(rng, |rng| (key.to_owned(), text(rng))));
     }
-    maybe(chance, |chance| record.unknown.entry("").or_default().put("x-mine", &key_text(chance)));
+    maybe(rng, |rng| record.unknown.entry("").or_default().put("x-mine", &key_text(rng)));
     let (tree, mut nodes) = (&mut record.tree, vec![Tree::ROOT]);
-    tree.annotate(Tree::ROOT, annotations(size, true, chance));
-    for _ in 0..chance.random_range(0..40) {
-        let (parent, turn) = (*nodes.choose(chance).unwrap(), maybe(chance, |_| Move::Pass));
-        let turn = turn.unwrap_or(point(size, chance).into());
-        let node: NodeId = match chance.random_range(0..10) {
-            0..4 => tree.add(tree.end(), turn),
-            4..8 => tree.add_variation(parent, turn),
-            8 => tree.add_out_of_turn(parent, turn),
+    tree.annotate(Tree::ROOT, annotations(size, true, rng));
+    for _ in 0..rng.random_range(0..40) {
+        let (parent, mv) = (*nodes.choose(rng).unwrap(), maybe(rng, |_| Move::Pass));
+        let mv = mv.unwrap_or(point(size, rng).into());
+        let node: NodeId = match rng.random_range(0..10) {
+            0..4 => tree.add(tree.end(), mv),
+            4..8 => tree.add_variation(parent, mv),
+            8 => tree.add_out_of_turn(parent, mv),
             _ => tree.add_blank(parent),
         };
-        maybe(chance, |chance| tree.annotate(node, annotations(size, false, chance)));
+        maybe(rng, |rng| tree.annotate(node, annotations(size, false, rng)));
         if tree.action(node).is_none() {
             tree.annotations_mut(node).is_hotspot = true;
         }
@@ -113,7 +113,7 @@ fn random_record(chance: &mut Chance) -> Record {
 #[test]
 fn random_trees_survive_json_and_sgf() {
     for seed in 0..400 {
-        let record = random_record(&mut chance(seed, 0));
+        let record = random_record(&mut seeded_rng(seed, 0));
         let [json, sgf] = [Format::Json, Format::Sgf].map(|format| written(&record, format));
         assert!(read(&json) == record, "seed {seed}: {json}\n{}", written(&read(&json), Format::Json));
         assert!(read(&sgf) == record, "seed {seed}: {sgf}\n{}", written(&read(&sgf), Format::Sgf));
@@ -123,7 +123,7 @@ fn random_trees_survive_json_and_sgf() {
 
 #[test]
 fn a_move_and_its_undo_leave_a_random_tree_as_it_was() {
-    let games = (0..300).filter_map(|seed| Game::from_record(random_record(&mut chance(seed, 1))).ok());
+    let games = (0..300).filter_map(|seed| Game::from_record(random_record(&mut seeded_rng(seed, 1))).ok());
     let open: Vec<Game> = games.filter(|game| game.outcome().is_none() && game.undos_left().is_none()).collect();
     assert!(open.len() > 30);
     for game in open {
@@ -266,12 +266,12 @@ fn whatever_is_read_from_damaged_sgf_is_written_readably_and_then_stays_the_same
     const SEEDS: u64 = 5_000;
     let (mut legal, mut changed) = (0, Vec::new());
     for seed in 0..SEEDS {
-        let (mut chance, mut sgf) =
-            (chance(seed, 2), "(;SZ[15];B[hh];W[hg];B[jf](;W[gg];B[ig])(;W[aa]C[a]))".to_owned());
-        for _ in 0..chance.random_range(1..6) {
+        let (mut rng, mut sgf) =
+            (seeded_rng(seed, 2), "(;SZ[15];B[hh];W[hg];B[jf](;W[gg];B[ig])(;W[aa]C[a]))".to_owned());
+        for _ in 0..rng.random_range(1..6) {
             let ends: Vec<usize> = sgf.match_indices([']', ';']).map(|(index, _)| index + 1).collect();
-            let place = if chance.random_bool(0.4) { ends[1] } else { *ends.choose(&mut chance).unwrap() };
-            sgf.insert_str(place, PIECES.choose(&mut chance).unwrap());
+            let place = if rng.random_bool(0.4) { ends[1] } else { *ends.choose(&mut rng).unwrap() };
+            sgf.insert_str(place, PIECES.choose(&mut rng).unwrap());
         }
         let Ok(game) = sgf.parse::<Game>() else { continue };
         legal += 1;

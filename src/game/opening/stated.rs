@@ -17,7 +17,7 @@ impl Stated {
     /// The decisions that this makes among `moves`, each with the number of moves before it. What the rule does not
     /// allow is left out.
     pub fn choices(&self, rule: OpeningRule, size: Size, moves: &[Move]) -> Vec<(usize, Choice)> {
-        let fifth = moves.get(4).and_then(|turn| turn.point()).filter(|fifth| !self.offers.contains(fifth));
+        let fifth = moves.get(4).and_then(|mv| mv.point()).filter(|fifth| !self.offers.contains(fifth));
         let points: Vec<Point> = self.offers.iter().copied().chain(fifth).collect();
         let offers = Offers::new(&points).ok().filter(|_| !self.offers.is_empty());
         let whole = self.walk(rule, size, moves, offers);
@@ -35,7 +35,7 @@ impl Stated {
             let fits = |choice: &Choice| state.following((*choice).into()).is_ok();
             let offer = offers.map(Choice::Offer).filter(|_| state.offers_due().is_some()).filter(fits);
             // Under Taraguchi, a fifth stone far from the centre shows that there were offers and no swap.
-            let is_far = |turn: &Move| state.ready_for((*turn).into()).steps == [Step::Select];
+            let is_far = |mv: &Move| state.ready_for((*mv).into()).steps == [Step::Select];
             let choice = match step {
                 Step::SwapOr(..) if offer.is_some() || moves.get(ply).is_some_and(is_far) => offer,
                 Step::Swap(color) | Step::SwapOr(color, _) => {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::engine::Limits;
 use crate::game::{Action, ActionKind, Choice, OpeningRule, RenjuOpening, remarks};
-use crate::player::{Player, Settings, chance};
+use crate::player::{Player, Settings, seeded_rng};
 use crate::{Color, ErrorCode, Game, Level, Move, Rule, Size};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -94,15 +94,15 @@ fn what_a_rule_does_not_allow_is_refused() {
 fn random_legal_actions_survive_undo_json_and_sgf_under_every_rule() {
     let mut kinds = HashSet::new();
     for (&rule, seed) in OpeningRule::ALL.iter().flat_map(|rule| (0..12).map(move |seed| (rule, seed))) {
-        let (mut game, mut chance, mut history) = (begun(rule), chance(seed, 0), Vec::new());
+        let (mut game, mut rng, mut history) = (begun(rule), seeded_rng(seed, 0), Vec::new());
         while game.moves().len() < 8 {
             let mut legal = game.legal_actions();
             // Offers far outnumber the two colours, which would never be drawn.
-            if legal.contains(&Choice::Black.into()) && chance.random_bool(0.6) {
+            if legal.contains(&Choice::Black.into()) && rng.random_bool(0.6) {
                 legal.truncate(3);
             }
-            let action = *legal.choose(&mut chance).unwrap();
-            let stray = Action::from(*game.size().points().collect::<Vec<_>>().choose(&mut chance).unwrap());
+            let action = *legal.choose(&mut rng).unwrap();
+            let stray = Action::from(*game.size().points().collect::<Vec<_>>().choose(&mut rng).unwrap());
             assert_eq!(
                 game.clone().apply(stray, false).is_ok(),
                 game.legal_actions().contains(&stray),
@@ -198,10 +198,10 @@ fn engine(nodes: u64) -> Player {
 #[test]
 fn the_engine_plays_every_opening_to_its_end_at_any_level() {
     for (&rule, level) in OpeningRule::ALL.iter().zip([Level::Full, Level::Random, Level::Easy].into_iter().cycle()) {
-        let (mut game, mut chance) = (begun(rule), chance(1, 0));
+        let (mut game, mut rng) = (begun(rule), seeded_rng(1, 0));
         let mut player = Player::new(Settings { limits: Limits::nodes(100), ..Settings::new(level) });
         while game.moves().len() < 6 {
-            let actions = player.act(&game, &mut chance).actions;
+            let actions = player.act(&game, &mut rng).actions;
             assert!(!actions.is_empty(), "{rule}");
             actions.into_iter().for_each(|action| game.apply(action, false).unwrap());
         }
@@ -210,7 +210,8 @@ fn the_engine_plays_every_opening_to_its_end_at_any_level() {
 
 #[test]
 fn the_engine_takes_the_better_colour_offers_its_best_and_selects_the_worst() {
-    let act = |rule: &str, words: &str| engine(3000).act(&played(rule, words).unwrap(), &mut chance(1, 0)).actions[0];
+    let act =
+        |rule: &str, words: &str| engine(3000).act(&played(rule, words).unwrap(), &mut seeded_rng(1, 0)).actions[0];
     assert_eq!(act("swap1", "a1"), Choice::of(Color::White).into());
     assert_eq!(act("soosyrv-8", "h8 h9 i9 white a1 declare:2"), Choice::Black.into());
     // Black wins from here, but White has the last swap.
@@ -227,8 +228,12 @@ fn the_engine_takes_the_better_colour_offers_its_best_and_selects_the_worst() {
 fn the_engine_extends_a_level_swap2_opening() {
     let extends = |seed: u64| {
         let (mut game, mut player) = (begun(OpeningRule::Swap2), engine(1000));
-        player.act(&game, &mut chance(seed, 0)).actions.into_iter().for_each(|stone| game.apply(stone, false).unwrap());
-        player.act(&game, &mut chance(seed, 1)).actions == [Choice::Extend.into()]
+        player
+            .act(&game, &mut seeded_rng(seed, 0))
+            .actions
+            .into_iter()
+            .for_each(|stone| game.apply(stone, false).unwrap());
+        player.act(&game, &mut seeded_rng(seed, 1)).actions == [Choice::Extend.into()]
     };
     assert!((0..30).any(extends));
 }

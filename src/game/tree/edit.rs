@@ -18,7 +18,7 @@ impl Tree {
         above.last_child.get_or_insert(node);
         self.nodes[node.index()].next_sibling = above.first_child.replace(node);
         self.nodes[node.index()].is_on_main_line = true;
-        self.moves.extend(self.turn(node));
+        self.moves.extend(self.mv(node));
         self.end = node;
         node
     }
@@ -30,8 +30,8 @@ impl Tree {
     }
 
     /// Adds a variation's move of the colour that moved last.
-    pub fn add_out_of_turn(&mut self, parent: NodeId, turn: Move) -> NodeId {
-        let node = self.add_variation(parent, turn);
+    pub fn add_out_of_turn(&mut self, parent: NodeId, mv: Move) -> NodeId {
+        let node = self.add_variation(parent, mv);
         self.nodes[node.index()].is_second_to_move ^= true;
         node
     }
@@ -92,7 +92,7 @@ impl Tree {
     fn create(&mut self, parent: NodeId, action: Option<Action>) -> NodeId {
         let action = match action {
             None | Some(Action::Resign) => Packed::Nothing,
-            Some(Action::Move(turn)) => Packed::Move(turn),
+            Some(Action::Move(mv)) => Packed::Move(mv),
             Some(Action::Choice(choice)) => {
                 self.choices.push(choice);
                 Packed::Choice(self.choices.len() as u32 - 1)

@@ -8,7 +8,7 @@ impl Tree {
     pub fn add_grading_line(&mut self, parent: NodeId, moves: &[Move], note: &str) -> Option<NodeId> {
         let (&first, rest) = moves.split_first()?;
         let head = self.add_variation(parent, first);
-        rest.iter().fold(head, |node, &turn| self.add_variation(node, turn));
+        rest.iter().fold(head, |node, &mv| self.add_variation(node, mv));
         let grading = &mut self.annotations_mut(head).grading;
         (grading.note, grading.line_length) = (Some(note.to_owned()), Some(moves.len() as u32));
         Some(head)

@@ -102,14 +102,14 @@ impl Tree {
     pub fn action(&self, node: NodeId) -> Option<Action> {
         match self.nodes[node.index()].action {
             Packed::Nothing => None,
-            Packed::Move(turn) => Some(Action::Move(turn)),
+            Packed::Move(mv) => Some(Action::Move(mv)),
             Packed::Choice(place) => Some(Action::Choice(self.choices[place as usize])),
         }
     }
 
     /// The node's action, if that is a stone or a pass.
-    pub fn turn(&self, node: NodeId) -> Option<Move> {
-        if let Packed::Move(turn) = self.nodes[node.index()].action { Some(turn) } else { None }
+    pub fn mv(&self, node: NodeId) -> Option<Move> {
+        if let Packed::Move(mv) = self.nodes[node.index()].action { Some(mv) } else { None }
     }
 
     /// How many moves lead here, the node's own included. Decisions are not counted.
@@ -189,7 +189,7 @@ impl Tree {
     /// Whether the node's move is of the colour that moved last, as a variation in a file can have it.
     pub fn is_out_of_turn(&self, node: NodeId) -> bool {
         let keeps_turn = |parent: NodeId| self.is_second_to_move(parent) == self.is_second_to_move(node);
-        self.turn(node).is_some() && self.parent(node).is_some_and(keeps_turn)
+        self.mv(node).is_some() && self.parent(node).is_some_and(keeps_turn)
     }
 
     /// How many nodes were ever added, which bounds [`NodeId::index`].

@@ -69,7 +69,7 @@ impl Tree {
                     copies[node.index()] = parent;
                     continue;
                 }
-                Some(Action::Move(turn)) if self.is_out_of_turn(node) => tree.add_out_of_turn(parent, turn),
+                Some(Action::Move(mv)) if self.is_out_of_turn(node) => tree.add_out_of_turn(parent, mv),
                 Some(action) if self.is_on_main_line(node) => tree.add(parent, action),
                 Some(action) => tree.add_variation(parent, action),
                 None => tree.add_blank(parent),

@@ -36,7 +36,7 @@ impl Balancer<'_> {
     /// The best line of `count` moves, one or two, that starts on an `open` point. `None` if all end the game.
     pub fn level(mut self, open: Vec<Point>, count: usize) -> Option<Analysis> {
         let (started, whole) = (Instant::now(), self.request.limits);
-        let mut lines = self.glanced(open, count, started);
+        let mut lines = self.shallow_lines(open, count, started);
         let (mut nodes, mut depth) = (0, 0);
         let so_far = |lines: &[Candidate], depth: u32, nodes: u64| {
             Some(Analysis { candidates: vec![lines.first()?.clone()], depth, nodes, time: started.elapsed() })
@@ -85,7 +85,7 @@ impl Balancer<'_> {
     }
 
     /// Every line with the network's score, the closest to the target first.
-    fn glanced(&mut self, open: Vec<Point>, count: usize, started: Instant) -> Vec<Candidate> {
+    fn shallow_lines(&mut self, open: Vec<Point>, count: usize, started: Instant) -> Vec<Candidate> {
         let mut lines = Vec::new();
         if count == 1 {
             lines.extend(self.continued(&[], open));
@@ -105,10 +105,10 @@ impl Balancer<'_> {
     fn continued(&mut self, start: &[Point], mut points: Vec<Point>) -> Vec<Candidate> {
         let Some(board) = self.after(start) else { return Vec::new() };
         points.retain(|&point| self.after(&[start, &[point]].concat()).is_some());
-        let scores = self.engine.glance(&board, &points);
+        let scores = self.engine.shallow_scores(&board, &points);
         let candidate = |(point, score): (Point, Score)| {
             let line = [start, &[point]].concat();
-            Candidate { turn: line[0].into(), score: if start.is_empty() { score } else { -score }, line }
+            Candidate { mv: line[0].into(), score: if start.is_empty() { score } else { -score }, line }
         };
         points.into_iter().zip(scores).map(candidate).collect()
     }
@@ -120,6 +120,6 @@ impl Balancer<'_> {
         let analysis = self.engine.search(&self.after(moves)?, &request);
         let reply = analysis.best();
         let score = if count == 1 { -reply.score } else { reply.score };
-        Some((Candidate { turn: line.turn, score, line: [moves, &reply.line].concat() }, analysis))
+        Some((Candidate { mv: line.mv, score, line: [moves, &reply.line].concat() }, analysis))
     }
 }

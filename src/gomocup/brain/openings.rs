@@ -179,8 +179,7 @@ impl Brain {
         let mut request = Request { top: offers.len(), only: offers.to_vec(), ..player.request() };
         request.limits.time = request.limits.time.map(|time| time.min(LONGEST_YIXIN_STEP));
         let analysis = player.engine.search(&board, &request);
-        let worst =
-            analysis.candidates.last().and_then(|worst| worst.turn.point()).ok_or("no offer is a legal move")?;
+        let worst = analysis.candidates.last().and_then(|worst| worst.mv.point()).ok_or("no offer is a legal move")?;
         self.stones_mut()?.add_in_turn(worst)?;
         say(format!("MESSAGE SOOSORV MOVE5C {}", self.spaced(worst)?))
     }

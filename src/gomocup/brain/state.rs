@@ -10,7 +10,7 @@ use super::messages::Listener;
 use super::stones::Stones;
 use crate::board::Size;
 use crate::gomocup::info::Info;
-use crate::player::{Chance, Player};
+use crate::player::{Player, Rng};
 
 /// What Yixin-Board asks, in its order. A number is how many fifth moves were declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub struct Brain {
     pub(super) skipping: Option<Tail>,
     /// With the size of table that was wanted of it.
     pub(super) player: Option<(usize, Player)>,
-    pub(super) chance: Chance,
+    pub(super) rng: Rng,
     pub(super) stop: Arc<AtomicBool>,
     pub(super) listener: Option<Listener>,
     pub(super) asked: Instant,
@@ -64,7 +64,7 @@ pub struct Brain {
 
 impl Brain {
     /// A search ends at once while `stop` is set, which is for the caller to do on `YXSTOP`.
-    pub fn new(stop: Arc<AtomicBool>, chance: Chance) -> Brain {
+    pub fn new(stop: Arc<AtomicBool>, rng: Rng) -> Brain {
         Brain {
             info: Info::default(),
             stones: None,
@@ -73,7 +73,7 @@ impl Brain {
             complaint: None,
             skipping: None,
             player: None,
-            chance,
+            rng,
             stop,
             listener: None,
             asked: Instant::now(),

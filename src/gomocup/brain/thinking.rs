@@ -10,7 +10,7 @@ use crate::board::Point;
 use crate::engine::{Analysis, Limits, Request};
 use crate::gomocup::wire::{pass_point, spell};
 use crate::pattern::Position;
-use crate::player::{Chance, Level, Player, Settings, forced_move};
+use crate::player::{Level, Player, Rng, Settings, forced_move};
 use crate::rules::Board;
 
 /// How fast a new table is taken to be made, with room to spare.
@@ -27,7 +27,7 @@ pub enum Breadth {
 
 impl Brain {
     /// The player, with what is left of this move's time after making its table.
-    pub(super) fn ready(&mut self) -> (&mut Player, &mut Chance) {
+    pub(super) fn ready(&mut self) -> (&mut Player, &mut Rng) {
         let (bytes, limits) = (self.info.table_bytes(), self.info.limits());
         self.player.take_if(|(size, _)| *size != bytes);
         // A clock that is nearly out leaves no time to make a large table.
@@ -38,7 +38,7 @@ impl Brain {
         player.settings.limits =
             Limits { time: limits.time.map(|time| time.saturating_sub(self.asked.elapsed())), ..limits };
         (player.settings.threads, player.stop) = (self.info.threads, Some(self.stop.clone()));
-        (player, &mut self.chance)
+        (player, &mut self.rng)
     }
 
     fn reporter(&self, board: &Board) -> Reporter {
@@ -86,7 +86,7 @@ impl Brain {
             request.limits.depth = Some(2);
         }
         let analysis = player.search(&board, &request);
-        let point = analysis.best().turn.point().unwrap_or(pass_point(board.size()));
+        let point = analysis.best().mv.point().unwrap_or(pass_point(board.size()));
         self.answer(&reporter, &[point], &analysis)
     }
 

@@ -82,7 +82,7 @@ fn list_repeats<S: Serializer>(repeats: &Repeats, serializer: S) -> Result<S::Ok
 }
 
 fn opening_name(game: &Game) -> String {
-    let stones: Vec<Point> = game.moves().iter().take(3).map_while(|turn| turn.point()).collect();
+    let stones: Vec<Point> = game.moves().iter().take(3).map_while(|mv| mv.point()).collect();
     let image =
         |symmetry: Symmetry| stones.iter().map(|&point| symmetry.point(game.size(), point)).collect::<Vec<Point>>();
     let upper_right =

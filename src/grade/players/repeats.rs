@@ -37,7 +37,7 @@ pub struct Repeat {
 impl fmt::Display for Repeat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} times {}", self.times, if self.after.is_empty() { "in the first position" } else { "after" })?;
-        self.after.iter().try_for_each(|turn| write!(f, " {turn}"))
+        self.after.iter().try_for_each(|mv| write!(f, " {mv}"))
     }
 }
 

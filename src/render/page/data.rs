@@ -88,11 +88,11 @@ fn sign(quality: Quality) -> &'static str {
 /// The position at `node`, or `None` where the rules cannot follow a variation.
 fn board_at(tree: &Tree, node: NodeId, mut before: Board) -> Option<Board> {
     let edits_stones = tree.annotations(node).foreign.iter().any(|property| property.bearing == Bearing::Stones);
-    if tree.is_on_main_line(node) && tree.turn(node).is_some() {
+    if tree.is_on_main_line(node) && tree.mv(node).is_some() {
         // The referee has passed the main line, so a foul in it that was played on went unclaimed.
         before.let_foul_lapse();
     }
-    let is_legal = tree.turn(node).is_none_or(|turn| before.play_allowing_foul(turn).is_ok());
+    let is_legal = tree.mv(node).is_none_or(|mv| before.play_allowing_foul(mv).is_ok());
     (is_legal && !edits_stones && !tree.is_out_of_turn(node)).then_some(before)
 }
 
@@ -167,7 +167,7 @@ fn nodes(title: &str, game: &Game, tree: &Tree, visits: impl Iterator<Item = Vis
             end = depths.len();
         }
         depths.push(boards.len() - 1);
-        moves.push(tree.turn(node));
+        moves.push(tree.mv(node));
         turns.push(if record.to_move_after(node) == Color::Black { 'b' } else { 'w' });
         boards.push(board);
     }

@@ -7,15 +7,14 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use crate::analysis::{Expectation, Findings, Question, analyze};
-use crate::board::parse_moves;
+use crate::board::{parse_moves, printable};
 use crate::formats::Format;
 use crate::parallel::stream_in_order;
-use crate::render::printable;
 use crate::{Error, ErrorCode, Game, Move, Point};
 use serde::Serialize;
 
 use crate::cli::console::{Console, Place, game_report_line};
-use crate::cli::flags::{Browsing, Budget, Cores, Drawing, Network, Writing, count_up_to, offering, usage};
+use crate::cli::flags::{Browsing, Cores, Drawing, LimitFlags, Network, Writing, count_up_to, offering, usage};
 use crate::cli::input::{Entry, Input};
 use crate::cli::output::{Destination, Pictures, position};
 
@@ -40,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     test: bool,
     #[command(flatten)]
-    budget: Budget,
+    budget: LimitFlags,
     #[command(flatten)]
     cores: Cores,
     #[command(flatten)]
@@ -102,8 +101,8 @@ impl Args {
 
     fn asked_points(&self) -> Result<Vec<Point>, Error> {
         let mut points = Vec::new();
-        for turn in parse_moves(&self.moves.join(" "))? {
-            match turn {
+        for mv in parse_moves(&self.moves.join(" "))? {
+            match mv {
                 Move::Place(point) if !points.contains(&point) => points.push(point),
                 Move::Place(_) => {}
                 Move::Pass => {

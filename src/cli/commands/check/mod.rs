@@ -13,7 +13,7 @@ use crate::grade::{Checked, Thresholds, grade_all};
 use crate::{Error, Grader};
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Browsing, Budget, Cores, Network, number_within, usage};
+use crate::cli::flags::{Browsing, Cores, LimitFlags, Network, number_within, usage};
 use crate::cli::input::{Entry, Input};
 use publisher::{Publisher, Publishing};
 use selection::Selection;
@@ -43,7 +43,7 @@ pub struct Args {
 )]
 struct Grading {
     #[command(flatten)]
-    budget: Budget,
+    budget: LimitFlags,
     /// The points of winning chance, out of 100, that an inaccuracy loses
     #[arg(long, value_name = "POINTS", default_value_t = Thresholds::USUAL.inaccuracy, value_parser = number_within(0.0, 100.0))]
     inaccuracy: f64,

@@ -1,8 +1,9 @@
 //! Tables of players, and one player's profile, for people.
 
 use crate::Color;
+use crate::board::printable;
 use crate::grade::{Errors, Occurrence, Performance, Profile, Repeat, Review, Standing, Tag};
-use crate::render::{Glyphs, printable};
+use crate::render::Glyphs;
 
 use crate::cli::console::{self, BOLD, Place, wrapped};
 

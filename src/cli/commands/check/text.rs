@@ -2,9 +2,10 @@
 //! table of the players.
 
 use crate::Color;
+use crate::board::printable;
 use crate::game::{Origin, Verdict};
 use crate::grade::{Cause, Checked, Decision, Grade, Label, Review, Roster};
-use crate::render::{Glyphs, printable};
+use crate::render::Glyphs;
 use anstyle::AnsiColor;
 
 use super::chart::{chart, style_of};
@@ -59,11 +60,11 @@ fn with_comment(heading: String, comment: Option<&String>) -> Vec<String> {
 }
 
 fn move_lines(grade: &Grade) -> Vec<String> {
-    let Grade { ply, color, turn, label, .. } = grade;
+    let Grade { ply, color, turn: mv, label, .. } = grade;
     let (style, proof) = (style_of(*label), if grade.proven { ", proven" } else { "" });
     let verdict = grade.verdict();
     with_comment(
-        format!("{style}{ply:>4}. {color} {turn}{}{style:#} {verdict}{proof}", label.sign()),
+        format!("{style}{ply:>4}. {color} {mv}{}{style:#} {verdict}{proof}", label.sign()),
         grade.comment.as_ref(),
     )
 }

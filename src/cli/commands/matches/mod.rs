@@ -20,7 +20,7 @@ use crate::store::{Journal, Replay};
 
 use self::report::{Report, Warnings};
 use crate::cli::console::Console;
-use crate::cli::flags::{Budget, Dialect, Setting, Writing, count_up_to, offering, usage};
+use crate::cli::flags::{Dialect, LimitFlags, Setting, Writing, count_up_to, offering, usage};
 use crate::cli::output::{Destination, Ledger, Output};
 use crate::cli::{input, interrupt};
 
@@ -43,7 +43,7 @@ pub struct Args {
     #[command(flatten)]
     setting: Setting,
     #[command(flatten)]
-    budget: Budget,
+    budget: LimitFlags,
     /// Stop each search at this depth
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::arena::{Contestant, CrossTable, Entrant, Forfeit, Match, Pairing, Sprt, Standings};
-use crate::render::printable;
+use crate::board::printable;
 use serde::Serialize;
 
 use crate::cli::console::{Console, table};

@@ -14,7 +14,7 @@ use indicatif::HumanCount;
 
 use self::playing::Playing;
 use crate::cli::console::{Console, report_line};
-use crate::cli::flags::{Cores, Rows, Writing, offering, usage};
+use crate::cli::flags::{Cores, RowFlags, Writing, offering, usage};
 use crate::cli::interrupt;
 use crate::cli::output::{Destination, Ledger};
 
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, help_heading = "Dataset rows")]
     dedup: bool,
     #[command(flatten)]
-    rows: Rows,
+    rows: RowFlags,
     #[command(flatten)]
     playing: Playing,
 }

@@ -1,7 +1,8 @@
 //! The continuations that a file knows, as `show` lists and draws them.
 
+use crate::board::printable;
 use crate::game::{Continuation, Record};
-use crate::render::{Mark, Scene, printable};
+use crate::render::{Mark, Scene};
 use crate::{Game, Point};
 use serde::Serialize;
 

@@ -15,7 +15,7 @@ use crate::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Stop, Win
 use text::Question;
 
 use crate::cli::console::{Console, glyphs};
-use crate::cli::flags::{Browsing, Budget, Network, Writing, count_up_to, offering, usage};
+use crate::cli::flags::{Browsing, LimitFlags, Network, Writing, count_up_to, offering, usage};
 use crate::cli::input::{Entry, Input};
 use crate::cli::interrupt::{self, INTERRUPTED};
 use crate::cli::output::{Destination, Records, position};
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "last_move")]
     all: bool,
     #[command(flatten)]
-    budget: Budget,
+    budget: LimitFlags,
     /// Stop at the first win, and look for no shorter one
     #[arg(long)]
     first: bool,
@@ -80,7 +80,7 @@ impl Args {
     /// The game up to the position that is asked about.
     fn position(&self, record: Record) -> Result<Game, Error> {
         let game = position(record, self.at)?;
-        if self.last_move && game.moves().last().and_then(|turn| turn.point()).is_none() {
+        if self.last_move && game.moves().last().and_then(|mv| mv.point()).is_none() {
             return Err(usage("no stone was just played there; choose a move with --at, or leave out --last-move"));
         }
         // With --at, a resignation or a loss on time leaves a position that is worth asking about.

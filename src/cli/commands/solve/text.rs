@@ -22,7 +22,7 @@ pub struct Question {
 
 impl Question {
     pub fn of(game: &Game, is_about_last_move: bool) -> Question {
-        let first = game.moves().last().and_then(|turn| turn.point()).filter(|_| is_about_last_move);
+        let first = game.moves().last().and_then(|mv| mv.point()).filter(|_| is_about_last_move);
         let before = first.and_then(|_| game.boards().nth(game.moves().len() - 1));
         Question { board: before.unwrap_or_else(|| game.board().clone()), first }
     }

@@ -38,7 +38,7 @@ pub fn run(console: &Console, place: &Place, game: &Game, ply: usize) -> Result<
         message: flaw.to_string(),
         line: flaw.line,
     });
-    let nodes = tree.nodes_from(root).skip(1).filter(|&node| tree.turn(node).is_some()).count();
+    let nodes = tree.nodes_from(root).skip(1).filter(|&node| tree.mv(node).is_some()).count();
     let report = Report { verified: flaw.is_none(), attacker: board.to_move(), nodes, flaw };
     console.raise_status(u8::from(!report.verified));
     console.answer_game(place, &report, || match &report.flaw {
