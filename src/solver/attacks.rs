@@ -3,9 +3,9 @@
 //! The network sets these numbers, as in df-pn+. Every legal move gets a finite one, so none is lost.
 
 use super::horizon::Horizon;
-use super::node::{DISPROVEN, Edge, Node, ProofNumber, Value};
+use super::node::{DISPROVEN, Edge, Node, Value};
 use super::searcher::{Expansion, Searcher};
-use super::tuning::TUNING;
+use super::tuning::{ProofNumber, TUNING};
 use super::vcf::sorted_shapes;
 use crate::eval::{LOGIT_PER_BIT, scale};
 use crate::pattern::{Cell, CellSet, Shape};

@@ -1,12 +1,12 @@
 //! Depth-first proof-number search (df-pn): one thread's walk through the shared graph.
 
 use super::horizon::Horizon;
-use super::node::{Edge, LARGEST, NodeKind, ProofNumber, Selection, Stage, Value};
+use super::node::{Edge, LARGEST, NodeKind, Selection, Stage, Value};
 use super::proposal;
 use super::query::WinKind;
 use super::searcher::{Expansion, Searcher};
 use super::table::{Method, Win};
-use super::tuning::TUNING;
+use super::tuning::{ProofNumber, TUNING};
 use super::vcf::Effort;
 use crate::pattern::Cell;
 

@@ -6,11 +6,9 @@
 
 use super::horizon::Plies;
 use super::query::WinKind;
-use super::tuning::TUNING;
+use super::tuning::{ProofNumber, TUNING};
 use crate::pattern::Cell;
 
-/// An estimate of the work left to prove a node. It steers the search and decides nothing.
-pub type ProofNumber = f32;
 pub const PROVEN: ProofNumber = 0.0;
 pub const DISPROVEN: ProofNumber = ProofNumber::INFINITY;
 /// No open node has a larger proof number, so this threshold is never passed.

@@ -1,6 +1,7 @@
 //! The numbers that steer the prover. None of them can change what is proven, only how soon.
 
-use super::node::ProofNumber;
+/// An estimate of the work left to prove a node. It steers the search and decides nothing.
+pub type ProofNumber = f32;
 
 pub struct Tuning {
     /// The ε of the 1 + ε trick.
