@@ -109,6 +109,6 @@ pub struct Rating<Deed = Move> {
 
 impl From<Candidate> for Rating {
     fn from(Candidate { mv, score, line }: Candidate) -> Rating {
-        Rating { mv: mv, value: Value::Estimate(score), line }
+        Rating { mv, value: Value::Estimate(score), line }
     }
 }

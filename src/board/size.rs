@@ -46,15 +46,15 @@ impl Size {
 
     /// The centre; on an even board, the point right of and below the middle, as in Gomocup.
     pub(crate) fn centre(self) -> Point {
-        self.from_top(i32::from(self.0 / 2), i32::from(self.0 / 2))
+        self.point_from_top(i32::from(self.0 / 2), i32::from(self.0 / 2))
     }
 
     /// The point `x` from the left and `y` from the top, both from 0, as SGF and Gomocup count.
-    pub(crate) fn from_top(self, x: i32, y: i32) -> Point {
+    pub(crate) fn point_from_top(self, x: i32, y: i32) -> Point {
         Point::new(x, (i32::from(self.0) - 1).saturating_sub(y))
     }
 
-    /// The inverse of [`Size::from_top`].
+    /// The inverse of [`Size::point_from_top`].
     pub(crate) fn to_top(self, point: Point) -> (i32, i32) {
         (point.column(), i32::from(self.0) - 1 - point.row())
     }
@@ -71,7 +71,7 @@ impl Size {
     }
 
     pub(crate) fn point_at(self, index: usize) -> Point {
-        self.from_top((index % self.side()) as i32, (index / self.side()) as i32)
+        self.point_from_top((index % self.side()) as i32, (index / self.side()) as i32)
     }
 
     /// Every point in reading order: top row first, left to right.

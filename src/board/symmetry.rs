@@ -22,7 +22,7 @@ impl Symmetry {
         let last = size.side() as i32 - 1;
         let x = if self.0 & 1 == 0 { x } else { last - x };
         let y = if self.0 & 2 == 0 { y } else { last - y };
-        if self.0 & 4 == 0 { size.from_top(x, y) } else { size.from_top(y, x) }
+        if self.0 & 4 == 0 { size.point_from_top(x, y) } else { size.point_from_top(y, x) }
     }
 
     pub fn grid(self, grid: &Grid) -> Grid {

@@ -17,7 +17,7 @@ fn pos_moves(bytes: &[u8]) -> Option<Vec<Move>> {
     let (&count, moves) = bytes.split_first()?;
     let mv = |&byte: &u8| match byte {
         POS_PASS => Some(Move::Pass),
-        0..225 => Some(Size::default().from_top(i32::from(byte % 15), i32::from(byte / 15)).into()),
+        0..225 => Some(Size::default().point_from_top(i32::from(byte % 15), i32::from(byte / 15)).into()),
         _ => None,
     };
     moves.iter().map(mv).collect::<Option<Vec<Move>>>().filter(|moves| moves.len() == usize::from(count))

@@ -98,8 +98,8 @@ impl Notation {
         Some(Move::Place(match self {
             Notation::NoI if point.column() == COLUMN_I => return None,
             Notation::NoI if point.column() > COLUMN_I => Point::new(point.column() - 1, point.row()),
-            Notation::From0 => size.from_top(x, y),
-            Notation::Offsets => size.from_top(centre.0 + x, centre.1 + y),
+            Notation::From0 => size.point_from_top(x, y),
+            Notation::Offsets => size.point_from_top(centre.0 + x, centre.1 + y),
             _ => point,
         }))
     }

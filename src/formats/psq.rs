@@ -164,7 +164,7 @@ fn parse(lines: &[Line], hints: &Hints, signs: &mut Signs) -> Result<Record, Err
     };
     for (&(x, y, time), written) in stones.iter().zip(written) {
         let other = notation.apply(written, record.size).filter(|_| notation != Notation::From1);
-        record.push(other.unwrap_or(record.size.from_top(x - 1, y - 1).into()));
+        record.push(other.unwrap_or(record.size.point_from_top(x - 1, y - 1).into()));
         if let Some(millis @ 1..) = time {
             record.tree.annotations_mut(record.tree.end()).time = Some(Duration::from_millis(millis.unsigned_abs()));
         }

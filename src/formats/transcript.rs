@@ -53,7 +53,7 @@ impl Transcript {
             .tokens
             .iter_mut()
             .filter_map(|(_, token)| if let Token::Move(written) = token { Some(written) } else { None });
-        places.zip(meant.map_err(|error| error.at_line(line))?).for_each(|(written, turn)| written.turn = turn);
+        places.zip(meant.map_err(|error| error.at_line(line))?).for_each(|(written, mv)| written.mv = mv);
         Ok(())
     }
 
@@ -114,16 +114,16 @@ impl Transcript {
         for (line, token) in &self.tokens {
             let end = record.tree.end();
             match *token {
-                Token::Move(Written { turn, .. }) if record.moves().len() == 3 && record.may_choose(Choice::Extend) => {
-                    record.extend([Action::Choice(Choice::Extend), Action::Move(turn)])
+                Token::Move(Written { mv, .. }) if record.moves().len() == 3 && record.may_choose(Choice::Extend) => {
+                    record.extend([Action::Choice(Choice::Extend), Action::Move(mv)])
                 }
-                Token::Move(written) => record.push(written.turn),
+                Token::Move(written) => record.push(written.mv),
                 Token::Color(color) if record.may_choose(Choice::of(color)) => record.push(Choice::of(color)),
                 Token::Color(color) => return Err(not_a_move(*line, color.name())),
                 Token::Dash if record.next().is_none() && previous != Some(&Token::Color(Color::White)) => {
                     record.push(Move::Pass)
                 }
-                Token::Mark(quality) if record.tree.turn(end).is_some() => {
+                Token::Mark(quality) if record.tree.mv(end).is_some() => {
                     record.tree.annotations_mut(end).quality = Some(quality)
                 }
                 Token::Remark(ref text) if !text.is_empty() => record.tree.annotations_mut(end).add_comment(text),
@@ -143,7 +143,7 @@ pub fn black_seat(record: &Record) -> Seat {
 /// Whether a Renju record can be under the opening rule that it names. RIF also names the rules of play, so it counts
 /// only if the first moves fit it.
 pub fn may_open_with(record: &Record, rule: OpeningRule) -> bool {
-    let mut actions = record.moves().iter().take(5).map(|&turn| Action::Move(turn));
+    let mut actions = record.moves().iter().take(5).map(|&mv| Action::Move(mv));
     let fits = actions.try_fold(OpeningState::new(rule, record.size), OpeningState::following).is_ok();
     (fits || rule != OpeningRule::Rif) && rule.check_game(record.size, record.rule).is_ok()
 }

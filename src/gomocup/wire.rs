@@ -41,12 +41,12 @@ pub fn numbers(text: &str) -> Option<Vec<i32>> {
 pub fn points(text: &str, size: Size) -> Option<Vec<Point>> {
     let numbers = numbers(text)?;
     let (pairs, odd) = numbers.as_chunks::<2>();
-    (odd.is_empty() && !pairs.is_empty()).then(|| pairs.iter().map(|&[x, y]| size.from_top(x, y)).collect())
+    (odd.is_empty() && !pairs.is_empty()).then(|| pairs.iter().map(|&[x, y]| size.point_from_top(x, y)).collect())
 }
 
 /// The protocol has no word for a pass, so programs name a point off the board.
 pub fn pass_point(size: Size) -> Point {
-    size.from_top(-1, -1)
+    size.point_from_top(-1, -1)
 }
 
 pub fn move_at(point: Point, size: Size) -> Move {

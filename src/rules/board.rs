@@ -6,7 +6,7 @@ use crate::board::{Color, Grid, Move, Point, Size};
 /// Why the rules refuse a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Illegal {
-    #[error("{0} is off the {1}x{1} board; points run from a1 to {last}", last = .1.from_top(.1.side() as i32 - 1, 0))]
+    #[error("{0} is off the {1}x{1} board; points run from a1 to {last}", last = .1.point_from_top(.1.side() as i32 - 1, 0))]
     OffBoard(Point, Size),
     #[error("{0} is occupied by {1}; choose an empty point")]
     Occupied(Point, Color),

@@ -124,7 +124,7 @@ fn a_quiet_move_needs_every_reply_that_the_pass_does_not_beat() {
 /// it by an overline. Random stones seldom make these.
 fn crossings(rule: Rule, rng: &mut Rng) -> Board {
     let (mut grid, attacker) = (Grid::new(Size::new(9).unwrap()), Color::BOTH[rng.random_range(0..2)]);
-    let centres = [(); 2].map(|()| grid.size().from_top(rng.random_range(2..7), rng.random_range(2..7)));
+    let centres = [(); 2].map(|()| grid.size().point_from_top(rng.random_range(2..7), rng.random_range(2..7)));
     for (centre, direction) in centres.into_iter().flat_map(|centre| Direction::ALL.map(|way| (centre, way))) {
         let (color, first) = (if rng.random_bool(0.6) { attacker } else { !attacker }, rng.random_range(-4..=0));
         let share = [0.3, 0.55, 0.85][rng.random_range(0..3)];

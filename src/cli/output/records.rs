@@ -12,9 +12,10 @@ use crate::game::Record;
 use crate::render::page_tree;
 use crate::{Error, ErrorCode, Game, store};
 
+#[allow(clippy::large_enum_variant, reason = "a run has one or two")]
 enum Sink<'a> {
     New(Output<'a>),
-    InPlace(Box<Rewrite>),
+    InPlace(Rewrite),
 }
 
 /// Games in one format. A file of a single game is laid out for people; anything else is a game a line.
@@ -47,7 +48,7 @@ impl<'a> Records<'a> {
         if to.is_forced() && inputs.len() <= 1 && !inputs.iter().any(|input| input.is_dir()) && browsing.game.is_none()
         {
             match Rewrite::begin(&path, hints.clone(), to.is_chosen.then_some(to.format)) {
-                Ok(rewrite) => return Ok(Records::new(to, Sink::InPlace(Box::new(rewrite)))),
+                Ok(rewrite) => return Ok(Records::new(to, Sink::InPlace(rewrite))),
                 // A file that cannot be rewritten is replaced whole, as was asked.
                 Err(error) if error.code() == ErrorCode::Usage => {}
                 Err(error) => return Err(error.in_file(&path)),

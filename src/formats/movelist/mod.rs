@@ -51,7 +51,7 @@ fn may_be_offsets(tokens: &[Token], size: Size) -> bool {
     let pairs = || {
         written_moves(tokens)
             .filter(|written| written.spelling == Spelling::Pair)
-            .filter_map(|written| written.turn.point())
+            .filter_map(|written| written.mv.point())
     };
     let is_small = |point: Point| point.column().max(point.row()) < size.side() as i32 / 2;
     pairs().any(|point| point.column().min(point.row()) < -1)

@@ -33,7 +33,7 @@ pub fn move_of(byte: u8) -> Option<Move> {
     match (i32::from(byte & 0xf), i32::from(byte >> 4)) {
         (0, 0) => Some(Move::Pass),
         (0, _) | (_, 15) => None,
-        (column, row) => Some(Size::default().from_top(column - 1, row).into()),
+        (column, row) => Some(Size::default().point_from_top(column - 1, row).into()),
     }
 }
 

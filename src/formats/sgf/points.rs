@@ -8,7 +8,7 @@ pub fn point(size: Size, value: &str) -> Result<Point, Error> {
     match value.trim().as_bytes() {
         letters @ [x, y] if letters.iter().all(u8::is_ascii_alphabetic) => {
             let offset = |letter: &u8| i32::from(letter.to_ascii_lowercase() - b'a');
-            Ok(size.from_top(offset(x), offset(y)))
+            Ok(size.point_from_top(offset(x), offset(y)))
         }
         _ => value.parse().map_err(|_| {
             ErrorCode::Unreadable

@@ -5,7 +5,7 @@ use std::io::Read;
 use csv::StringRecord;
 
 use super::Table;
-use super::row::{Row, column_name};
+use super::row::{Cells, column_name};
 use crate::board::{Color, Move, Point};
 use crate::error::{Error, ErrorCode};
 use crate::formats::between::beginning;
@@ -71,7 +71,7 @@ impl<'a> Positions<'a> {
         self.table.doubt()
     }
 
-    fn read_row(&self, row: &Row<'_>) -> Result<PositionRow, Error> {
+    fn read_row(&self, row: &Cells<'_>) -> Result<PositionRow, Error> {
         if row.names != self.names {
             return Err(row.fault("the row stands under another header than the first; give each table by itself"));
         }
@@ -95,7 +95,7 @@ impl<'a> Positions<'a> {
                 .because("the game on this board is over; remove the row")
                 .at_line(row.line));
         }
-        let is_forced = |&turn: &Move| row.get("source") == "forced" && board.check(turn).is_ok();
+        let is_forced = |&mv: &Move| row.get("source") == "forced" && board.check(mv).is_ok();
         let forced = row.get("move").parse().ok().filter(is_forced).and_then(Move::point);
         let cells = row.cells.iter().take(self.names.len()).map(str::to_owned).collect();
         Ok(PositionRow { cells, board, rule_origin: setting.rule_origin, forced })
@@ -111,7 +111,7 @@ impl Iterator for Positions<'_> {
             return match self.table.next_row(&mut cells) {
                 // Files joined with `cat` repeat their header.
                 Ok(Some(_)) if cells == self.header => continue,
-                Ok(Some(line)) => Some(self.read_row(&Row { line, names: &self.table.names, cells: &cells })),
+                Ok(Some(line)) => Some(self.read_row(&Cells { line, names: &self.table.names, cells: &cells })),
                 Ok(None) => self.table.text().failure.take().map(Err),
                 Err(error) => Some(Err(error)),
             };

@@ -1,6 +1,6 @@
 //! A game put together from a dataset's rows, each of which holds a position and the move played in it.
 
-use super::row::Row;
+use super::row::Cells;
 use crate::board::{Color, Grid, Move};
 use crate::error::Error;
 use crate::formats::Hints;
@@ -22,7 +22,7 @@ pub struct Run {
 }
 
 /// The rows leave the opening's order out, so its stones become a set-up.
-fn start(row: &Row<'_>, hints: &Hints) -> Result<(Record, Grid), Error> {
+fn start(row: &Cells<'_>, hints: &Hints) -> Result<(Record, Grid), Error> {
     let grid = row.board()?;
     let mut record = row.blank(hints, Some(grid.size()))?;
     let setup = Setup::of(&grid, Color::from_name(row.get("to_move")));
@@ -36,11 +36,11 @@ fn start(row: &Row<'_>, hints: &Hints) -> Result<(Record, Grid), Error> {
 }
 
 impl Run {
-    pub fn new(row: &Row<'_>, hints: &Hints) -> Run {
+    pub fn new(row: &Cells<'_>, hints: &Hints) -> Run {
         Run { key: KEY.map(|name| row.get(name).to_owned()), game: start(row, hints), line: row.line, plies_left: None }
     }
 
-    pub fn goes_on_with(&self, row: &Row<'_>) -> bool {
+    pub fn goes_on_with(&self, row: &Cells<'_>) -> bool {
         !self.is_whole() && KEY.iter().zip(&self.key).all(|(name, value)| row.get(name) == value)
     }
 
@@ -48,18 +48,18 @@ impl Run {
         self.plies_left == Some(1)
     }
 
-    pub fn add(&mut self, row: &Row<'_>) {
+    pub fn add(&mut self, row: &Cells<'_>) {
         (self.line, self.plies_left) = (row.line, row.number("plies_left"));
         let Ok((record, grid)) = &mut self.game else { return };
         let step = row.board().and_then(|board| {
-            let turn: Move = row.get("move").parse().map_err(|_| not_a_move(row.line, row.get("move")))?;
+            let mv: Move = row.get("move").parse().map_err(|_| not_a_move(row.line, row.get("move")))?;
             if board != *grid || record.moves().len() > 2 * grid.size().points().count() {
                 return Err(row.fault(format_args!("the board does not follow from the row above; {NEEDS_ALL}")));
             }
-            if let Some(point) = turn.point().filter(|&point| grid.is_free(point)) {
+            if let Some(point) = mv.point().filter(|&point| grid.is_free(point)) {
                 grid.set(point, Some(record.color_after(record.moves().len())));
             }
-            record.push(turn);
+            record.push(mv);
             Ok(())
         });
         if let Err(fault) = step {

@@ -104,7 +104,7 @@ impl Reporter {
     /// Points as their reader labels them. Yixin-Board sends the row first, and counts its labels from the bottom.
     fn named(&self, line: &[Point]) -> String {
         let name = |&point: &Point| match self.size.to_top(point) {
-            (row, column) if self.is_yixin && self.is_live() => self.size.from_top(column, row).to_string(),
+            (row, column) if self.is_yixin && self.is_live() => self.size.point_from_top(column, row).to_string(),
             (x, y) => Point::new(x, y).to_string(),
         };
         line.iter().map(name).collect::<Vec<String>>().join(" ")

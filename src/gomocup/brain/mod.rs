@@ -168,15 +168,17 @@ impl Brain {
     fn list(&mut self, line: &str, listing: Listing) -> Result<(), String> {
         let size = self.size()?;
         match (numbers(line).as_deref(), listing) {
-            (Some(&[x, y]), Listing::Block) if size.contains(size.from_top(x, y)) => drop(self.blocked.insert((x, y))),
+            (Some(&[x, y]), Listing::Block) if size.contains(size.point_from_top(x, y)) => {
+                self.blocked.insert((x, y));
+            }
             (Some(&[x, y]), Listing::Unblock) => drop(self.blocked.remove(&(x, y))),
             (_, Listing::Block | Listing::Unblock) => return Err("write a point of the board as x,y".to_owned()),
             (Some(&[x, y] | &[x, y, _]), Listing::Swap2 | Listing::Soosyrv(_)) => {
-                self.stones_mut()?.add_in_turn(size.from_top(x, y))?
+                self.stones_mut()?.add_in_turn(size.point_from_top(x, y))?
             }
             (Some(&[x, y, field @ 1..=3]), _) => {
                 let owner = [Owner::Own, Owner::Opponent, Owner::Nobody][field as usize - 1];
-                self.stones_mut()?.add(size.from_top(x, y), owner)?
+                self.stones_mut()?.add(size.point_from_top(x, y), owner)?
             }
             _ => return Err("write a stone as x,y,1 or x,y,2".to_owned()),
         }
