@@ -18,9 +18,9 @@ const CANDIDATES: Care = Care { search: Effort(1.0), proof: Effort(0.4) };
 /// For the mover's own win, which the policy may hide from the search.
 const OWN_WIN: Effort = Effort(0.1);
 /// To find the threat and refute the moves that fall to it, to rate the others, and to test those that seem to hold.
-const THREAT: Effort = Effort(0.5);
+const THREAT: Effort = Effort(0.8);
 const DEFENCES: Care = Care { search: Effort(0.6), proof: Effort(0.2) };
-const HOLDS: Effort = Effort(0.8);
+const HOLDS: Effort = Effort(1.0);
 
 #[derive(Clone, Debug)]
 pub struct Question {
@@ -128,5 +128,7 @@ impl Findings {
         }
         let as_action = |Rating { mv, value, line }| RatedMove::of(Rating { mv: Action::from(mv), value, line });
         self.candidates = analyst.best(node, only, top).into_iter().map(as_action).collect();
+        // A loss that is not proven leaves some hope, however soon the search sees it.
+        self.candidates.sort_by(|one, other| other.win_prob.total_cmp(&one.win_prob));
     }
 }

@@ -91,7 +91,7 @@ impl Searcher {
     }
 
     /// What `gomoku analyze` says: the best moves, or the best decisions while an opening rule asks for one, and what
-    /// holds against the opponent's threat. It works on one thread, and takes up to three times the budget.
+    /// holds against the opponent's threat. It works on one thread, and takes up to four times the budget.
     ///
     /// ```
     /// use gomoku::{Budget, Searcher};
