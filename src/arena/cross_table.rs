@@ -1,11 +1,16 @@
 //! The results of a match so far, by pairing and by player.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
-use super::elo::{Pentanomial, rounded};
+use super::elo::{Pentanomial, Points, rounded};
 use super::ratings::{self, Rating};
 use super::{Forfeit, GameResult, Match, Sprt, Standings};
+use crate::dataset::PositionId;
 
+/// After this many repeats running, a match has no new game left to play.
+const MOST_REPEATS: u64 = 100;
 /// How many forfeits are kept in full. The rest are only counted.
 const FORFEITS_KEPT: usize = 100;
 
@@ -14,6 +19,9 @@ pub struct CrossTable {
     names: Vec<String>,
     results: Vec<([usize; 2], Pentanomial)>,
     games: u64,
+    /// The pairing, result and ending of each distinct game.
+    seen: HashSet<(usize, Points, bool, PositionId)>,
+    repeats_running: u64,
     forfeit_counts: Vec<u64>,
     first_forfeits: Vec<Forfeit>,
 }
@@ -48,19 +56,23 @@ impl CrossTable {
             names: arranged.players.iter().map(|player| player.name.clone()).collect(),
             results: arranged.pairings().into_iter().map(|players| (players, Pentanomial::default())).collect(),
             games: 0,
+            seen: HashSet::new(),
+            repeats_running: 0,
             forfeit_counts: vec![0; arranged.players.len()],
             first_forfeits: Vec::new(),
         }
     }
 
     /// Adds the next game of the schedule.
-    pub fn add(&mut self, GameResult { points, forfeit }: GameResult) {
+    pub fn add(&mut self, GameResult { points, has_black, ending, forfeit }: GameResult) {
         let due = (self.games % self.results.len() as u64) as usize;
         let (players, pairing) = &mut self.results[due];
-        pairing.add(points);
+        let is_distinct = self.seen.insert((due, points, has_black, ending));
+        pairing.add(points, is_distinct);
+        self.repeats_running = if is_distinct { 0 } else { self.repeats_running + 1 };
         self.games += 1;
         if let Some(forfeit) = forfeit {
-            self.forfeit_counts[players[usize::from(points == super::Points::Win)]] += 1;
+            self.forfeit_counts[players[usize::from(points == Points::Win)]] += 1;
             self.first_forfeits.extend((self.first_forfeits.len() < FORFEITS_KEPT).then_some(forfeit));
         }
     }
@@ -71,6 +83,14 @@ impl CrossTable {
 
     pub fn games(&self) -> u64 {
         self.games
+    }
+
+    pub fn distinct_games(&self) -> u64 {
+        self.seen.len() as u64
+    }
+
+    pub fn only_repeats(&self) -> bool {
+        self.repeats_running >= MOST_REPEATS
     }
 
     pub fn forfeits(&self) -> u64 {

@@ -48,7 +48,7 @@ fn linearised(strengths: &[f64], results: &[([usize; 2], Pentanomial)]) -> (Vec<
     // Only differences are observed. A constant in every cell pins the mean at 0, and makes the matrix invertible.
     let (mut surplus, mut information) = (vec![0.0; count], vec![vec![1.0; count]; count]);
     for &([first, second], ref pairing) in results {
-        let played = pairing.games() as f64;
+        let played = pairing.distinct_games();
         let (games, points) = (played + prior, played * pairing.score() + prior / 2.0);
         let expected = 1.0 / (1.0 + (strengths[second] - strengths[first]).exp());
         let weight = games * expected * (1.0 - expected);
@@ -87,7 +87,7 @@ mod tests {
     fn results(games: usize, mut wins: impl FnMut([usize; 2]) -> bool) -> [([usize; 2], Pentanomial); 3] {
         PAIRINGS.map(|players| {
             let mut pairing = Pentanomial::default();
-            (0..games).for_each(|_| pairing.add(if wins(players) { Points::Win } else { Points::Loss }));
+            (0..games).for_each(|_| pairing.add(if wins(players) { Points::Win } else { Points::Loss }, true));
             (players, pairing)
         })
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::player::MatchPlayer;
 use crate::board::Color;
+use crate::dataset::PositionId;
 use crate::game::{Action, ActionKind, Choice, Game, NodeId, Record, Seat};
 use crate::gomocup::{Evidence, Fault};
 use crate::player::Rng;
@@ -43,6 +44,8 @@ pub struct Runner<'a> {
 pub struct Finished {
     pub record: Record,
     pub winner: Option<Seat>,
+    pub ending: PositionId,
+    pub black: Seat,
     pub forfeit: Option<Forfeit>,
 }
 
@@ -64,7 +67,8 @@ impl<'a> Runner<'a> {
             record.inform("stderr", &forfeit.evidence.stderr.join("\n"));
         }
         let winner = self.game.outcome().and_then(|outcome| outcome.winner).map(|color| self.game.seat_of(color));
-        Finished { record, winner, forfeit }
+        let (ending, black) = (PositionId::of(self.game.board()), self.game.seat_of(Color::Black));
+        Finished { record, winner, ending, black, forfeit }
     }
 
     fn play(

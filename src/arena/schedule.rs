@@ -12,6 +12,7 @@ use super::player::MatchPlayer;
 use super::runner::{Finished, Runner};
 use super::{Contestant, Forfeit, Points};
 use crate::board::{Point, Size};
+use crate::dataset::PositionId;
 use crate::engine::{Limits, Request};
 use crate::error::Error;
 use crate::game::{Game, OPENING_PLIES, OpeningRule, Record, Seat};
@@ -46,6 +47,9 @@ pub struct Match {
 pub struct GameResult {
     /// For the one of its two players who is named first.
     pub points: Points,
+    pub has_black: bool,
+    /// Two games that end in one position, with the same colours and result, are the same game.
+    pub ending: PositionId,
     pub forfeit: Option<Forfeit>,
 }
 
@@ -127,7 +131,7 @@ impl Match {
         log.note(Voice::Referee, &format!("{} against {}", seated[0].name, seated[1].name));
         let [first, second] = seated.map(|player| MatchPlayer::new(player, self.tolerance, &log, stop));
         let runner = Runner::new(index + 1, game, [first?, second?]);
-        let Finished { record, winner, forfeit } =
+        let Finished { record, winner, ending, black, forfeit } =
             runner.run(self.max_moves, &mut seeded_rng(self.seed, 3 * pair + 1 + leg), || stop.load(Relaxed));
         if let Some(outcome) = record.result.filter(|_| !stop.load(Relaxed)) {
             forfeit.iter().for_each(|forfeit| log.note(Voice::Referee, &forfeit.message));
@@ -138,7 +142,7 @@ impl Match {
             Some(_) => Points::Loss,
             None => Points::Draw,
         };
-        Ok(Played { record, result: GameResult { points, forfeit } })
+        Ok(Played { record, result: GameResult { points, has_black: black == first_players_seat, ending, forfeit } })
     }
 
     /// Lays the stones that the players start from.

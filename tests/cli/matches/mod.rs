@@ -23,6 +23,16 @@ fn sprt_stops_a_one_sided_match() {
 }
 
 #[test]
+fn two_games_repeated_prove_nothing() {
+    let desk = Desk::new();
+    desk.put("one.txt", "h8i9\n");
+    let ran = desk.run("match full,nodes=300 full,nodes=10 --openings one.txt --sprt 0,20 --json");
+    let report = &ran.reports()[0];
+    assert_eq!(json!([report["games"], report["distinct_games"], report["sprt"]["accepted"]]), json!([102, 2, null]));
+    assert!(report["elo_low"].as_f64().is_none_or(|low| low < 0.0) && ran.err.contains("too few"), "{ran:?}");
+}
+
+#[test]
 fn a_program_plays_swap2_through_the_protocol() {
     let program = shlex::try_quote(PBRAIN).unwrap();
     let line = format!("match {program},nodes=3000,time=10m random --games 2 --opening swap2 --seed 1");

@@ -162,6 +162,13 @@ impl Args {
         if stop.load(Relaxed) {
             interrupt::report(console, can_resume);
         }
+        let (games, distinct) = (table.games(), table.distinct_games());
+        if 10 * distinct < 9 * games {
+            console.warn(&format!(
+                "only {distinct} of the {games} games differ, and a repeat counts once: the openings are too few to \
+                 tell these players apart any better; give more with --openings, or none for random ones"
+            ));
+        }
         let report = Report::new(&arranged, &table, self.sprt, games_kept);
         console.answer(&report, || report.text())
     }
@@ -175,8 +182,10 @@ impl Args {
         stop: &Arc<AtomicBool>,
         mut write: impl FnMut(&Played) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
-        let is_decided =
-            |table: &CrossTable| table.head_to_head(self.sprt).and_then(|standings| standings.sprt?.accepted).is_some();
+        let is_decided = |table: &CrossTable| {
+            let test = table.head_to_head(self.sprt).and_then(|standings| standings.sprt);
+            test.is_some_and(|test| test.accepted.is_some() || table.only_repeats())
+        };
         if is_decided(table) {
             return Ok(());
         }

@@ -12,7 +12,7 @@ use crate::cli::console::{Console, table};
 #[serde(untagged)]
 enum Results {
     HeadToHead(Standings),
-    RoundRobin { games: u64, ratings: Vec<Entrant>, pairings: Vec<Pairing> },
+    RoundRobin { games: u64, distinct_games: u64, ratings: Vec<Entrant>, pairings: Vec<Pairing> },
 }
 
 #[derive(Serialize)]
@@ -33,8 +33,12 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     pub fn new(arranged: &Match, table: &'a CrossTable, sprt: Option<Sprt>, games_kept: u64) -> Report<'a> {
         let weights = |player: &Contestant| (!player.is_program()).then(|| player.settings.weights.name(arranged.rule));
-        let round_robin =
-            || Results::RoundRobin { games: table.games(), ratings: table.entrants(), pairings: table.pairings() };
+        let round_robin = || Results::RoundRobin {
+            games: table.games(),
+            distinct_games: table.distinct_games(),
+            ratings: table.entrants(),
+            pairings: table.pairings(),
+        };
         Report {
             players: table.names(),
             weights: arranged.players.iter().map(weights).collect(),
