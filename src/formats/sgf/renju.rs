@@ -55,7 +55,9 @@ pub fn stated(size: Size, rule: OpeningRule, root: &[Property]) -> Stated {
     let swaps = swaps.map(|swaps| swaps.concat()).filter(|swaps| swaps.len() > 1 || has_one_swap);
     let listed = values(root, &OFFERS).collect::<Vec<String>>().join(" ");
     let words = listed.split([' ', ',', ';']).filter(|word| !word.is_empty());
-    let offers: Option<Vec<Point>> = words.map(|word| point(size, word).ok()).collect();
+    // This site's offers do not fit its stones: as they stand, nearly all would be lost for Black.
+    let is_turned = text_of(root, "US").is_some_and(|user| user.contains("iwzq"));
+    let offers: Option<Vec<Point>> = words.map(|word| point(size, word).ok().filter(|_| !is_turned)).collect();
     Stated { swaps: swaps.unwrap_or_default(), offers: offers.unwrap_or_default() }
 }
 

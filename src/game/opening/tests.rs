@@ -146,6 +146,7 @@ fn swaps_and_offers_in_other_programs_sgf_are_kept_in_their_own_words() {
     let records = [
         ("SW[True]5A[G8]", Some("rif"), "h8 h9 j10 black g9 offer:g8,i9 i9 a15"),
         ("GN[A-B : RIF rule]SW[NO]5A[gh][ig]", Some("rif"), "h8 h9 j10 white g9 offer:g8,i9 i9 a15"),
+        ("US[save from iwzq.com]SW[False]5A[G8]", Some("rif"), "h8 h9 j10 white g9 i9 a15"),
         ("SW[False]5A[10]", Some("rif"), "h8 h9 j10 white g9 i9 a15"),
         ("RU[Yamaguchi]SW[NO]FA[gh][ig][bb]", Some("yamaguchi"), "h8 h9 j10 declare:3 white g9 offer:g8,i9,b14 i9 a15"),
         ("RU[Soosõrv 8]SW[R-]5A[gh]", Some("soosyrv-8"), "h8 h9 j10 black g9 declare:2 black offer:g8,i9 i9 a15"),
