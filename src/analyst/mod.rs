@@ -18,3 +18,27 @@ pub use ranking::Care;
 pub use threat::REAL_CHANCE;
 pub use tree::{NodeId, Win};
 pub use value::{Rating, Value};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Color;
+    use crate::engine::Limits;
+    use crate::eval::Weights;
+    use crate::game::Game;
+    use crate::solver::WinKind;
+
+    #[test]
+    fn a_proof_outranks_the_estimates_of_the_position_that_it_leads_to() {
+        let game: Game = "h8 a1 i8 a3 j8 a5".parse().unwrap();
+        let mut analyst = Analyst::new(Limits::nodes(1), Effort(1.0), &Weights::BuiltIn, None);
+        let node = analyst.root(game.board().clone());
+        for first in ["g8", "k8"] {
+            let child = analyst.after(node, first.parse::<crate::board::Point>().unwrap());
+            analyst.deepen(child, Effort(1.0));
+        }
+        assert!(!analyst.value(node).is_proven());
+        analyst.prove(node, Color::Black, WinKind::Vcf, Effort(1.0));
+        assert_eq!(analyst.value(node), Value::Win(3));
+    }
+}

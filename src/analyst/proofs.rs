@@ -49,23 +49,23 @@ impl Analyst {
             && self.board(node).check(first.into()).is_ok()
         {
             let child = self.after(node, first);
-            self.keep(child, Win { line: rest.to_vec(), ..win });
+            self.keep(child, Win { line: rest.to_vec(), ..win }, allowed);
         }
-        if winner != self.mover(node) {
+        self.keep(node, win, allowed);
+    }
+
+    /// Keeps the narrower kind of win, or else the shorter, and tells the search of it.
+    fn keep(&mut self, node: NodeId, win: Win, allowed: Effort) {
+        if win.winner != self.mover(node) {
             // Every move of a lost position is lost, and the table now holds most of why.
             self.tree[node].estimates.clear();
             for (_, child) in self.tree[node].branches.clone() {
                 if self.tree[child].value.is_some_and(|value| !value.is_proven()) {
-                    self.tree[child].attempts[winner][win.kind as usize] = Effort::NONE;
-                    self.prove(child, winner, win.kind, allowed);
+                    self.tree[child].attempts[win.winner][win.kind as usize] = Effort::NONE;
+                    self.prove(child, win.winner, win.kind, allowed);
                 }
             }
         }
-        self.keep(node, win);
-    }
-
-    /// Keeps the narrower kind of win, or else the shorter, and tells the search of it.
-    fn keep(&mut self, node: NodeId, win: Win) {
         let cost = |win: &Win| (win.kind as usize, win.line.len());
         if self.win(node).is_none_or(|known| cost(&win) < cost(known)) {
             let first = win.line.first().copied();
@@ -74,5 +74,6 @@ impl Analyst {
             let (board, score) = (&self.tree[node].board, self.value(node).score());
             self.engines.iter_mut().for_each(|engine| engine.learn(board, score, first));
         }
+        self.tree.back_up(node);
     }
 }

@@ -12,8 +12,10 @@ use crate::board::{ByColor, Color, Move, Point};
 use crate::rules::Board;
 use crate::solver::WinKind;
 
-/// A line that ends in no five is cut to this many moves.
-const LONGEST_OPEN_LINE: usize = 12;
+/// How much of a line is shown. Unless the search sees a five, the far end of its line is hardly searched.
+fn most_shown(value: Value) -> usize {
+    if value.score().win_in().is_some() { usize::MAX } else { 10 }
+}
 
 /// A position that an analyst knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,10 +107,12 @@ impl Tree {
 
     pub fn rating(&self, id: NodeId, mv: Move) -> Option<Rating> {
         let Some((child, value)) = self.branch(id, mv).and_then(|child| Some((child, self[child].value?))) else {
-            return self[id].estimates.iter().find(|rating| rating.mv == mv).cloned();
+            let mut rating = self[id].estimates.iter().find(|rating| rating.mv == mv)?.clone();
+            rating.line.truncate(most_shown(rating.value));
+            return Some(rating);
         };
         let mut line: Vec<Point> = mv.point().map(|point| [vec![point], self.line(child)].concat()).unwrap_or_default();
-        line.truncate(if value.score().win_in().is_some() { usize::MAX } else { LONGEST_OPEN_LINE });
+        line.truncate(most_shown(value));
         Some(Rating { mv, value: value.one_ply_earlier(), line })
     }
 

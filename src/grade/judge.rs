@@ -56,7 +56,8 @@ pub(super) type Finding = (Tag, bool);
 
 /// The prover's win for the side to move in a position.
 fn own_win(game: &Hindsight, index: usize) -> Option<Win> {
-    game.analyst.win(game.nodes[index]).filter(|win| win.winner == game.mover(index) && !win.line.is_empty()).cloned()
+    let is_own = |win: &&Win| game.value(index).is_win() && !win.line.is_empty();
+    game.analyst.win(game.nodes[index]).filter(is_own).cloned()
 }
 
 fn missed_win(game: &mut Hindsight, index: usize, win: &Win) -> Option<Finding> {

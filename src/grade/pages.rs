@@ -47,10 +47,13 @@ pub fn page_of_game(checked: &Checked) -> String {
     let deeds = checked.review.iter().flat_map(|review| &review.decisions).map(deed).collect();
     let boards: Vec<_> = checked.game.iter().flat_map(|game| game.boards()).collect();
     let mut lines = BTreeMap::new();
-    let grades = checked.review.iter().flat_map(|review| &review.grades);
-    for grade in grades.filter(|grade| grade.label.is_error() || grade.comment.is_some()) {
+    let grades = checked.review.as_ref().map_or(&[][..], |review| &review.grades);
+    for grade in grades.iter().filter(|grade| grade.label.is_error() || grade.comment.is_some()) {
         let better = if grade.best == grade.turn { &[][..] } else { &grade.best_line };
-        for (name, from, moves) in [("better", grade.ply - 1, better), ("reply", grade.ply, &grade.refutation)] {
+        // Where nothing is proven, the opponent's best line shows what was wrong.
+        let next = grades.get(grade.ply).filter(|_| grade.refutation.is_empty() && grade.label.is_error());
+        let reply = next.map_or(&grade.refutation, |next| &next.best_line);
+        for (name, from, moves) in [("better", grade.ply - 1, better), ("reply", grade.ply, reply)] {
             if let Some(board) = boards.get(from).filter(|_| !moves.is_empty()) {
                 lines.insert(format!("{name}-{}", grade.ply), page_line(board.clone(), moves));
             }

@@ -93,10 +93,22 @@ fn play_out(analyst: &mut Analyst, node: NodeId, kind: WinKind, right: &mut Righ
     let answered = analyst.after(child, reply);
     analyst.prove(answered, analyst.mover(node), kind, PROOF);
     let mut next = winning_moves(analyst, answered, kind);
+    // Once nothing can stop the win, any move keeps it. Only those that get on with it are asked for.
+    let plies = next.right.first().map_or(0, |shortest| shortest.line.len());
+    next.right.retain(|right| right.line.len() <= plies + 2);
+    next.right.truncate(LIKELY);
     let Some(shortest) = next.right.first_mut() else { return };
     play_out(analyst, answered, kind, shortest);
     right.line = [&[own, reply], &shortest.line[..]].concat();
     right.next = Some(next);
+}
+
+/// A tempting defence that a shallow search finds lost, though not at once, in a position that few moves hold.
+pub(super) fn trap(analyst: &mut Analyst, node: NodeId) -> Option<NodeId> {
+    analyst.search(node, &[], MOST_ANSWERS + 1, SHALLOW);
+    let (mv, value) = analyst.ranked(node).into_iter().find(|(_, value)| value.chance() < CLEAR_CHANCE)?;
+    let is_deep = value.score().win_in().is_none_or(|plies| plies < -6);
+    (is_deep && value.chance() < 0.03).then(|| analyst.after(node, mv))
 }
 
 /// The threat and its question, if at most three moves hold clearly and every other is proven to lose.

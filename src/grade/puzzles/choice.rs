@@ -1,12 +1,13 @@
 //! Which positions of a game are tried as puzzles, and how hard each is.
 
-use super::answers::{defence, win};
+use super::answers::{defence, trap, win};
 use super::puzzle::{Puzzle, Task};
 use crate::analyst::{Analyst, Effort, NodeId};
 use crate::board::{ByColor, Point, spaced};
 use crate::grade::checked::Checked;
 use crate::grade::hindsight::Hindsight;
 use crate::grade::mark::Grade;
+use crate::grade::story::FAIR;
 use crate::solver::{Status, WinKind};
 
 /// A win is looked for with this much chance, and this much work.
@@ -59,10 +60,22 @@ fn within_win(analyst: &mut Analyst, mut node: NodeId) -> Option<(Vec<Point>, Pu
 }
 
 /// The puzzles of a graded game's chosen sides. A win that lasts several moves gives only its first. If the game's own
-/// positions give none to win, one is looked for on the way to a win that it had.
+/// positions give none to win, one is looked for on the way to a win that it had, and failing that a defence that
+/// the game needed.
 pub fn puzzles(checked: &Checked, grades: &[Grade], game: &mut Hindsight) -> Vec<Puzzle> {
     let title = checked.title().map(|title| title + ", ").unwrap_or_default();
     let name = |index: usize| format!("{title}{}, move {}", checked.place(), index + 1);
+    let placed = |puzzle: Puzzle, game: &Hindsight, index: usize| {
+        // The closer look must bear the grade out.
+        let is_best = |point: Point| grades.get(index).is_none_or(|grade| grade.best == point.into());
+        let [last_move, played] = [index.checked_sub(1), Some(index)].map(|ply| game.moves.get(ply?)?.point());
+        puzzle.question.answers().into_iter().any(is_best).then(|| Puzzle {
+            name: name(index),
+            last_move,
+            played,
+            ..puzzle
+        })
+    };
     let (mut found, mut won, mut is_winning_on) = (Vec::new(), Vec::new(), ByColor::<bool>::default());
     for index in game.opening..=game.plies() {
         let (node, mover, grade) = (game.nodes[index], game.mover(index), grades.get(index));
@@ -80,23 +93,24 @@ pub fn puzzles(checked: &Checked, grades: &[Grade], game: &mut Hindsight) -> Vec
             }
             _ => None,
         };
-        // The closer look must bear the grade out.
-        let is_best = |point: &Point| grade.is_none_or(|grade| grade.best == (*point).into());
-        let Some(puzzle) = puzzle.filter(|puzzle| puzzle.question.answers().iter().any(is_best)) else { continue };
+        let Some(puzzle) = puzzle.and_then(|puzzle| placed(puzzle, game, index)) else { continue };
         is_winning_on[mover] = grade.is_some() && game.played(index).is_win();
-        let last_move = index.checked_sub(1).and_then(|before| game.moves[before].point());
-        found.push(Puzzle {
-            name: name(index),
-            last_move,
-            played: grade.and_then(|grade| grade.turn.point()),
-            ..puzzle
-        });
+        found.push(puzzle);
     }
     if found.iter().all(|puzzle| puzzle.task == Task::Defend) {
         found.extend(won.into_iter().find_map(|index| {
             let (way, puzzle) = within_win(&mut game.analyst, game.nodes[index])?;
             let name = format!("{}, after the variation {}", name(index), spaced(&way));
             Some(Puzzle { name, last_move: way.last().copied(), ..puzzle })
+        }));
+    }
+    if found.is_empty() {
+        found.extend((game.opening..game.plies()).rev().find_map(|index| {
+            let is_open = !game.value(index).is_proven() && game.chance(index) >= FAIR;
+            (is_open && checked.sides[game.mover(index)]).then_some(())?;
+            let lost = trap(&mut game.analyst, game.nodes[index])?;
+            let puzzle = defence_puzzle(&mut game.analyst, game.nodes[index], lost)?;
+            placed(puzzle, game, index)
         }));
     }
     found
