@@ -8,6 +8,7 @@ use crate::grade::checked::Checked;
 use crate::grade::hindsight::Hindsight;
 use crate::grade::mark::Grade;
 use crate::grade::story::FAIR;
+use crate::pattern::Position;
 use crate::solver::{Status, WinKind};
 
 /// A win is looked for with this much chance, and this much work.
@@ -30,7 +31,24 @@ fn winning_line(analyst: &mut Analyst, node: NodeId) -> Option<Vec<Point>> {
     analyst.win(node).map(|win| win.line.clone())
 }
 
-fn win_puzzle(analyst: &mut Analyst, node: NodeId) -> Option<Puzzle> {
+/// How a win opens. The block of a four takes no finding, so it makes the poorer puzzle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FirstMove {
+    Free,
+    Block,
+}
+
+fn first_move(analyst: &Analyst, node: NodeId) -> FirstMove {
+    let (position, mover) = (Position::new(analyst.board(node)), analyst.mover(node));
+    if position.fives(!mover).is_empty() || !position.fives(mover).is_empty() {
+        FirstMove::Free
+    } else {
+        FirstMove::Block
+    }
+}
+
+fn win_puzzle(analyst: &mut Analyst, node: NodeId, wanted: FirstMove) -> Option<Puzzle> {
+    (first_move(analyst, node) == wanted).then_some(())?;
     let (kind, question) = win(analyst, node)?;
     let difficulty = difficulty(question.right.iter().map(|right| right.line.len()).min()?, kind == WinKind::Vcf);
     Some(Puzzle::new(analyst.board(node).clone(), Task::Win(kind), difficulty, question))
@@ -45,14 +63,14 @@ fn defence_puzzle(analyst: &mut Analyst, node: NodeId, lost: NodeId) -> Option<P
 }
 
 /// The first puzzle along a win against its toughest defence, and the moves that lead there.
-fn within_win(analyst: &mut Analyst, mut node: NodeId) -> Option<(Vec<Point>, Puzzle)> {
+fn within_win(analyst: &mut Analyst, mut node: NodeId, wanted: FirstMove) -> Option<(Vec<Point>, Puzzle)> {
     let mut way: Vec<Point> = Vec::new();
     loop {
         let line = winning_line(analyst, node).filter(|line| line.len() >= LEAST_PLIES + 2)?;
         node = line[..2].iter().fold(node, |before, &point| analyst.after(before, point));
         way.extend(&line[..2]);
         if winning_line(analyst, node)?.len() >= LEAST_PLIES
-            && let Some(puzzle) = win_puzzle(analyst, node)
+            && let Some(puzzle) = win_puzzle(analyst, node, wanted)
         {
             return Some((way, puzzle));
         }
@@ -61,7 +79,7 @@ fn within_win(analyst: &mut Analyst, mut node: NodeId) -> Option<(Vec<Point>, Pu
 
 /// The puzzles of a graded game's chosen sides. A win that lasts several moves gives only its first. If the game's own
 /// positions give none to win, one is looked for on the way to a win that it had, and failing that a defence that
-/// the game needed.
+/// the game needed. A win that opens with a block comes last.
 pub fn puzzles(checked: &Checked, grades: &[Grade], game: &mut Hindsight) -> Vec<Puzzle> {
     let title = checked.title().map(|title| title + ", ").unwrap_or_default();
     let name = |index: usize| format!("{title}{}, move {}", checked.place(), index + 1);
@@ -87,7 +105,7 @@ pub fn puzzles(checked: &Checked, grades: &[Grade], game: &mut Hindsight) -> Vec
         let line = (game.chance(index) >= NEARLY_WON).then(|| winning_line(&mut game.analyst, node)).flatten();
         won.extend(line.as_ref().map(|_| index));
         let puzzle = match line {
-            Some(line) if is_error || line.len() >= LEAST_PLIES => win_puzzle(&mut game.analyst, node),
+            Some(line) if is_error || line.len() >= LEAST_PLIES => win_puzzle(&mut game.analyst, node, FirstMove::Free),
             None if is_error && game.played(index).is_loss() => {
                 defence_puzzle(&mut game.analyst, node, game.nodes[index + 1])
             }
@@ -97,12 +115,15 @@ pub fn puzzles(checked: &Checked, grades: &[Grade], game: &mut Hindsight) -> Vec
         is_winning_on[mover] = grade.is_some() && game.played(index).is_win();
         found.push(puzzle);
     }
-    if found.iter().all(|puzzle| puzzle.task == Task::Defend) {
-        found.extend(won.into_iter().find_map(|index| {
-            let (way, puzzle) = within_win(&mut game.analyst, game.nodes[index])?;
+    let in_variation = |game: &mut Hindsight, wanted: FirstMove| {
+        won.iter().find_map(|&index| {
+            let (way, puzzle) = within_win(&mut game.analyst, game.nodes[index], wanted)?;
             let name = format!("{}, after the variation {}", name(index), spaced(&way));
             Some(Puzzle { name, last_move: way.last().copied(), ..puzzle })
-        }));
+        })
+    };
+    if found.iter().all(|puzzle| puzzle.task == Task::Defend) {
+        found.extend(in_variation(game, FirstMove::Free));
     }
     if found.is_empty() {
         found.extend((game.opening..game.plies()).rev().find_map(|index| {
@@ -112,6 +133,14 @@ pub fn puzzles(checked: &Checked, grades: &[Grade], game: &mut Hindsight) -> Vec
             let puzzle = defence_puzzle(&mut game.analyst, game.nodes[index], lost)?;
             placed(puzzle, game, index)
         }));
+    }
+    if found.iter().all(|puzzle| puzzle.task == Task::Defend) {
+        let in_game = won.iter().find_map(|&index| {
+            let is_long = game.analyst.line(game.nodes[index]).len() >= LEAST_PLIES + 2;
+            let puzzle = is_long.then(|| win_puzzle(&mut game.analyst, game.nodes[index], FirstMove::Block))??;
+            placed(puzzle, game, index)
+        });
+        found.extend(in_game.or_else(|| in_variation(game, FirstMove::Block)));
     }
     found
 }
