@@ -16,7 +16,7 @@ impl Analyst {
         if self.board(node).outcome().is_none() {
             let request = Request { top, only: only.to_vec(), ..self.request(node, effort) };
             let analysis = self.engines[0].search(&self.tree[node].board, &request);
-            self.take_estimates(node, &request, analysis, effort);
+            self.take_estimates(node, only, analysis, effort);
         }
     }
 
@@ -25,17 +25,12 @@ impl Analyst {
         Request { except, stop: self.stop.clone(), ..Request::new(effort.of_search(self.budget)) }
     }
 
-    fn take_estimates(
-        &mut self,
-        node: NodeId,
-        Request { only, except, .. }: &Request,
-        analysis: Analysis,
-        effort: Effort,
-    ) {
+    fn take_estimates(&mut self, node: NodeId, only: &[Point], analysis: Analysis, effort: Effort) {
         self.charge(analysis.nodes, effort);
         (self.depth, self.nodes) = (analysis.depth, self.nodes + analysis.nodes);
         // The engine passes when no point is left to it, which is a move only if there was none to begin with.
-        let is_move = |found: &Candidate| found.mv != Move::Pass || (only.is_empty() && except.is_empty());
+        let is_only_move = only.is_empty() && self.tree.valued_branches(node).next().is_none();
+        let is_move = |found: &Candidate| found.mv != Move::Pass || is_only_move;
         let known = &mut self.tree[node];
         known.estimates.retain(|old| !only.is_empty() && old.mv.point().is_some_and(|point| !only.contains(&point)));
         known.estimates.extend(analysis.candidates.into_iter().filter(is_move).map(Rating::from));
@@ -77,7 +72,7 @@ impl Analyst {
             false => [run(first, 0), run(second, 1)],
         };
         let done = jobs.iter().flatten().zip(found.into_iter().flatten());
-        done.map(|((node, request), analysis)| self.take_estimates(*node, request, analysis, effort)).count() > 0
+        done.map(|((node, _), analysis)| self.take_estimates(*node, &[], analysis, effort)).count() > 0
     }
 
     /// The position at the end of the best line, whose search gave this one its value. `None` if a proof did.

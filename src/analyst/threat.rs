@@ -33,17 +33,17 @@ impl Analyst {
         let mut threat = Threat { line: self.line(passed), unrefuted: zone.unwrap_or(board.legal_points().collect()) };
         // Most fall at once, which leaves more for the others.
         for share in [effort / 8, effort / 2] {
-            self.refute(node, &mut threat, WinKind::Vct, share);
+            self.drop_refuted(node, &mut threat.unrefuted, share);
         }
         Some(threat)
     }
 
     /// Shares `effort` among the defences that still stand.
-    pub fn refute(&mut self, node: NodeId, threat: &mut Threat, kind: WinKind, effort: Effort) {
-        let (attacker, share) = (!self.mover(node), effort / threat.unrefuted.len().max(4));
-        threat.unrefuted.retain(|&point| {
+    fn drop_refuted(&mut self, node: NodeId, defences: &mut Vec<Point>, effort: Effort) {
+        let (attacker, share) = (!self.mover(node), effort / defences.len().max(4));
+        defences.retain(|&point| {
             let child = self.after(node, point);
-            self.prove(child, attacker, kind, share);
+            self.prove(child, attacker, WinKind::Vct, share);
             !self.value(child).is_win()
         });
     }
@@ -57,12 +57,11 @@ impl Analyst {
 
     /// The defences that keep a real chance and withstand the prover's `effort`, which they share. The best come first.
     pub fn holds(&mut self, node: NodeId, threat: &mut Threat, effort: Effort) -> Vec<Point> {
-        let hopeful = self.leaders(node, &threat.unrefuted, MOST_DEFENCES).into_iter();
-        let hopeful = hopeful.filter(|(_, value)| value.chance() >= REAL_CHANCE).filter_map(|(mv, _)| mv.point());
-        let mut held = Threat { line: Vec::new(), unrefuted: hopeful.collect() };
-        held.unrefuted.retain(|point| threat.unrefuted.contains(point));
-        self.refute(node, &mut held, WinKind::Vct, effort);
+        let ranked = self.ranked(node).into_iter().filter(|(_, value)| value.chance() >= REAL_CHANCE);
+        let hopeful = ranked.filter_map(|(mv, _)| mv.point()).filter(|point| threat.unrefuted.contains(point));
+        let mut held: Vec<Point> = hopeful.take(MOST_DEFENCES).collect();
+        self.drop_refuted(node, &mut held, effort);
         threat.unrefuted.retain(|&point| !self.rating(node, point).is_some_and(|rating| rating.value.is_loss()));
-        held.unrefuted
+        held
     }
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::hindsight::Hindsight;
 use super::mark::Thresholds;
 use super::story::{HOPELESS, Suspect, suspects};
-use crate::analyst::{Effort, REAL_CHANCE};
+use crate::analyst::Effort;
 use crate::board::Point;
 use crate::solver::{Status, WinKind};
 
@@ -34,6 +34,8 @@ const SHORTENING: Effort = Effort(4.0);
 /// A win is looked for in passing with this much chance, and in full with that much if a grade rests on it.
 const HOPEFUL: f64 = 0.6;
 const NEARLY_WON: f64 = 0.85;
+/// A defence with this much chance seldom falls, so it gets half the proof.
+const SAFE: f64 = 0.45;
 /// A move that seems to lose this much gets a second look.
 const NOTABLE_LOSS: f64 = 0.05;
 /// Once the prover has refuted this many rivals, a position is taken to have no better move than the one played.
@@ -97,9 +99,8 @@ impl Hindsight {
             return;
         }
         self.analyst.deepen(node, FIRST_LOOK);
-        while self.loss(index) >= NOTABLE_LOSS.min(thresholds.inaccuracy / 100.0).max(1e-3) && self.compare(index, look)
-        {
-        }
+        let notable = (thresholds.inaccuracy / 100.0).clamp(1e-3, NOTABLE_LOSS);
+        while self.loss(index) >= notable && self.compare(index, look) {}
         let is_error = thresholds.label(self.loss(index)).is_error();
         if is_error && self.chance(index) >= NEARLY_WON {
             self.analyst.prove(node, mover, WinKind::Vct, FULL_PROOF);
@@ -153,7 +154,7 @@ impl Hindsight {
     /// Whether a defence falls that would be recommended against a proven win.
     fn test_defences(&mut self) -> bool {
         (self.opening..self.plies()).rev().any(|index| {
-            let effort = if self.chance(index) >= REAL_CHANCE * 3.0 { DEFENCE_PROOF / 2 } else { DEFENCE_PROOF };
+            let effort = if self.chance(index) >= SAFE { DEFENCE_PROOF / 2 } else { DEFENCE_PROOF };
             self.played(index).is_loss() && self.refute_rival(index, effort)
         })
     }

@@ -55,6 +55,20 @@ fn a_block_is_forced_and_a_slower_win_is_no_error() {
 }
 
 #[test]
+fn a_pass_that_is_the_only_move_is_the_best() {
+    // The board is full but for d1, where Black would make six.
+    let is_black = |x: u8, y: u8| if y == 1 { x < 6 } else { (x / 2 + y).is_multiple_of(2) };
+    let stones = |black: bool| -> Vec<String> {
+        let points = (0..7).flat_map(|x| (1..=7).map(move |y| (x, y)));
+        let own = points.filter(|&(x, y)| (x, y) != (3, 1) && is_black(x, y) == black);
+        own.map(|(x, y)| format!("{}{y}", char::from(b'a' + x))).collect()
+    };
+    let setup = json!({"black": stones(true), "white": stones(false), "to_move": "black"});
+    let game = json!({"size": 7, "rule": "renju", "setup": setup, "moves": ["pass"]});
+    assert_eq!(last_grade(&game.to_string(), "")["label"], "best");
+}
+
+#[test]
 fn grades_do_not_depend_on_the_threads() {
     let desk = Desk::new();
     let [one, two] =
