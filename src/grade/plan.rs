@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::hindsight::Hindsight;
 use super::mark::Thresholds;
 use super::story::{HOPELESS, Suspect, suspects};
-use crate::analyst::Effort;
+use crate::analyst::{Effort, REAL_CHANCE};
 use crate::board::Point;
 use crate::solver::{Status, WinKind};
 
@@ -17,9 +17,11 @@ const FIRST_LOOK: Effort = Effort(0.5);
 /// The searches behind an error. A game's errors share the second figure, so in a wild game each gets less.
 const SECOND_LOOK: Effort = Effort(3.0);
 const ALL_SECOND_LOOKS: Effort = Effort(30.0);
-/// Those behind a move that may have lost the game.
+/// Those behind a move that may have lost the game, or behind an error that loses less than [`PLAIN_LOSS`].
 const THIRD_LOOK: Effort = Effort(12.0);
-/// Both of its lines are then played on by so many plies, with this much for each position.
+const ALL_THIRD_LOOKS: Effort = Effort(54.0);
+const PLAIN_LOSS: f64 = 0.2;
+/// Both of a suspect's lines are then played on by so many plies, with this much for each position.
 const PLIES_PLAYED_ON: usize = 12;
 const LOOK_AHEAD: Effort = Effort(1.0);
 const MOST_SUSPECTS: usize = 2;
@@ -29,7 +31,11 @@ const QUICK_PROOF: Effort = Effort(1.0);
 const FULL_PROOF: Effort = Effort(8.0);
 /// A defence that is recommended against a proven win is the first thing that a reader puts to the prover.
 const DEFENCE_PROOF: Effort = Effort(20.0);
+/// For a win that is shown. One of more plies than [`SHORT_WIN`] gets more, as far as the game's total goes.
 const SHORTENING: Effort = Effort(4.0);
+const LONG_SHORTENING: Effort = Effort(44.0);
+const ALL_SHORTENING: Effort = Effort(88.0);
+const SHORT_WIN: usize = 11;
 
 /// A win is looked for in passing with this much chance, and in full with that much if a grade rests on it.
 const HOPEFUL: f64 = 0.6;
@@ -58,14 +64,18 @@ impl Hindsight {
         }
         let notable = (self.opening..self.plies()).filter(|&index| self.loss(index) >= NOTABLE_LOSS).count();
         let look = Effort((ALL_SECOND_LOOKS / notable).0.clamp(1.0, SECOND_LOOK.0));
-        let mut played_on: Vec<usize> = Vec::new();
+        let (mut played_on, mut confirming): (Vec<usize>, Option<Effort>) = (Vec::new(), None);
         loop {
             let asked = self.analyst.questions;
             for index in (self.opening..self.plies()).rev() {
                 self.settle(index, look, thresholds);
                 tell(self)?;
             }
-            if asked == self.analyst.questions && !self.weigh_suspects(&mut played_on) && !self.test_defences() {
+            if asked == self.analyst.questions
+                && !self.weigh_suspects(&mut played_on)
+                && !self.test_defences()
+                && !self.confirm_errors(thresholds, &mut confirming)
+            {
                 break;
             }
         }
@@ -151,6 +161,16 @@ impl Hindsight {
         false
     }
 
+    /// Takes a deeper look at an error that is not plain. The best of many shallow estimates is often too high.
+    fn confirm_errors(&mut self, thresholds: Thresholds, share: &mut Option<Effort>) -> bool {
+        let is_doubtful =
+            |&index: &usize| thresholds.label(self.loss(index)).is_error() && self.loss(index) < PLAIN_LOSS;
+        let doubtful: Vec<usize> = (self.opening..self.plies()).rev().filter(is_doubtful).collect();
+        let effort =
+            *share.get_or_insert(Effort((ALL_THIRD_LOOKS / doubtful.len()).0.clamp(SECOND_LOOK.0, THIRD_LOOK.0)));
+        doubtful.into_iter().any(|index| self.compare(index, effort))
+    }
+
     /// Whether a defence falls that would be recommended against a proven win.
     fn test_defences(&mut self) -> bool {
         (self.opening..self.plies()).rev().any(|index| {
@@ -161,15 +181,24 @@ impl Hindsight {
 
     /// Shortens the wins that the report will show: those that a move gave up or allowed.
     pub fn shorten_wins(&mut self) {
-        for index in (0..self.plies()).rev() {
-            let (node, next, mover) = (self.nodes[index], self.nodes[index + 1], self.mover(index));
-            if self.played(index).is_loss() && self.rival(index).is_some() {
-                self.analyst.prove(next, !mover, WinKind::Vct, QUICK_PROOF);
-                self.analyst.shorten(next, SHORTENING);
-            }
-            if self.value(index).is_win() && !self.played(index).is_win() {
-                self.analyst.shorten(node, SHORTENING);
-            }
+        let is_shown = |&index: &usize| {
+            let is_allowed = index > 0 && self.rival(index - 1).is_some();
+            self.value(index).is_win() && (is_allowed || (index < self.plies() && !self.played(index).is_win()))
+        };
+        let shown: Vec<usize> = (0..=self.plies()).rev().filter(is_shown).collect();
+        for &index in &shown {
+            self.analyst.prove(self.nodes[index], self.mover(index), WinKind::Vct, QUICK_PROOF);
+            self.analyst.shorten(self.nodes[index], SHORTENING);
         }
+        // A win is told only where the other side had a real chance, before it or after.
+        let is_told = |index: usize| {
+            let before = index.checked_sub(1).map(|before| self.chance(before));
+            let after = (index < self.plies()).then(|| self.chance(index + 1));
+            before.into_iter().chain(after).any(|chance| chance >= REAL_CHANCE / 2.0)
+        };
+        let is_long = |index: usize| self.analyst.win(self.nodes[index]).is_some_and(|win| win.line.len() > SHORT_WIN);
+        let long: Vec<usize> = shown.into_iter().filter(|&index| is_told(index) && is_long(index)).collect();
+        let share = Effort((ALL_SHORTENING / long.len()).0.min(LONG_SHORTENING.0));
+        long.into_iter().for_each(|index| self.analyst.shorten(self.nodes[index], share));
     }
 }
