@@ -34,7 +34,7 @@ const DEFENCE_PROOF: Effort = Effort(20.0);
 /// For a win that is shown. One of more plies than [`SHORT_WIN`] gets more, as far as the game's total goes.
 const SHORTENING: Effort = Effort(4.0);
 const LONG_SHORTENING: Effort = Effort(44.0);
-const ALL_SHORTENING: Effort = Effort(88.0);
+const ALL_SHORTENING: Effort = Effort(60.0);
 const SHORT_WIN: usize = 11;
 
 /// A win is looked for in passing with this much chance, and in full with that much if a grade rests on it.
