@@ -95,7 +95,7 @@ try report.html <<'JS'
 JS
 
 # In both games White answers an open three at move 6 where it does not help, and Black then misses the win.
-for moves in "h8 h9 i8 i9 j8 g9 a15" "h8 h7 i8 i7 j8 g7 a1"; do
+for moves in "c15 h8 d15 h9 e15 g9 o1" "c1 h8 d1 h7 e1 g7 o15"; do
     gomoku new --black "$name" --white Bob | gomoku move "$moves"
 done >club.jsonl
 gomoku check -q club.jsonl --nodes 2000 -o club.html --puzzles puzzles.html >/dev/null
