@@ -3,6 +3,7 @@
 
 use super::hindsight::Hindsight;
 use super::mark::{Grade, Label, Tag, Thresholds};
+use super::plan::NARROW_DEFENCE_PROOF;
 use crate::analyst::{Effort, REAL_CHANCE, Value, Win};
 use crate::board::{Color, Move, Point};
 use crate::pattern::{Cell, Position};
@@ -69,11 +70,13 @@ fn missed_win(game: &mut Hindsight, index: usize, win: &Win) -> Option<Finding> 
     Some((tag, is_five || game.analyst.prove(game.nodes[index + 1], win.winner, win.kind, DISPROOF) == Status::None))
 }
 
-/// Whether the best move holds, or at least is proven to stop every win of the kind that the one played allowed.
+/// Whether the best move holds, or at least stands and is proven to stop every win of the kind that the one played allowed.
 fn has_defence(game: &mut Hindsight, index: usize, win: &Win) -> bool {
     let Some((rival, value)) = game.rival(index).filter(|(_, value)| !value.is_loss()) else { return false };
     let after = game.analyst.after(game.nodes[index], rival);
-    value.chance() >= REAL_CHANCE || game.analyst.prove(after, win.winner, win.kind, DISPROOF) == Status::None
+    let mut ask = |kind: WinKind, effort: Effort| game.analyst.prove(after, win.winner, kind, effort);
+    value.chance() >= REAL_CHANCE
+        || (ask(win.kind, DISPROOF) == Status::None && ask(WinKind::Vct, NARROW_DEFENCE_PROOF) != Status::Win)
 }
 
 /// The tag for the opponent's win after the move, if another move would have stopped it.

@@ -31,6 +31,7 @@ const QUICK_PROOF: Effort = Effort(1.0);
 const FULL_PROOF: Effort = Effort(8.0);
 /// A defence that is recommended against a proven win is the first thing that a reader puts to the prover.
 const DEFENCE_PROOF: Effort = Effort(20.0);
+pub(super) const NARROW_DEFENCE_PROOF: Effort = Effort(48.0);
 /// For a win that is shown. One of more plies than [`SHORT_WIN`] gets more, as far as the game's total goes.
 const SHORTENING: Effort = Effort(4.0);
 const LONG_SHORTENING: Effort = Effort(44.0);
@@ -42,6 +43,8 @@ const HOPEFUL: f64 = 0.6;
 const NEARLY_WON: f64 = 0.85;
 /// A defence with this much chance seldom falls, so it gets half the proof.
 const SAFE: f64 = 0.45;
+/// One that is said to hold with less than this falls most often.
+const NARROW: f64 = 0.25;
 /// A move that seems to lose this much gets a second look.
 const NOTABLE_LOSS: f64 = 0.05;
 /// Once the prover has refuted this many rivals, a position is taken to have no better move than the one played.
@@ -174,7 +177,11 @@ impl Hindsight {
     /// Whether a defence falls that would be recommended against a proven win.
     fn test_defences(&mut self) -> bool {
         (self.opening..self.plies()).rev().any(|index| {
-            let effort = if self.chance(index) >= SAFE { DEFENCE_PROOF / 2 } else { DEFENCE_PROOF };
+            let effort = match self.chance(index) {
+                SAFE.. => DEFENCE_PROOF / 2,
+                REAL_CHANCE..NARROW => NARROW_DEFENCE_PROOF,
+                _ => DEFENCE_PROOF,
+            };
             self.played(index).is_loss() && self.refute_rival(index, effort)
         })
     }
