@@ -45,6 +45,9 @@ mod api;
 mod arena;
 mod board;
 #[cfg(feature = "cli")]
+mod book;
+mod certificate;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod dataset;
@@ -82,9 +85,9 @@ pub use error::{Error, ErrorCode};
 pub use formats::{ListLayout, Notation};
 pub use game::{Action, ActionKind, Choice, Game, Offers, OpeningRule, Seat};
 pub use grade::{Cause, Decision, Grade, Label, Performance, Review, Story, Tag};
-pub use player::{BadLevel, Level, choose_move};
+pub use player::{BadLevel, Level, Rung, Start, choose_move};
 pub use rules::{BadRule, Outcome, Reason, Rule};
-pub use selfplay::{Recipe, Start};
+pub use selfplay::Recipe;
 pub use solver::{PathStep, Progress, Proof, Solution, Status, WinKind, WinningMove};
 pub use verifier::Flaw;
 

@@ -31,23 +31,23 @@ pub fn stream_in_order<Job: Send, State, Output: Send, Stop: Send>(
     let (promise, promised) = mpsc::sync_channel::<mpsc::Receiver<Output>>(threads * BACKLOG);
     let (waiting, is_over) = (Mutex::new(waiting), AtomicBool::new(false));
     std::thread::scope(|scope| {
-        for _ in 0..threads {
-            scope.spawn(|| {
-                let mut state = new_state();
-                let next = || waiting.lock().ok()?.recv().ok().filter(|_| !is_over.load(Relaxed));
-                while let Some((job, finish)) = next() {
-                    let _ = finish.send(work(&mut state, job));
-                }
-            });
-        }
-        let is_over = &is_over;
+        let (is_over, waiting, new_state, work) = (&is_over, &waiting, &new_state, &work);
+        let serve = move || {
+            let mut state = new_state();
+            let next = || waiting.lock().ok()?.recv().ok().filter(|_| !is_over.load(Relaxed));
+            while let Some((job, finish)) = next() {
+                let _ = finish.send(work(&mut state, job));
+            }
+        };
         let delivery = scope.spawn(move || {
             // A result fails to come only if its thread has panicked, which the scope passes on.
             let flow = promised.iter().map_while(|result| result.recv().ok()).try_for_each(&mut deliver);
             is_over.store(true, Relaxed);
             flow
         });
-        for job in jobs {
+        for (number, job) in jobs.enumerate() {
+            // A thread starts with each of the first jobs, so that one job costs one.
+            (number < threads).then(|| scope.spawn(serve));
             let (finish, result) = mpsc::channel();
             if promise.send(result).is_err() || queue.send((job, finish)).is_err() {
                 break;
@@ -56,6 +56,17 @@ pub fn stream_in_order<Job: Send, State, Output: Send, Stop: Send>(
         drop((promise, queue));
         delivery.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+/// The same without a state, until `deliver` first fails.
+pub fn answer_in_order<Job: Send, Output: Send, Failure: Send>(
+    threads: usize,
+    jobs: impl Iterator<Item = Job>,
+    work: impl Fn(Job) -> Output + Sync,
+    mut deliver: impl FnMut(Output) -> Result<(), Failure> + Send,
+) -> Result<(), Failure> {
+    let note = |done: Output| deliver(done).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+    stream_in_order(threads, jobs, || (), |(), job| work(job), note).break_value().map_or(Ok(()), Err)
 }
 
 #[cfg(test)]

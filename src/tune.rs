@@ -99,7 +99,7 @@ impl Spsa {
     fn pair(&self, engines: &mut [Engine; 2], rule: Rule, rng: &mut Rng) -> i32 {
         let (mut board, judge) = (Board::new(self.size, rule), Request::new(Limits::nodes(OPENING_NODES)));
         engines[0].clear();
-        for point in random_opening(&mut engines[0], self.size, rule, judge, rng) {
+        for point in random_opening(&mut engines[0], self.size, rule, vec![judge], rng) {
             let _ = board.play(point.into());
         }
         self.game(engines, board.clone(), 0) + self.game(engines, board, 1)

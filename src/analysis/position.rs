@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use serde::Serialize;
 
 use super::rated::RatedMove;
-use crate::analyst::{Analyst, Care, Effort, NodeId, Rating};
+use crate::analyst::{Analyst, Care, Danger, Effort, Memory, NodeId, Rating, Study};
 use crate::board::{Color, Point};
 use crate::engine::Limits;
 use crate::error::{Error, ErrorCode};
@@ -32,6 +32,7 @@ pub struct Question {
     pub moves: Vec<Point>,
     pub weights: Weights,
     pub stop: Option<Arc<AtomicBool>>,
+    pub book: Option<Arc<dyn Memory>>,
 }
 
 impl Question {
@@ -84,7 +85,10 @@ pub fn analyze(game: &Game, question: &Question) -> Result<Findings, Error> {
     game.require_open()?;
     question.moves.iter().try_for_each(|&point| require_legal(game, point))?;
     let mut analyst = Analyst::new(question.limits, Effort(2.0), &question.weights, question.stop.clone());
-    let node = analyst.root(game.board().clone());
+    // A proof of free play says nothing while an opening rule still binds.
+    analyst.is_free_play = game.is_free_play();
+    analyst.book = question.book.clone().filter(|_| analyst.is_free_play);
+    let node = analyst.root_of(game);
     let top = if question.moves.is_empty() { question.top } else { question.moves.len() };
     let mut findings = Findings {
         ply: game.moves().len(),
@@ -101,14 +105,43 @@ pub fn analyze(game: &Game, question: &Question) -> Result<Findings, Error> {
             let decisions = analyst.decisions(node, &state, &question.moves, top, CANDIDATES.search);
             findings.candidates = decisions.into_iter().map(RatedMove::of).collect();
         }
-        None if question.moves.is_empty() => findings.rate_moves(&mut analyst, node, &candidates(game, top), top),
-        None => findings.rate_moves(&mut analyst, node, &question.moves, top),
+        None if !question.moves.is_empty() => drop(findings.rate_moves(&mut analyst, node, &question.moves, top)),
+        None if findings.recall(&analyst, node, top, question.limits.nodes) => return Ok(findings),
+        None => {
+            let danger = findings.rate_moves(&mut analyst, node, &candidates(game, top), top);
+            let nodes = question.limits.nodes.filter(|_| question.limits.time.is_none()).unwrap_or(analyst.nodes);
+            analyst.remember(node, top, Some(nodes), Some(danger));
+            // What the book had may be deeper still.
+            if findings.recall(&analyst, node, top, Some(nodes + 1)) {
+                return Ok(findings);
+            }
+        }
     }
     Ok(Findings { depth: analyst.depth, nodes: analyst.nodes, ..findings })
 }
 
 impl Findings {
-    fn rate_moves(&mut self, analyst: &mut Analyst, node: NodeId, only: &[Point], top: usize) {
+    /// Takes the book's findings, if they are of at least `nodes` and have enough moves. Says whether it did.
+    fn recall(&mut self, analyst: &Analyst, node: NodeId, top: usize, nodes: Option<u64>) -> bool {
+        let wanted = top.min(analyst.board(node).legal_points().count());
+        let is_enough =
+            |study: &Study| nodes.is_some_and(|nodes| study.nodes >= nodes) && study.ratings.len() >= wanted;
+        let Some(Study { nodes, depth, mut ratings, danger: Some(danger), .. }) =
+            analyst.recall(node).filter(is_enough)
+        else {
+            return false;
+        };
+        let Danger { threat, mut holds, mut unsettled } = danger;
+        for defences in [&mut holds, &mut unsettled] {
+            defences.retain(|&point| !ratings.iter().any(|rating| rating.mv == point.into() && rating.value.is_loss()));
+        }
+        ratings.truncate(top);
+        (self.threat, self.holds, self.unsettled, self.depth, self.nodes) = (threat, holds, unsettled, depth, nodes);
+        self.list(ratings);
+        !self.candidates.is_empty()
+    }
+
+    fn rate_moves(&mut self, analyst: &mut Analyst, node: NodeId, only: &[Point], top: usize) -> Danger {
         analyst.prove(node, self.to_move, WinKind::Vct, OWN_WIN);
         analyst.shorten(node, OWN_WIN);
         if top > 1 && only.is_empty() && analyst.value(node).is_win() {
@@ -125,9 +158,15 @@ impl Findings {
             self.holds = analyst.holds(node, &mut threat, HOLDS);
             self.unsettled = threat.unrefuted.into_iter().filter(|point| !self.holds.contains(point)).collect();
             self.threat = threat.line;
+            analyst.remember_win(threat.passed);
         }
+        self.list(analyst.best(node, only, top));
+        Danger { threat: self.threat.clone(), holds: self.holds.clone(), unsettled: self.unsettled.clone() }
+    }
+
+    fn list(&mut self, ratings: Vec<Rating>) {
         let as_action = |Rating { mv, value, line }| RatedMove::of(Rating { mv: Action::from(mv), value, line });
-        self.candidates = analyst.best(node, only, top).into_iter().map(as_action).collect();
+        self.candidates = ratings.into_iter().map(as_action).collect();
         // A loss that is not proven leaves some hope, however soon the search sees it.
         self.candidates.sort_by(|one, other| other.win_prob.total_cmp(&one.win_prob));
     }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use crate::analyst::{Analyst, Effort, Rating, Value};
+use crate::analyst::{Analyst, Effort, NodeId, Rating, Value};
 use crate::board::{Move, Point};
 use crate::engine::{Analysis, Candidate};
-use crate::rules::Board;
+use crate::game::Game;
 
 /// The prover's share of the budget, for the wins and losses that a search believes in.
 const CONFIRMING: Effort = Effort(0.25);
@@ -81,15 +81,23 @@ impl Search {
         chosen: &Candidate,
         analysis: &Analysis,
         top: usize,
-        board: &Board,
-        mut analyst: Analyst,
+        game: &Game,
+        new_analyst: impl Fn() -> Analyst,
     ) -> Search {
-        let node = analyst.root(board.clone());
+        let mut asked: Option<(NodeId, Analyst)> = None;
         Search::rated_by(chosen, analysis, top, |candidate| {
-            let (mv, estimate) = (candidate.mv, Value::Estimate(candidate.score));
-            let share = CONFIRMING / top.min(analysis.candidates.len());
-            let is_proven = candidate.score.win_in().is_some() && analyst.verify(node, mv, estimate, share).is_proven();
-            analyst.rating(node, mv).filter(|_| is_proven).unwrap_or_else(|| candidate.into())
+            if candidate.score.win_in().is_none() {
+                return candidate.into();
+            }
+            let (node, analyst) = asked.get_or_insert_with(|| {
+                let mut analyst = new_analyst();
+                (analyst.root_of(game), analyst)
+            });
+            let (mv, share) = (candidate.mv, CONFIRMING / top.min(analysis.candidates.len()));
+            let after = analyst.after(*node, mv);
+            let is_proven = analyst.is_stored(after)
+                || analyst.verify(*node, mv, Value::Estimate(candidate.score), share).is_proven();
+            analyst.rating(*node, mv).filter(|_| is_proven).unwrap_or_else(|| candidate.into())
         })
     }
 

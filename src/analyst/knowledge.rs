@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::effort::Effort;
+use super::memory::Memory;
 use super::tree::{NodeId, Tree, Win};
 use super::value::{Rating, Value};
 use crate::board::{Color, Move, Point};
@@ -21,6 +22,12 @@ pub struct Analyst {
     pub(super) engines: [Engine; 2],
     pub is_parallel: bool,
     pub(super) solver: Solver,
+    pub(super) weights: Weights,
+    /// Whether stored proofs count. This and the book are set before the first position is asked about.
+    pub is_free_play: bool,
+    pub book: Option<Arc<dyn Memory>>,
+    /// A root, and the start and the moves of the game that reached it.
+    pub(super) past: Option<(NodeId, Board, Vec<Move>)>,
     pub(super) budget: Limits,
     pub(super) stop: Option<Arc<AtomicBool>>,
     spent: Effort,
@@ -41,6 +48,10 @@ impl Analyst {
             engines: std::array::from_fn(|_| Engine::new(weights.clone(), deepest.of_search(budget).table_bytes(1))),
             is_parallel: false,
             solver: Solver::new(weights.clone(), PROVER_BYTES),
+            weights: weights.clone(),
+            is_free_play: true,
+            book: None,
+            past: None,
             budget,
             stop,
             spent: Effort::NONE,
@@ -49,26 +60,6 @@ impl Analyst {
             depth: 0,
             nodes: 0,
         }
-    }
-
-    /// A position that follows from no other.
-    pub fn root(&mut self, board: Board) -> NodeId {
-        self.tree.add(board, None)
-    }
-
-    /// The position after a game's move, as the game's referee left it.
-    pub fn follow(&mut self, node: NodeId, mv: Move, board: Board) -> NodeId {
-        self.tree.add(board, Some((node, mv)))
-    }
-
-    /// The position after a move on an empty point, or a pass. A foul loses.
-    pub fn after(&mut self, node: NodeId, mv: impl Into<Move>) -> NodeId {
-        let mv: Move = mv.into();
-        self.tree.branch(node, mv).unwrap_or_else(|| {
-            let mut board = self.board(node).clone();
-            let _ = board.play_allowing_foul(mv);
-            self.follow(node, mv, board)
-        })
     }
 
     pub fn board(&self, node: NodeId) -> &Board {

@@ -4,8 +4,10 @@
 mod decisions;
 mod effort;
 mod knowledge;
+mod memory;
 mod proofs;
 mod ranking;
+mod recall;
 mod searches;
 mod threat;
 mod tree;
@@ -14,6 +16,7 @@ mod value;
 pub use decisions::BEFORE_OFFERS;
 pub use effort::Effort;
 pub use knowledge::Analyst;
+pub use memory::{Danger, Memory, Study, known_win, store_win};
 pub use ranking::Care;
 pub use threat::REAL_CHANCE;
 pub use tree::{NodeId, Win};

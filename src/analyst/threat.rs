@@ -16,6 +16,8 @@ const MOST_DEFENCES: usize = 12;
 /// The win that the opponent would have if the mover passed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Threat {
+    /// The position after the pass.
+    pub passed: NodeId,
     pub line: Vec<Point>,
     /// Every legal move that is not among these is proven to lose.
     pub unrefuted: Vec<Point>,
@@ -30,7 +32,8 @@ impl Analyst {
         (self.prove(passed, attacker, WinKind::Vct, effort / 4) == Status::Win).then_some(())?;
         self.shorten(passed, effort / 8);
         let zone = self.solver.zone(&board, WinKind::Vct, effort.of_proof(self.budget));
-        let mut threat = Threat { line: self.line(passed), unrefuted: zone.unwrap_or(board.legal_points().collect()) };
+        let mut threat =
+            Threat { passed, line: self.line(passed), unrefuted: zone.unwrap_or(board.legal_points().collect()) };
         // Most fall at once, which leaves more for the others.
         for share in [effort / 8, effort / 2] {
             self.drop_refuted(node, &mut threat.unrefuted, share);

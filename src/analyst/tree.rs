@@ -40,6 +40,8 @@ pub(super) struct Node {
     /// The effort of the last search.
     pub searched: Effort,
     pub win: Option<Win>,
+    /// Whether a certificate has its proof.
+    pub is_stored: bool,
     /// The prover's effort so far, by attacker and kind. A disproof is final.
     pub attempts: ByColor<[Effort; 3]>,
     pub shortened: Effort,
@@ -74,6 +76,7 @@ impl Tree {
             estimates: Vec::new(),
             searched: Effort::NONE,
             win: None,
+            is_stored: false,
             attempts: ByColor::default(),
             shortened: Effort::NONE,
             value: None,
@@ -85,6 +88,17 @@ impl Tree {
 
     pub fn branch(&self, id: NodeId, mv: Move) -> Option<NodeId> {
         self[id].branches.iter().find(|branch| branch.0 == mv).map(|branch| branch.1)
+    }
+
+    /// The root above a position, and the moves from there to it.
+    pub fn way_to(&self, mut id: NodeId) -> (NodeId, Vec<Move>) {
+        let mut moves = Vec::new();
+        while let Some(parent) = self[id].parent {
+            moves.extend(self[parent].branches.iter().find(|branch| branch.1 == id).map(|branch| branch.0));
+            id = parent;
+        }
+        moves.reverse();
+        (id, moves)
     }
 
     /// The moves whose branches have a value, each with that value for the mover.
@@ -151,9 +165,7 @@ impl Tree {
 }
 
 impl Win {
-    /// A line that ends in the loser's foul counts as if the five had followed.
     fn value(&self, mover: Color) -> Value {
-        let plies = self.line.len();
-        if self.winner == mover { Value::Win(plies | 1) } else { Value::Loss(plies.next_multiple_of(2)) }
+        Value::of_line(self.winner == mover, self.line.len())
     }
 }

@@ -24,7 +24,12 @@ pub enum Value {
 impl Value {
     pub const LEVEL: Value = Value::Estimate(Score::LEVEL);
 
-    pub(super) fn of_end(outcome: Outcome, mover: Color) -> Value {
+    /// A line that ends in the loser's foul counts as if the five had followed.
+    pub fn of_line(mover_wins: bool, plies: usize) -> Value {
+        if mover_wins { Value::Win(plies | 1) } else { Value::Loss(plies.next_multiple_of(2)) }
+    }
+
+    pub fn of_end(outcome: Outcome, mover: Color) -> Value {
         outcome.winner.map_or(Value::Draw, |winner| if winner == mover { Value::Win(0) } else { Value::Loss(0) })
     }
 
@@ -56,7 +61,7 @@ impl Value {
     }
 
     /// The same, no longer vouched for.
-    pub(super) fn unproven(self) -> Value {
+    pub fn unproven(self) -> Value {
         Value::Estimate(self.score())
     }
 

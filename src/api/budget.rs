@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use crate::analyst::Memory;
 use crate::engine::Limits;
 use crate::error::Error;
 use crate::eval::Weights;
@@ -70,11 +71,12 @@ pub struct Budget {
     pub(super) threads: usize,
     pub(super) weights: Weights,
     pub(super) stop: Option<Stop>,
+    pub(crate) book: Option<Arc<dyn Memory>>,
 }
 
 impl Default for Budget {
     fn default() -> Budget {
-        Budget { limits: Limits::default(), threads: 1, weights: Weights::default(), stop: None }
+        Budget { limits: Limits::default(), threads: 1, weights: Weights::default(), stop: None, book: None }
     }
 }
 

@@ -32,10 +32,10 @@ impl Grader {
     /// The budget is that for a position, and with no limit it is that of `gomoku check`. Where the
     /// chances change, a multiple of it is spent. Its [`Stop`] is heeded between one position and the next.
     pub fn new(budget: Budget) -> Grader {
-        let Budget { limits, threads, weights, stop } = budget;
+        let Budget { limits, threads, weights, stop, book } = budget;
         let usual = Settings::default();
         let limits = if limits.is_unlimited() { usual.limits } else { limits };
-        Grader { settings: Settings { limits, threads, weights, ..usual }, stop }
+        Grader { settings: Settings { limits, threads, weights, book, ..usual }, stop }
     }
 
     /// Sets how many points of winning chance, out of 100, each kind of error loses at least.

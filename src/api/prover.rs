@@ -1,14 +1,18 @@
 //! Proving a win, and checking a proof.
 
 use super::Budget;
+use crate::analyst::{known_win, store_win};
+use crate::board::Color;
 use crate::engine::Limits;
 use crate::error::{Error, ErrorCode};
 use crate::game::{Game, Tree};
 use crate::rules::Illegal;
-use crate::solver::{Progress, Proof, Query, Solution, Solver, WinKind};
+use crate::solver::{Progress, Proof, Query, Solution, Solver, Status, WinKind};
 use crate::verifier::{Flaw, verify};
 
 const USUAL_NODES: u64 = 5_000_000;
+/// In plies.
+const SHORT_WIN: usize = 15;
 
 /// Proves forced wins against every defence, by proof-number search.
 ///
@@ -109,9 +113,44 @@ impl Prover {
         self.ask(game, &Query { wants_proof: true, ..self.query.clone() }, &mut progress)
     }
 
+    /// The win that a certificate proves, if it is of a kind that is asked for. The prover's own account comes first.
+    fn recall(&self, game: &Game, attacker: Color) -> Option<Solution> {
+        let (book, is_last) = (self.budget.book.as_deref(), self.first_moves == FirstMoves::Last);
+        let is_asked = |solution: &Solution| solution.kind <= self.query.kind.unwrap_or(WinKind::Vct);
+        let told = book.and_then(|book| book.recall_solution(game.board())).filter(is_asked);
+        if self.first_moves == FirstMoves::All || (told.is_none() && self.query.kind != Some(WinKind::Any)) {
+            return None;
+        }
+        let known = known_win(book, &game.boards().next()?, game.moves()).filter(|known| known.winner == attacker)?;
+        let solution =
+            told.unwrap_or(Solution { line: known.line, ..Solution::without_line(Status::Win, WinKind::Any, 0) });
+        let first = game.moves().last().and_then(|mv| mv.point()).filter(|_| is_last);
+        Some(Solution { line: first.into_iter().chain(solution.line).collect(), ..solution })
+    }
+
     fn ask(
         &self,
         game: &Game,
+        query: &Query,
+        progress: &mut dyn FnMut(&Progress),
+    ) -> Result<(Solution, Option<Proof>), Error> {
+        let mover = game.board().to_move();
+        let attacker = if self.first_moves == FirstMoves::Last { !mover } else { mover };
+        let known = self.recall(game, attacker);
+        // The prover finds a short win at once, and shortens it.
+        let is_final = |known: &&Solution| known.kind != WinKind::Any || known.line.len() > SHORT_WIN;
+        let (solution, proof) = match known.as_ref().filter(is_final) {
+            Some(known) if !query.wants_proof => (known.clone(), None),
+            _ => self.search(game, attacker, query, progress)?,
+        };
+        let solution = known.filter(|_| solution.status != Status::Win).unwrap_or(solution);
+        Ok((Solution { kind: query.kind.unwrap_or(solution.kind), ..solution }, proof))
+    }
+
+    fn search(
+        &self,
+        game: &Game,
+        attacker: Color,
         query: &Query,
         progress: &mut dyn FnMut(&Progress),
     ) -> Result<(Solution, Option<Proof>), Error> {
@@ -130,7 +169,12 @@ impl Prover {
         } else {
             solver.solve(game.board(), game.board().to_move(), query, progress)
         };
-        Ok((Solution { kind: query.kind.unwrap_or(solution.kind), ..solution }, proof))
+        if let Some(book) = self.budget.book.as_deref().filter(|_| solution.status == Status::Win) {
+            store_win(book, &mut solver, &self.budget.weights, game.board(), attacker);
+            let line = solution.line.iter().skip(usize::from(self.first_moves == FirstMoves::Last)).copied().collect();
+            book.remember_solution(game.board(), &Solution { line, ..solution.clone() });
+        }
+        Ok((solution, proof))
     }
 }
 

@@ -106,16 +106,20 @@ impl Searcher {
     pub fn analyze(&self, game: &Game) -> Result<Findings, Error> {
         let Budget { limits, ref weights, .. } = self.budget;
         let limits = if limits.is_unlimited() { Limits::nodes(Question::USUAL_NODES) } else { limits };
-        let stop = self.budget.stop_flag();
-        analyze(game, &Question { limits, top: self.top, moves: Vec::new(), weights: weights.clone(), stop })
+        let (stop, book) = (self.budget.stop_flag(), self.budget.book.clone());
+        analyze(game, &Question { limits, top: self.top, moves: Vec::new(), weights: weights.clone(), stop, book })
     }
 
     fn confirmed(&self, game: &Game, level: Level, chosen: &Candidate, analysis: &Analysis) -> Search {
         // A search with no end must still leave the prover one.
         let Limits { nodes, time, .. } = self.settings(level).limits_in_force();
         let limits = Limits { time, ..Limits::nodes(nodes.unwrap_or(u64::MAX).min(MOST_CONFIRMING_NODES)) };
-        let analyst = Analyst::new(limits, Effort::NONE, &self.budget.weights, self.budget.stop_flag());
-        Search::confirmed(chosen, analysis, self.top, game.board(), analyst)
+        Search::confirmed(chosen, analysis, self.top, game, || {
+            let mut analyst = Analyst::new(limits, Effort::NONE, &self.budget.weights, self.budget.stop_flag());
+            analyst.is_free_play = game.is_free_play();
+            analyst.book.clone_from(&self.budget.book);
+            analyst
+        })
     }
 
     /// What the computer would do now at `level`, whatever an opening rule asks for. `seed` decides the lots of the
@@ -153,8 +157,8 @@ impl Searcher {
     }
 
     fn settings(&self, level: Level) -> Settings {
-        let Budget { limits, threads, ref weights, .. } = self.budget;
-        Settings { limits, threads, top: self.top, weights: weights.clone(), ..Settings::new(level) }
+        let Budget { limits, threads, weights, book, .. } = self.budget.clone();
+        Settings { limits, threads, top: self.top, weights, book, ..Settings::new(level) }
     }
 
     fn player(&self, level: Level) -> Player {

@@ -1,8 +1,10 @@
 //! A player of a match as people name it: a level or a command, then `,key=value` options.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::book::{Book, IfMissing};
 use crate::engine::{Limits, Tuning};
 use crate::error::{Error, ErrorCode};
 use crate::eval::{Instructions, Weights};
@@ -10,7 +12,7 @@ use crate::parallel::MOST_THREADS;
 use crate::player::{Level, Settings};
 use crate::rules::Rule;
 
-const KEYS: [&str; 8] = ["name", "nodes", "time", "depth", "clock", "threads", "weights", "simd"];
+const KEYS: [&str; 10] = ["name", "nodes", "time", "depth", "clock", "increment", "threads", "weights", "book", "simd"];
 const PROGRAM_TIME: Duration = Duration::from_millis(500);
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 86_400);
 
@@ -37,8 +39,19 @@ pub struct Contestant {
     pub settings: Settings,
     /// Time for the whole game.
     pub clock: Option<Duration>,
+    /// Added to it after each move.
+    pub increment: Duration,
+    pub book: Option<Arc<Book>>,
     pub tuning: Vec<(String, i32)>,
     pub instructions: Instructions,
+}
+
+/// What holds for a player that sets no limit of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allowance {
+    pub limits: Limits,
+    pub clock: Option<Duration>,
+    pub increment: Option<Duration>,
 }
 
 fn is_key(key: &str) -> bool {
@@ -55,8 +68,22 @@ fn command_words(command: &str) -> Option<Vec<String>> {
 }
 
 impl Contestant {
-    /// `limits` and `clock` hold for a player that sets no limit of its own.
-    pub fn parse(text: &str, limits: Limits, clock: Option<Duration>) -> Result<Contestant, Error> {
+    /// One of our levels.
+    pub fn of(settings: Settings) -> Contestant {
+        let (name, instructions, increment) = (settings.level.to_string(), Instructions::Vector, Duration::ZERO);
+        Contestant {
+            name,
+            command: Vec::new(),
+            settings,
+            clock: None,
+            increment,
+            book: None,
+            tuning: Vec::new(),
+            instructions,
+        }
+    }
+
+    pub fn parse(text: &str, Allowance { limits, clock, increment }: Allowance) -> Result<Contestant, Error> {
         let usage = |problem: String| ErrorCode::Usage.because(format!("player {text:?}: {problem}"));
         let (mut head, mut options) = (text.trim(), Vec::new());
         while let Some((rest, (key, value))) =
@@ -70,6 +97,7 @@ impl Contestant {
         }
         let (level, command) = match head.parse::<Level>() {
             Ok(level) => (level, Vec::new()),
+            Err(bad) if head.parse::<i64>().is_ok() => return Err(usage(bad.to_string())),
             Err(_) => (
                 Level::Full,
                 command_words(head).ok_or_else(|| usage("give a level or a program's command".to_owned()))?,
@@ -77,12 +105,16 @@ impl Contestant {
         };
         let stem =
             command.first().and_then(|program| Some(Path::new(program).file_stem()?.to_string_lossy().into_owned()));
-        let (name, settings) = (stem.unwrap_or_else(|| text.trim().to_owned()), Settings::new(level));
-        let mut player =
-            Contestant { name, command, settings, clock: None, tuning: Vec::new(), instructions: Instructions::Vector };
+        let (name, increment) = (stem.unwrap_or_else(|| text.trim().to_owned()), increment.unwrap_or_default());
+        let mut player = Contestant { name, command, increment, ..Contestant::of(Settings::new(level)) };
         for (key, value) in options.into_iter().rev() {
             match key {
                 "weights" => player.settings.weights = Weights::load(Path::new(value))?,
+                "book" if player.is_program() => return Err(usage("only a level plays from a book".to_owned())),
+                "book" => {
+                    let book = player.book.insert(Arc::new(Book::open(Path::new(value), IfMissing::Refuse)?));
+                    player.settings.book = Some(book.clone());
+                }
                 _ => player.set(key, value).map_err(|advice| usage(format!("{key} is {value:?}; {advice}")))?,
             }
         }
@@ -92,6 +124,23 @@ impl Contestant {
                 (Limits { time: limits.time.or(is_boundless.then_some(PROGRAM_TIME)), ..limits }, clock);
         }
         Ok(player)
+    }
+
+    pub(super) fn unstartable(&self, cause: impl std::fmt::Display) -> Error {
+        let advice = "give a level such as hard, or the path of a Gomocup-protocol program";
+        ErrorCode::Io.because(format!("cannot start {:?}: {cause}; {advice}", self.command[0]))
+    }
+
+    /// Fails now, before any file is made, if there is no such program.
+    pub fn require_startable(&self) -> Result<(), Error> {
+        self.command.first().map_or(Ok(()), |program| {
+            which::which(program).map(drop).map_err(|_| self.unstartable("no such executable file"))
+        })
+    }
+
+    /// Fails if its book has.
+    pub(super) fn require_sound(&self) -> Result<(), Error> {
+        self.book.as_deref().map_or(Ok(()), Book::require_sound)
     }
 
     pub fn is_program(&self) -> bool {
@@ -108,6 +157,8 @@ impl Contestant {
             ("time", time(limits.time)),
             ("depth", limits.depth.map(|depth| depth.to_string())),
             ("clock", time(self.clock)),
+            ("increment", time(Some(self.increment).filter(|increment| !increment.is_zero()))),
+            ("book", self.book.as_ref().map(|book| book.name().display().to_string())),
             ("threads", (*threads > 1).then(|| threads.to_string())),
             ("weights", (!self.is_program()).then(|| weights.name(rule))),
             ("simd", matches!(self.instructions, Instructions::Scalar).then(|| "0".to_owned())),
@@ -133,6 +184,7 @@ impl Contestant {
             "time" => limits.time = Some(parse_duration(value)?),
             "depth" => limits.depth = Some(whole(1, 60)?.cast_unsigned()),
             "clock" => self.clock = Some(parse_duration(value)?),
+            "increment" => self.increment = parse_duration(value)?,
             "threads" => self.settings.threads = whole(1, MOST_THREADS as i32)? as usize,
             "simd" => self.instructions = [Instructions::Scalar, Instructions::Vector][whole(0, 1)? as usize],
             _ => self.tuning.push((key.to_owned(), whole(-10_000, 10_000)?)),

@@ -5,12 +5,16 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::elo::{Pentanomial, Points, rounded};
+use super::ladder::Placing;
 use super::ratings::{self, Rating};
+use super::schedule::{Fixture, LADDER_AHEAD};
 use super::{Forfeit, GameResult, Match, Sprt, Standings};
 use crate::dataset::PositionId;
 
 /// After this many repeats running, a match has no new game left to play.
 const MOST_REPEATS: u64 = 100;
+/// The levels of the first pairs of games on the ladder.
+const FIRST_LEVELS: [usize; LADDER_AHEAD as usize / 2] = [8, 3, 13, 8];
 /// How many forfeits are kept in full. The rest are only counted.
 const FORFEITS_KEPT: usize = 100;
 
@@ -19,6 +23,8 @@ pub struct CrossTable {
     names: Vec<String>,
     results: Vec<([usize; 2], Pentanomial)>,
     games: u64,
+    /// On the ladder, the level for each pair of games so far decided. Otherwise empty.
+    levels: Vec<usize>,
     /// The pairing, result and ending of each distinct game.
     seen: HashSet<(usize, Points, bool, PositionId)>,
     repeats_running: u64,
@@ -56,6 +62,7 @@ impl CrossTable {
             names: arranged.players.iter().map(|player| player.name.clone()).collect(),
             results: arranged.pairings().into_iter().map(|players| (players, Pentanomial::default())).collect(),
             games: 0,
+            levels: if arranged.is_ladder { FIRST_LEVELS.into() } else { Vec::new() },
             seen: HashSet::new(),
             repeats_running: 0,
             forfeit_counts: vec![0; arranged.players.len()],
@@ -63,9 +70,24 @@ impl CrossTable {
         }
     }
 
+    /// On the ladder, only the next few games are known.
+    pub(super) fn fixture(&self, index: u64) -> Fixture {
+        let count = self.results.len() as u64;
+        let (round, pairing) = match self.levels.get(index as usize / 2).or(self.levels.last()) {
+            Some(level) => (index, level - 1),
+            None => (index / count, (index % count) as usize),
+        };
+        Fixture { index, round, pairing, players: self.results[pairing].0 }
+    }
+
+    /// The first player's place on the ladder, if the match is one.
+    pub fn placing(&self) -> Option<Placing> {
+        (!self.levels.is_empty()).then(|| Placing::of(self.results.iter().map(|(_, results)| results)))
+    }
+
     /// Adds the next game of the schedule.
     pub fn add(&mut self, GameResult { points, has_black, ending, forfeit }: GameResult) {
-        let due = (self.games % self.results.len() as u64) as usize;
+        let due = self.fixture(self.games).pairing;
         let (players, pairing) = &mut self.results[due];
         let is_distinct = self.seen.insert((due, points, has_black, ending));
         pairing.add(points, is_distinct);
@@ -74,6 +96,9 @@ impl CrossTable {
         if let Some(forfeit) = forfeit {
             self.forfeit_counts[players[usize::from(points == Points::Win)]] += 1;
             self.first_forfeits.extend((self.first_forfeits.len() < FORFEITS_KEPT).then_some(forfeit));
+        }
+        if self.games % 2 == 1 {
+            self.levels.extend(self.placing().map(|placing| placing.level));
         }
     }
 

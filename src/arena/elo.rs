@@ -79,7 +79,11 @@ pub(super) fn rounded(value: f64, precision: f64) -> f64 {
     (value * precision).round() / precision + 0.0
 }
 
-fn elo_of(score: f64) -> Option<f64> {
+pub(super) fn expected_score(elo: f64) -> f64 {
+    1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+}
+
+pub(super) fn elo_of(score: f64) -> Option<f64> {
     (0.0 < score && score < 1.0).then(|| rounded(-400.0 * (1.0 / score - 1.0).log10(), 10.0))
 }
 
@@ -124,7 +128,7 @@ impl Pentanomial {
         let (games, variance) = (losses + draws + wins, self.variance_of_points() / distinct.powi(2));
         let margin = Z_95 * variance.sqrt();
         let sprt = sprt.map(|test| {
-            let [low, high] = [test.elo0, test.elo1].map(|elo| 1.0 / (1.0 + 10_f64.powf(-elo / 400.0)));
+            let [low, high] = [test.elo0, test.elo1].map(expected_score);
             let llr = (high - low) * (2.0 * score - low - high) / (2.0 * variance);
             let accepted =
                 (llr.abs() >= LLR_BOUND && self.unpaired.is_none()).then_some(if llr > 0.0 { "H1" } else { "H0" });
@@ -192,7 +196,7 @@ mod tests {
 
     /// Adds a pair from an opening that favours one side, by a player who is `elo` stronger. One game in five is a repeat.
     fn simulate_pair(results: &mut Pentanomial, elo: f64, rng: &mut Rng) {
-        let (score, tilt) = (1.0 / (1.0 + 10_f64.powf(-elo / 400.0)), rng.random_range(0.0..0.3));
+        let (score, tilt) = (expected_score(elo), rng.random_range(0.0..0.3));
         for score in [score + tilt, score - tilt] {
             let lot = rng.random::<f64>() - score;
             let points = [Points::Win, Points::Draw, Points::Loss][usize::from(lot > -0.05) + usize::from(lot > 0.05)];

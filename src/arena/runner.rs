@@ -36,7 +36,7 @@ pub struct Runner<'a> {
     number: u64,
     game: Game,
     /// By seat.
-    players: [MatchPlayer<'a>; 2],
+    players: [&'a mut MatchPlayer; 2],
     notes: Vec<MoveNote>,
 }
 
@@ -50,7 +50,7 @@ pub struct Finished {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(number: u64, game: Game, players: [MatchPlayer<'a>; 2]) -> Runner<'a> {
+    pub fn new(number: u64, game: Game, players: [&'a mut MatchPlayer; 2]) -> Runner<'a> {
         Runner { number, game, players, notes: Vec::new() }
     }
 
@@ -95,14 +95,8 @@ impl<'a> Runner<'a> {
     fn take_turn(&mut self, seat: Seat, rng: &mut Rng) -> Result<(), Fault> {
         // The score of a decision, or of an offer that White selects, would not be the mover's.
         let is_plain_move = self.game.next().is_none();
-        let (answer, time) = self.players[seat as usize].act(&self.game, rng)?;
-        if answer.actions.is_empty() {
-            return Err(Fault::Illegal("no stone fits the opening rule".to_owned()));
-        }
-        for action in answer.actions {
-            self.game.apply(action, true).map_err(|error| Fault::Illegal(error.to_string()))?;
-        }
-        let (node, score) = (self.game.record().tree.end(), answer.score.filter(|_| is_plain_move));
+        let (score, time) = self.players[seat as usize].take_turn(&mut self.game, rng)?;
+        let (node, score) = (self.game.record().tree.end(), score.filter(|_| is_plain_move));
         self.notes.push(MoveNote { node, time, score });
         Ok(())
     }
@@ -110,10 +104,9 @@ impl<'a> Runner<'a> {
     fn forfeit(&mut self, loser: Seat, fault: &Fault) -> Forfeit {
         award(&mut self.game, loser.other(), fault);
         let player = &mut self.players[loser as usize];
-        let (evidence, mut message) = (player.evidence(), format!("{} {fault}", player.name()));
-        message.extend(evidence.as_ref().map(|evidence| format!(" ({evidence})")));
+        let (message, evidence) = player.dismiss(fault);
         let (player, cause) = (player.name().to_owned(), fault.name().to_owned());
-        Forfeit { game: self.number, player, cause, message, evidence: evidence.unwrap_or_default() }
+        Forfeit { game: self.number, player, cause, message, evidence }
     }
 }
 
@@ -122,10 +115,8 @@ fn award(game: &mut Game, winner: Seat, fault: &Fault) {
         // A result names a colour, so the choice that is due is made for its owner.
         let _ = game.apply(Action::Choice(Choice::White), false);
     }
-    let reason = match fault {
-        Fault::Late => Reason::Time,
-        Fault::Illegal(_) => Reason::IllegalMove,
-        Fault::Crashed | Fault::Flooded | Fault::Refused => Reason::Adjudicated,
-    };
-    game.end(Outcome::win(if game.seat_of(Color::Black) == winner { Color::Black } else { Color::White }, reason));
+    game.end(Outcome::win(
+        if game.seat_of(Color::Black) == winner { Color::Black } else { Color::White },
+        fault.reason(),
+    ));
 }

@@ -1,28 +1,25 @@
-//! A match: every two players play each opening twice, changing places.
+//! A match: who plays whom, and from which openings. Each opening is played twice, with the players changing places.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::player::MatchPlayer;
-use super::runner::{Finished, Runner};
 use super::{Contestant, Forfeit, Points};
 use crate::board::{Point, Size};
 use crate::dataset::PositionId;
 use crate::engine::{Limits, Request};
 use crate::error::Error;
-use crate::game::{Game, OPENING_PLIES, OpeningRule, Record, Seat};
-use crate::gomocup::{Log, Voice};
-use crate::parallel::stream_in_order;
-use crate::player::{Level, Player, Rng, Settings, random_opening, seeded_rng};
+use crate::game::{Game, OPENING_PLIES, OpeningRule, Record};
+use crate::player::{Level, Player, Settings, Start, seeded_rng};
 use crate::rules::Rule;
 use crate::store::short_hash;
 
+pub(super) const USUAL_TOLERANCE: Duration = Duration::from_secs(1);
+/// On the ladder, a game's opponent is chosen by the results of all but the last so many, which may still be in play.
+pub(super) const LADDER_AHEAD: u64 = 8;
 /// What the referee spends on a random opening, and on each step of an opening rule.
+const SCREENING_NODES: u64 = 250;
 const OPENING_NODES: u64 = 3_000;
 const OPENING_RULE_NODES: u64 = 15_000;
 
@@ -32,12 +29,14 @@ pub struct Match {
     pub players: Vec<Contestant>,
     pub size: Size,
     pub rule: Rule,
-    /// For every two players.
+    /// Whether the first player meets the others, which are the numbered levels, by its results so far.
+    pub is_ladder: bool,
+    /// For every two players, or on the ladder in all.
     pub games: u64,
     pub seed: u64,
-    /// Taken in turn. With none and no opening rule, each pair of games gets a random balanced one.
+    /// Taken in turn. With none, each pair of games gets its own by `start`.
     pub openings: Vec<Vec<Point>>,
-    pub opening_rule: Option<OpeningRule>,
+    pub start: Start,
     pub max_moves: Option<usize>,
     pub tolerance: Duration,
 }
@@ -59,15 +58,39 @@ pub struct Played {
     pub result: GameResult,
 }
 
+/// A game of the schedule.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixture {
+    /// In the whole match, from 0.
+    pub index: u64,
+    pub round: u64,
+    /// Its place among the pairings, and that one's players.
+    pub pairing: usize,
+    pub players: [usize; 2],
+}
+
+impl Fixture {
+    /// Two rounds share an opening.
+    pub fn pair(self) -> u64 {
+        self.round / 2
+    }
+}
+
 impl Match {
-    /// Every two players. The games go round these, so a match that is cut short is as even as it can be.
+    pub fn new(players: Vec<Contestant>, size: Size, rule: Rule, games: u64, seed: u64) -> Match {
+        let (openings, start, tolerance) = (Vec::new(), Start::default(), USUAL_TOLERANCE);
+        Match { players, size, rule, is_ladder: false, games, seed, openings, start, max_moves: None, tolerance }
+    }
+
+    /// Who may meet. A round robin goes round these, so one that is cut short is as even as it can be.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
         let count = self.players.len();
-        (0..count).flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
+        let firsts = 0..if self.is_ladder { 1 } else { count };
+        firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
     }
 
     pub fn total_games(&self) -> u64 {
-        self.games * self.pairings().len() as u64
+        self.games * if self.is_ladder { 1 } else { self.pairings().len() as u64 }
     }
 
     /// All that a resumed match must repeat. The number of games is not among it, so a match can be made longer.
@@ -75,90 +98,43 @@ impl Match {
         let players: Vec<String> = self.players.iter().map(|player| player.description(self.rule)).collect();
         json!({
             "version": crate::VERSION, "players": players, "size": self.size, "rule": self.rule, "seed": self.seed,
-            "openings": (!self.openings.is_empty()).then(|| short_hash(&self.openings)),
-            "opening": self.opening_rule.map(OpeningRule::name), "max_moves": self.max_moves,
+            "openings": (!self.openings.is_empty()).then(|| short_hash(&self.openings)), "ladder": self.is_ladder,
+            "opening": self.start.rule().map(OpeningRule::name), "start": self.start, "max_moves": self.max_moves,
             "tolerance": humantime::format_duration(self.tolerance).to_string(),
         })
     }
 
-    /// Fails now if a program cannot be started or the opening rule does not fit, before any file is made.
-    pub fn rehearse(&self, stop: &Arc<AtomicBool>) -> Result<(), Error> {
-        Game::begin(self.size, self.rule, self.opening_rule, [None, None], None)?;
-        let mut programs = self.players.iter().filter(|player| player.is_program());
-        programs.try_for_each(|player| MatchPlayer::new(player, self.tolerance, &Log::default(), stop).map(drop))
+    /// Fails now if a program is missing or the start does not fit, before any file is made.
+    pub fn rehearse(&self) -> Result<(), Error> {
+        self.start.check(self.size, self.rule)?;
+        self.players.iter().try_for_each(Contestant::require_startable)
     }
 
-    /// Plays the games after the first `kept`, and hands each to `deliver` in order, until that breaks or `stop` is set.
-    pub fn play(
-        &self,
-        kept: u64,
-        threads: usize,
-        log: &Log,
-        stop: &Arc<AtomicBool>,
-        mut deliver: impl FnMut(Played) -> ControlFlow<Result<(), Error>> + Send,
-    ) -> Result<(), Error> {
-        let work = |(): &mut (), index: u64| self.game(index, log, stop);
-        let flow = stream_in_order(
-            threads,
-            kept..self.total_games(),
-            || (),
-            work,
-            |played| match played {
-                _ if stop.load(Relaxed) => ControlFlow::Break(Ok(())),
-                Ok(played) => deliver(played),
-                Err(error) => ControlFlow::Break(Err(error)),
-            },
-        );
-        flow.break_value().unwrap_or(Ok(()))
+    /// The game as the players of a pair of rounds find it.
+    pub(super) fn open(&self, pair: u64) -> Result<Game, Error> {
+        let mut game = Game::begin(self.size, self.rule, self.start.rule(), [None, None], None)?;
+        if let Some(index) = pair.checked_rem(self.openings.len() as u64) {
+            return self.openings[index as usize].iter().try_for_each(|&point| game.play(point.into())).map(|()| game);
+        }
+        let limits = match self.start.rule() {
+            Some(rule) if self.players_can_open(rule) => return Ok(game),
+            Some(_) => Limits::nodes(OPENING_RULE_NODES),
+            None => Limits::nodes(OPENING_NODES),
+        };
+        let referee = &mut Player::for_one_move(Settings { limits, ..Settings::new(Level::Full) });
+        let judges = [Limits::nodes(SCREENING_NODES), limits].map(Request::new).into();
+        self.start.lay(self.size, self.rule, referee, judges, &mut seeded_rng(self.seed, 3 * pair))
     }
 
-    fn game(&self, index: u64, log: &Log, stop: &Arc<AtomicBool>) -> Result<Played, Error> {
-        let pairings = self.pairings();
-        let (round, pairing) = (index / pairings.len() as u64, pairings[(index % pairings.len() as u64) as usize]);
-        // Two rounds share an opening. Each such pair has three streams of chance: the opening's and the two games'.
-        let (pair, leg) = (round / 2, round % 2);
-        let first_players_seat = Seat::BOTH[leg as usize];
-        let seated = [first_players_seat, first_players_seat.other()].map(|seat| &self.players[pairing[seat as usize]]);
-        let names = seated.map(|player| Some(player.name.clone()));
-        let mut game = Game::begin(self.size, self.rule, self.opening_rule, names, None)?;
-        self.open(&mut game, pair, &mut seeded_rng(self.seed, 3 * pair))?;
+    /// The same game between these two, by seat.
+    pub(super) fn seated(&self, opened: &Game, names: [String; 2]) -> Result<Game, Error> {
+        let (mut game, tree) =
+            (Game::begin(self.size, self.rule, self.start.rule(), names.map(Some), None)?, &opened.record().tree);
+        tree.main_line().filter_map(|node| tree.action(node)).try_for_each(|action| game.apply(action, false))?;
         if !game.moves().is_empty() {
             game.inform(OPENING_PLIES, &game.moves().len().to_string());
         }
-        game.inform("round", &(round + 1).to_string());
-
-        let log = log.tagged(&format!("game {}", index + 1));
-        log.note(Voice::Referee, &format!("{} against {}", seated[0].name, seated[1].name));
-        let [first, second] = seated.map(|player| MatchPlayer::new(player, self.tolerance, &log, stop));
-        let runner = Runner::new(index + 1, game, [first?, second?]);
-        let Finished { record, winner, ending, black, forfeit } =
-            runner.run(self.max_moves, &mut seeded_rng(self.seed, 3 * pair + 1 + leg), || stop.load(Relaxed));
-        if let Some(outcome) = record.result.filter(|_| !stop.load(Relaxed)) {
-            forfeit.iter().for_each(|forfeit| log.note(Voice::Referee, &forfeit.message));
-            log.note(Voice::Referee, &outcome.to_string());
-        }
-        let points = match winner {
-            Some(seat) if seat == first_players_seat => Points::Win,
-            Some(_) => Points::Loss,
-            None => Points::Draw,
-        };
-        Ok(Played { record, result: GameResult { points, has_black: black == first_players_seat, ending, forfeit } })
-    }
-
-    /// Lays the stones that the players start from.
-    fn open(&self, game: &mut Game, pair: u64, rng: &mut Rng) -> Result<(), Error> {
-        let referee = |nodes: u64| Settings { limits: Limits::nodes(nodes), ..Settings::new(Level::Full) };
-        let points = match (pair.checked_rem(self.openings.len() as u64), self.opening_rule) {
-            (Some(index), _) => self.openings[index as usize].clone(),
-            (None, Some(rule)) if self.players_can_open(rule) => Vec::new(),
-            (None, Some(_)) => return Player::new(referee(OPENING_RULE_NODES)).open_for_both(game, rng),
-            (None, None) => {
-                let mut referee = Player::for_one_move(referee(OPENING_NODES));
-                let request = Request::new(Limits::nodes(OPENING_NODES));
-                random_opening(&mut referee.engine, self.size, self.rule, request, rng)
-            }
-        };
-        points.into_iter().try_for_each(|point| game.play(point.into()))
+        Ok(game)
     }
 
     /// Of the opening rules, the protocol knows only Swap2. Under Pro, a level would lay the same stones every time.

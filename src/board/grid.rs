@@ -26,6 +26,16 @@ fn line_and_bit(point: Point, direction: Direction) -> Option<(usize, usize)> {
     })
 }
 
+/// The inverse of [`line_and_bit`].
+fn point_on(direction: Direction, line: i32, bit: i32) -> Point {
+    match direction {
+        Direction::Across => Point::new(bit, line),
+        Direction::Up => Point::new(line, bit),
+        Direction::Rising => Point::new(bit, bit + Size::LARGEST as i32 - 1 - line),
+        Direction::Falling => Point::new(bit, line - bit),
+    }
+}
+
 impl Grid {
     pub fn new(size: Size) -> Grid {
         let (points, lines) = ([[None; Size::LARGEST]; Size::LARGEST], ByColor::from_fn(|_| [[0; LINES]; 4]));
@@ -81,6 +91,35 @@ impl Grid {
     #[inline]
     pub fn in_reach(&self, point: Point, color: Color, direction: Direction) -> u32 {
         (self.line(point, color, direction) >> 28) as u32 & 0x1ff
+    }
+
+    /// Visits each five points in a row that hold at least `least` stones of `color` and none of the other, with how
+    /// many they hold.
+    #[inline]
+    pub fn for_open_rows(&self, color: Color, least: u32, mut visit: impl FnMut([Point; 5], u32)) {
+        for direction in Direction::ALL {
+            let lines = self.lines[color][direction as usize].iter().zip(&self.lines[!color][direction as usize]);
+            for (line, (&own, &other)) in (0..).zip(lines) {
+                if (own == 0 && least > 0) || own.count_ones() < least {
+                    continue;
+                }
+                for bit in 0..self.size.side() as i32 - 4 {
+                    let held = (own >> bit & 31).count_ones();
+                    if held < least || other >> bit & 31 != 0 {
+                        continue;
+                    }
+                    let row = [0, 1, 2, 3, 4].map(|steps| point_on(direction, line, bit + steps));
+                    if self.size.contains(row[0]) && self.size.contains(row[4]) {
+                        visit(row, held);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A bit for each stone: Black's rows, and then White's.
+    pub fn rows(&self) -> Vec<u32> {
+        Color::BOTH.map(|color| &self.lines[color][Direction::Across as usize][..self.size.side()]).concat()
     }
 
     pub fn stone_count(&self) -> usize {

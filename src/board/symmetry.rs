@@ -1,6 +1,6 @@
 //! The eight symmetries of the square, and a hash that ignores them.
 
-use super::{Color, Grid, Point, Size};
+use super::{Color, Grid, Move, Point, Size};
 
 /// Bit 0 mirrors left and right, bit 1 top and bottom, and bit 2 then swaps rows with columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,7 +9,7 @@ pub struct Symmetry(u8);
 impl Symmetry {
     pub const IDENTITY: Symmetry = Symmetry(0);
 
-    pub fn all() -> impl Iterator<Item = Symmetry> {
+    pub fn all() -> impl Iterator<Item = Symmetry> + Clone {
         (0..8).map(Symmetry)
     }
 
@@ -17,6 +17,22 @@ impl Symmetry {
         self.0
     }
 
+    /// This one and then `next`, as one.
+    pub fn then(self, next: Symmetry) -> Symmetry {
+        let swapped = next.0 & 4 | (next.0 & 1) << 1 | (next.0 & 2) >> 1;
+        Symmetry(self.0 ^ if self.0 & 4 == 0 { next.0 } else { swapped })
+    }
+
+    /// Each has an order that divides four.
+    pub fn inverse(self) -> Symmetry {
+        self.then(self).then(self)
+    }
+
+    pub fn mv(self, size: Size, mv: Move) -> Move {
+        mv.point().map_or(mv, |point| self.point(size, point).into())
+    }
+
+    #[inline]
     pub fn point(self, size: Size, point: Point) -> Point {
         let (x, y) = size.to_top(point);
         let last = size.side() as i32 - 1;

@@ -1,16 +1,19 @@
 //! Groups of flags that several subcommands share.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::analyst::Memory;
 use crate::arena::{parse_duration, parse_nodes};
+use crate::book::{Book, IfMissing};
 use crate::dataset::{Per, RowWriter, Shares};
 use crate::engine::Limits;
 use crate::eval::Weights;
 use crate::formats::{Format, Hints, ListLayout, Notation, encoding_named};
 use crate::game::OpeningRule;
 use crate::parallel::{MOST_THREADS, all_cores};
-use crate::player::Level;
+use crate::player::{Level, Start};
 use crate::render::{Glyphs, View};
 use crate::{Color, Error, ErrorCode, Rule, Size};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
@@ -28,7 +31,7 @@ pub fn rule_names() -> impl TypedValueParser<Value = Rule> {
 }
 
 pub fn level_names() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(Level::ALL.map(Level::name)).try_map(|name| name.parse::<Level>())
+    PossibleValuesParser::new(Level::all().map(Level::name)).try_map(|name| name.parse::<Level>())
 }
 
 pub fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
@@ -203,6 +206,81 @@ pub struct Network {
 impl Network {
     pub fn load(&self) -> Result<Weights, Error> {
         self.weights.as_deref().map_or(Ok(Weights::BuiltIn), Weights::load)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct BookFlag {
+    /// Use what this book knows; analyze, solve and check also store what they find in it
+    #[arg(long, value_name = "BOOK")]
+    pub book: Option<PathBuf>,
+}
+
+/// The book of `--book`, if one is given.
+#[derive(Clone, Debug, Default)]
+pub struct OpenBook(pub Option<Arc<Book>>);
+
+impl BookFlag {
+    pub fn open(&self, if_missing: IfMissing) -> Result<OpenBook, Error> {
+        Ok(OpenBook(self.book.as_deref().map(|path| Book::open(path, if_missing).map(Arc::new)).transpose()?))
+    }
+}
+
+impl OpenBook {
+    pub fn for_player(&self) -> Option<Arc<dyn Memory>> {
+        Some(self.0.clone()?)
+    }
+
+    /// An analyst knows the built-in book anyway, and could store nothing in it.
+    pub fn for_analyst(&self) -> Option<Arc<dyn Memory>> {
+        Some(self.0.clone().filter(|book| book.path.is_some())?)
+    }
+
+    /// `done`, unless the book has failed meanwhile.
+    pub fn vouch<T>(&self, done: Result<T, Error>) -> Result<T, Error> {
+        self.0.as_deref().map_or(Ok(()), Book::require_sound).and(done)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum StartName {
+    /// Random balanced stones around any point
+    Scattered,
+    /// The same around a first stone in the centre
+    #[value(alias = "center")]
+    Centre,
+    /// The empty board
+    Empty,
+}
+
+/// How the games of a run begin.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Starting {
+    /// How games start
+    #[arg(long, default_value = "scattered", ignore_case = true)]
+    start: StartName,
+    /// How many stones they start with [default: 5 to 8]
+    #[arg(long, value_name = "N")]
+    stones: Option<usize>,
+    /// Start under an opening rule
+    #[arg(long, value_name = "RULE", ignore_case = true, conflicts_with_all = ["start", "stones"])]
+    opening: Option<OpeningRule>,
+    /// Take the openings in turn from this file: points, or Gomocup's offsets
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "stones", "opening"])]
+    pub openings: Option<PathBuf>,
+    #[command(flatten)]
+    pub dialect: Dialect,
+}
+
+impl Starting {
+    pub fn start(&self) -> Result<Start, Error> {
+        match (self.opening, self.start, self.stones) {
+            (Some(rule), ..) => Ok(Start::Rule(rule)),
+            (None, _, Some(0)) | (None, StartName::Empty, None) => Ok(Start::Empty),
+            (None, StartName::Empty, Some(_)) => Err(usage("the empty board has no stones; drop --stones or --start")),
+            (None, StartName::Scattered, stones) => Ok(Start::Scattered(stones)),
+            (None, StartName::Centre, stones) => Ok(Start::Centre(stones)),
+        }
     }
 }
 

@@ -29,10 +29,12 @@ pub fn exit_at_once() {
     });
 }
 
-/// A flag that the signal sets for as long as the flag is kept, for work that has something to finish.
+/// A flag that the signal sets for as long as the flag is kept, for work that has something to finish. All who
+/// hold one at a time hold the same.
 pub fn flag() -> Arc<AtomicBool> {
-    let flag = Arc::new(AtomicBool::new(false));
-    *FLAG.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&flag);
+    let mut kept = FLAG.lock().unwrap_or_else(PoisonError::into_inner);
+    let flag = kept.upgrade().unwrap_or_default();
+    *kept = Arc::downgrade(&flag);
     exit_at_once();
     flag
 }

@@ -24,7 +24,7 @@ use console::{Console, Global};
 use subcommands::Cli;
 
 /// The flags that name a file to read, apart from the games.
-const CONSULTED: [&str; 2] = ["weights", "openings"];
+const CONSULTED: [&str; 3] = ["weights", "openings", "book"];
 
 fn parse(mut matches: ArgMatches) -> Result<(Vec<PathBuf>, Cli), clap::Error> {
     let named = |flag: &&str| matches.subcommand()?.1.try_get_one::<PathBuf>(flag).ok()?.cloned();

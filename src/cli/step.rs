@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::{Format, Rewrite};
 use crate::game::{Record, State};
+use crate::parallel::answer_in_order;
 use crate::render::status;
 use crate::report::OwnKeys;
 use crate::{Error, ErrorCode, Game};
@@ -123,16 +124,28 @@ fn stepped<Details>(
     Ok((step(&mut game)?, game))
 }
 
-pub fn run<Details: Serialize>(
+pub fn run<Details: Serialize + Send>(
     console: &Console,
     file: Option<&PathBuf>,
     reading: &Reading,
     writing: &Writing,
-    step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
+    step: impl Fn(&mut Game) -> Result<Change<Details>, Error> + Sync,
+) -> Result<(), Error> {
+    run_abreast(console, file, reading, writing, 1, |_, game| step(game))
+}
+
+/// The same for a slow step, which is told each game's number from 0. In a stream it takes so many games at once.
+pub fn run_abreast<Details: Serialize + Send>(
+    console: &Console,
+    file: Option<&PathBuf>,
+    reading: &Reading,
+    writing: &Writing,
+    abreast: usize,
+    step: impl Fn(usize, &mut Game) -> Result<Change<Details>, Error> + Sync,
 ) -> Result<(), Error> {
     match file_in_place(file, writing)? {
         Some(path) => rewrite(console, path, reading, writing.format, step),
-        None => copy(console, file.map(std::slice::from_ref).unwrap_or_default(), reading, writing, step),
+        None => copy(console, file.map(std::slice::from_ref).unwrap_or_default(), reading, writing, abreast, step),
     }
 }
 
@@ -141,7 +154,7 @@ fn rewrite<Details: Serialize>(
     path: &Path,
     reading: &Reading,
     format: Option<Format>,
-    mut step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
+    step: impl Fn(usize, &mut Game) -> Result<Change<Details>, Error>,
 ) -> Result<(), Error> {
     let mut place = Place { file: path.to_string_lossy().into_owned(), game: 1, ..Place::default() };
     let format = format.or(Format::of_path(path, Format::LOSSLESS).unwrap_or(None));
@@ -158,7 +171,7 @@ fn rewrite<Details: Serialize>(
             }
             remarks.on(rewrite.reader(), record, &place);
         }
-        match stepped(record, &mut step) {
+        match stepped(record, |game| step(place.game - 1, game)) {
             Ok((change, game)) => {
                 rewrite.write(game.record()).map_err(|error| error.at(&place))?;
                 answers.hold(&change, &game, &place)?;
@@ -170,24 +183,23 @@ fn rewrite<Details: Serialize>(
     answers.give_after(|| rewrite.commit())
 }
 
-fn copy<Details: Serialize>(
+fn copy<Details: Serialize + Send>(
     console: &Console,
     files: &[PathBuf],
     reading: &Reading,
     writing: &Writing,
-    mut step: impl FnMut(&mut Game) -> Result<Change<Details>, Error>,
+    abreast: usize,
+    step: impl Fn(usize, &mut Game) -> Result<Change<Details>, Error> + Sync,
 ) -> Result<(), Error> {
     let browsing = Browsing { reading: reading.clone(), ..Browsing::default() };
     let (input, to) = (Input::new(console, files, &browsing)?, Destination::new(console, writing, Format::GAMES)?);
     let (path, mut records) = (to.path.clone(), Records::copying(to, files, &browsing)?);
     let mut answers = HeldAnswers::new(console);
-    for Entry { place, kind, record } in input {
-        let (change, game) = match stepped(record, &mut step) {
+    let work = |(number, Entry { place, kind, record })| (place, kind, stepped(record, |game| step(number, game)));
+    let mut deliver = |(place, kind, stepped): (Place, _, Result<(Change<Details>, Game), Error>)| {
+        let (change, game) = match stepped {
             Ok(stepped) => stepped,
-            Err(error) => {
-                console.fail(&error, Some(&place))?;
-                continue;
-            }
+            Err(error) => return console.fail(&error, Some(&place)),
         };
         let added = match path {
             Some(_) => records.add(game.record(), kind).and_then(|()| answers.hold(&change, &game, &place)),
@@ -195,10 +207,14 @@ fn copy<Details: Serialize>(
             None => records.add(game.record(), kind),
         };
         match added {
-            Err(error) if error.code() != ErrorCode::Io => console.fail(&error, Some(&place))?,
-            written => written?,
+            Err(error) if error.code() != ErrorCode::Io => console.fail(&error, Some(&place)),
+            written => written,
         }
-    }
+    };
+    // On one thread, the answers go out when more input is waited for. On more, that wait has begun already.
+    answer_in_order(abreast, input.enumerate(), work, |done| {
+        deliver(done).and_then(|()| if abreast > 1 { console.flush() } else { Ok(()) })
+    })?;
     match path {
         Some(_) => answers.give_after(|| records.finish().map(drop)),
         None => records.finish().map(drop),

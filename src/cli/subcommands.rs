@@ -4,8 +4,8 @@ use crate::Error;
 use clap::{Parser, Subcommand};
 
 use crate::cli::commands::{
-    ai_move, analyze, bench, check, convert, manual, matches, new, play_move, replay, selfplay, show, solve, train,
-    tune, undo,
+    ai_move, analyze, bench, book, check, convert, manual, matches, new, play_move, replay, selfplay, show, solve,
+    train, tune, undo,
 };
 use crate::cli::console::{Console, Global};
 use crate::cli::{interrupt, play};
@@ -122,6 +122,15 @@ pub enum Command {
   gomoku analyze rows.csv -o labelled.csv"
     )]
     Analyze(analyze::Args),
+    /// Keep games, analysis and proofs by position
+    ///
+    /// A book is one SQLite file. `show --book` explores it, and with --book the other subcommands use it too.
+    #[command(after_help = "Examples:
+  gomoku book add club.book games/ guide.db
+  gomoku show game.json --book club.book
+  gomoku book grow club.book game.json --time 10m
+  gomoku book verify built-in")]
+    Book(book::Args),
     /// Write games in another format
     #[command(after_help = "Examples:
   gomoku convert game.psq -o game.sgf
@@ -142,6 +151,7 @@ pub enum Command {
     /// round robin.
     #[command(after_help = "Examples:
   gomoku match hard medium --games 100
+  gomoku match ./pbrain-mine --ladder --time 100ms
   gomoku match full ./pbrain-other --time 200ms -o games.sgf
   gomoku match 'python3 brain.py',name=mine count pattern easy --log talk.log
   gomoku match full,weights=new.net full --time 10ms --sprt 0,20")]
@@ -159,11 +169,12 @@ pub enum Command {
   gomoku train part-*.csv.gz --init built-in --epochs 4 -o next.net
   gomoku ai-move game.json --weights next.net")]
     Train(train::Args),
-    /// Fit the search's constants by self-play
+    /// Fit the search's constants, or the levels, by self-play
     ///
     /// Uses SPSA, and prints the fitted engine as `gomoku match` takes it.
     #[command(after_help = "Examples:
   gomoku tune --games 20000 --nodes 10k
+  gomoku tune --levels > src/player/levels.json
   gomoku match \"$(gomoku tune --weights next.net),weights=next.net\" full --nodes 10k --sprt 0,20")]
     Tune(tune::Args),
     /// Print a completion script for a shell
@@ -194,6 +205,7 @@ impl Command {
             Selfplay(args) => args.run(console),
             Solve(args) => args.run(console),
             Analyze(args) => args.run(console),
+            Book(args) => args.run(console),
             Convert(args) => args.run(console),
             Play(args) => args.run(console),
             Match(args) => args.run(console),

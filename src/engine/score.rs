@@ -36,6 +36,11 @@ impl Score {
         Score(win_at(plies))
     }
 
+    /// The inverse of [`Score::units`].
+    pub fn of_units(units: i32) -> Score {
+        Score(units.clamp(-WIN, WIN))
+    }
+
     /// The score in the engine's own units.
     pub const fn units(self) -> i32 {
         self.0

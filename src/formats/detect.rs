@@ -135,7 +135,10 @@ pub(super) fn refuse_foreign(head: &[u8], is_encoding_named: bool) -> Result<(),
         }
         _ if head.get(257..262) == Some(b"ustar") && head.contains(&0) => refusal("a tar archive; unpack it"),
         [0x04, 0x22, 0x4d, 0x18, ..] => {
-            refusal("LZ4 data, such as Rapfi's table of positions (.db), which holds no games")
+            refusal("LZ4 data, such as Rapfi's table of positions (.db), which holds no games; add it to a book")
+        }
+        _ if head.starts_with(b"SQLite format 3\0") => {
+            refusal("an SQLite file, such as a book; take its games out first")
         }
         _ if matches!(numbers[..], [width, height, _] if width == height) => refusal(
             "a saved game of Yixin (.sav), which is not read; copy the position from Yixin-Board as a list of moves",

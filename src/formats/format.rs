@@ -15,6 +15,9 @@ pub enum Format {
     /// A dataset.
     Rows,
     Weights,
+    /// Rapfi's table of positions.
+    Db,
+    Certificate,
     Text,
     Svg,
     Png,
@@ -38,7 +41,7 @@ enum Holds {
 const JSON: &[&str] = &["json", "jsonl", "ndjson"];
 
 /// In the order of [`Format`]. A `.txt` file is plain text for people: of games their moves, and else what is printed.
-const TABLE: [(&str, &[&str], Holds); 13] = [
+const TABLE: [(&str, &[&str], Holds); 15] = [
     ("json", JSON, Holds::WholeGames),
     ("sgf", &["sgf"], Holds::WholeGames),
     ("psq", &["psq"], Holds::Games),
@@ -46,6 +49,8 @@ const TABLE: [(&str, &[&str], Holds); 13] = [
     ("lib", &["lib"], Holds::Games),
     ("csv", &["csv"], Holds::Data),
     ("net", &["net"], Holds::Data),
+    ("db", &["db"], Holds::Data),
+    ("cert", &["cert"], Holds::Data),
     ("text", &["txt"], Holds::View),
     ("svg", &["svg"], Holds::View),
     ("png", &["png"], Holds::View),
@@ -58,7 +63,7 @@ const TABLE: [(&str, &[&str], Holds); 13] = [
 const READ_ONLY: [&str; 7] = ["bdt", "c5", "lws", "pgn", "pos", "rif", "xml"];
 
 /// Extensions that promise what is neither. Others, such as `.bak` or `.tmp`, promise nothing.
-const FOREIGN: &str = "7z arrow avro bmp bz2 checkpoint db doc docx feather gif h5 hdf5 journal jpeg jpg lz4 md msgpack \
+const FOREIGN: &str = "7z arrow avro bmp book bz2 checkpoint doc docx feather gif h5 hdf5 journal jpeg jpg lz4 md msgpack \
     npy npz ods onnx orc parquet pdf pickle pkl pt rar rec sqlite tar tfrecord tgz toml tsv webp xls xlsx xz yaml yml zip zst";
 
 /// Whether a search of a folder takes this file.
@@ -95,7 +100,7 @@ impl Format {
     }
 
     pub fn is_binary(self) -> bool {
-        matches!(self, Format::Lib | Format::Weights | Format::Png)
+        matches!(self, Format::Lib | Format::Weights | Format::Db | Format::Certificate | Format::Png)
     }
 
     /// The first of `offered` that the extension names, or `None` if it promises nothing. A promise that none of them

@@ -4,6 +4,8 @@ mod bdt;
 mod between;
 mod binary;
 mod c5;
+#[cfg(feature = "cli")]
+mod db;
 mod decode;
 mod detect;
 mod diagram;
@@ -31,6 +33,8 @@ mod transcript;
 mod wording;
 mod writer;
 
+#[cfg(feature = "cli")]
+pub use db::{Claim, DbEntry, LZ4_MAGIC, read_db, write_db};
 pub use decode::{Decoder, Doubt, encoding_named};
 pub use detect::Kind;
 pub use format::{Format, has_record_extension};

@@ -211,6 +211,11 @@ impl Game {
         self.record.opening_state()
     }
 
+    /// Whether no opening rule binds any longer.
+    pub(crate) fn is_free_play(&self) -> bool {
+        self.opening_state().is_none_or(|state| state.is_over())
+    }
+
     /// The points that the opening rule leaves; empty if it restricts nothing now, or wants no stone.
     pub(crate) fn opening_points(&self) -> Vec<Point> {
         let Some(state) = self.opening_state().filter(OpeningState::restricts_points) else { return Vec::new() };

@@ -82,7 +82,7 @@ impl Record {
         let actions: Vec<Action> = own.main_line().filter_map(|node| own.action(node)).collect();
         let mut found = self.follow(&actions);
         let own_count = found.len();
-        if line.opening_state().is_none_or(|state| state.is_over()) && !line.moves().contains(&Move::Pass) {
+        if line.is_free_play() && !line.moves().contains(&Move::Pass) {
             found.extend(self.transpositions(line.board().grid(), line.moves().len()));
         }
         let mut continuations: Vec<Continuation> = Vec::new();

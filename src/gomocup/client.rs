@@ -1,4 +1,4 @@
-//! The manager's end of the protocol, for one game against one program.
+//! The manager's end of the protocol, for one program's games.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -14,6 +14,8 @@ use crate::game::{Action, ActionKind, Choice, Game};
 use crate::rules::Rule;
 
 const TIME_TO_START: Duration = Duration::from_secs(10);
+/// A program that is silent for so long does not know the command.
+const TIME_TO_RESTART: Duration = Duration::from_secs(1);
 /// The turn clock of a program that is limited only by nodes or depth.
 const LONGEST_TURN: Duration = Duration::from_secs(30);
 const MEMORY_BYTES: u64 = 350 << 20;
@@ -48,6 +50,9 @@ pub struct Client {
     terms: Terms,
     /// How many moves of the game the program has seen, if it is in step.
     seen: Option<usize>,
+    has_played: bool,
+    /// Until it fails to answer `RESTART` with `OK`. From then on it gets `START` for each game.
+    may_restart: bool,
 }
 
 enum Reply {
@@ -83,7 +88,21 @@ fn score_in(line: &str) -> Option<i32> {
 
 impl Client {
     pub fn launch(command: &[String], terms: Terms, log: Log, stop: Arc<AtomicBool>) -> std::io::Result<Client> {
-        Ok(Client { process: Process::start(command, log, stop)?, terms, seen: None })
+        Ok(Client {
+            process: Process::start(command, log, stop)?,
+            terms,
+            seen: None,
+            has_played: false,
+            may_restart: true,
+        })
+    }
+
+    pub fn has_played(&self) -> bool {
+        self.has_played
+    }
+
+    pub fn write_to(&self, log: Log) {
+        self.process.write_to(log);
     }
 
     pub fn start(&mut self, game: &Game) -> Result<(), Fault> {
@@ -92,7 +111,18 @@ impl Client {
             Some(Err(fault)) => Some(Err(fault)),
             _ => line.eq_ignore_ascii_case("OK").then_some(Ok(())),
         };
-        self.process.ask(&format!("START {}", game.size()), Instant::now() + TIME_TO_START + tolerance, is_ready)?;
+        let is_restart = self.has_played && self.may_restart;
+        if is_restart {
+            self.may_restart = self.process.ask("RESTART", Instant::now() + TIME_TO_RESTART, is_ready).is_ok();
+        }
+        if !(is_restart && self.may_restart) {
+            self.process.ask(
+                &format!("START {}", game.size()),
+                Instant::now() + TIME_TO_START + tolerance,
+                is_ready,
+            )?;
+        }
+        (self.seen, self.has_played) = (None, true);
         let facts = [
             ("rule", game.rule().gomocup_code().or(Rule::CaroSix.gomocup_code()).map(u128::from)),
             ("timeout_turn", Some(self.terms.turn().as_millis())),

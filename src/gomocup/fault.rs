@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::rules::Reason;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("did not answer in time")]
@@ -19,6 +21,15 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Why its game is lost.
+    pub fn reason(&self) -> Reason {
+        match self {
+            Fault::Late => Reason::Time,
+            Fault::Illegal(_) => Reason::IllegalMove,
+            Fault::Crashed | Fault::Flooded | Fault::Refused => Reason::Adjudicated,
+        }
+    }
+
     /// The name used in reports.
     pub fn name(&self) -> &'static str {
         match self {

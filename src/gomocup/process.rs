@@ -20,6 +20,16 @@ const TIME_TO_END: Duration = Duration::from_millis(300);
 const STDERR_LINES_KEPT: usize = 10;
 const LONGEST_QUOTE: usize = 300;
 
+/// The log of the game in play, which the threads that read share.
+#[derive(Clone)]
+struct Scribe(Arc<Mutex<Log>>);
+
+impl Scribe {
+    fn note(&self, voice: Voice, line: &str) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).note(voice, line);
+    }
+}
+
 type Tail = Arc<Mutex<VecDeque<String>>>;
 
 pub struct Process {
@@ -30,7 +40,7 @@ pub struct Process {
     stderr: Tail,
     stderr_reader: JoinHandle<()>,
     evidence: Evidence,
-    log: Log,
+    log: Scribe,
     stop: Arc<AtomicBool>,
 }
 
@@ -39,7 +49,7 @@ fn quote(line: &str) -> String {
 }
 
 /// Reads to the end, so that the program never waits for us. Indentation stays, since tracebacks have it.
-fn keep_tail(stderr: ChildStderr, tail: &Tail, log: &Log) {
+fn keep_tail(stderr: ChildStderr, tail: &Tail, log: &Scribe) {
     let (mut stderr, mut bytes) = (BufReader::new(stderr), Vec::new());
     while stderr.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
         let line = String::from_utf8_lossy(&bytes).trim_end().to_owned();
@@ -59,7 +69,7 @@ impl Process {
         command.args(words.iter().skip(1)).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
+        let (mut child, log) = (command.spawn()?, Scribe(Arc::new(Mutex::new(log))));
         let (Some(mut stdin), Some(stdout), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -81,6 +91,12 @@ impl Process {
         let stderr_reader = std::thread::spawn(move || keep_tail(errors, &tail, &stderr_log));
         let evidence = Evidence::default();
         Ok(Process { child, input: Some(input), output, stderr, stderr_reader, evidence, log, stop })
+    }
+
+    /// Turns to a new game, of whose faults the old standard error tells nothing.
+    pub fn write_to(&self, log: Log) {
+        *self.log.0.lock().unwrap_or_else(PoisonError::into_inner) = log;
+        self.stderr.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// Sends lines that need no answer. A program that has gone is noticed when its next answer is due.

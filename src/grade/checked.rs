@@ -27,6 +27,9 @@ pub struct Checked {
     pub claimed_result: Option<Outcome>,
     /// The fault behind the verdict, if there is one, and then those that leave it alone.
     pub problems: Vec<Problem>,
+    /// With a book: the ply of the move that left it, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_book: Option<Option<usize>>,
     #[serde(flatten)]
     pub review: Option<Review>,
     #[serde(flatten)]
@@ -59,6 +62,7 @@ impl Checked {
                 .into_iter()
                 .chain(known.into_iter().flat_map(|record| remarks(record, lenient)))
                 .collect(),
+            left_book: None,
             review: None,
             keys: OwnKeys::default(),
             sides: ByColor::from_fn(|_| true),
@@ -98,4 +102,9 @@ impl Checked {
             self.problems.first().filter(|_| self.verdict == Verdict::Illegal).and_then(|problem| problem.ply);
         self.plies.unwrap_or(0).min(first_illegal.map_or(usize::MAX, |ply| ply.saturating_sub(1)))
     }
+}
+
+/// Whether two names are one player's.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one.trim().to_lowercase() == other.trim().to_lowercase()
 }

@@ -21,19 +21,25 @@ pub(super) struct Hindsight {
 }
 
 impl Hindsight {
-    /// `rest` has each move, and the position after it.
+    /// `rest` has each move, and the position after it. An opening rule binds the first `bound` moves.
     pub fn new(
         mut analyst: Analyst,
         first: Board,
         rest: impl Iterator<Item = (Move, Board)>,
         opening: usize,
+        bound: usize,
         outcome: Option<Outcome>,
     ) -> Hindsight {
+        // A proof of free play says nothing while an opening rule still binds.
+        analyst.is_free_play = bound == 0;
         let (mut nodes, mut moves) = (vec![analyst.root(first)], Vec::new());
         for (mv, board) in rest {
+            analyst.is_free_play = moves.len() + 1 >= bound;
             nodes.push(analyst.follow(nodes[moves.len()], mv, board));
             moves.push(mv);
         }
+        analyst.is_free_play = bound == 0;
+        nodes.iter().skip(opening).for_each(|&node| analyst.recall_estimates(node));
         Hindsight { analyst, nodes, opening: opening.min(moves.len()), has_swap: false, moves, outcome }
     }
 

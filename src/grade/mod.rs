@@ -21,7 +21,7 @@ mod words;
 
 pub use annotate::{Lines, annotated};
 pub use batch::grade_all;
-pub use checked::Checked;
+pub use checked::{Checked, is_same_name};
 pub use decision::Decision;
 pub use mark::{Grade, Label, Tag, Thresholds};
 #[cfg(feature = "cli")]

@@ -18,6 +18,8 @@ use crate::game::{ActionKind, Game};
 
 /// Where a record does not say, this many first moves are taken as the opening.
 const USUAL_OPENING: usize = 3;
+/// How many of a position's best moves go into a book.
+const REMEMBERED_MOVES: usize = 3;
 /// With less chance than this a position is lost, and no move in it counts for accuracy.
 const LOST: f64 = 0.05;
 /// A move that loses this much chance is e times less accurate.
@@ -96,10 +98,11 @@ pub(super) fn grade_first(
     let opening = record.opening_plies().unwrap_or(if record.setup.is_some() { 0 } else { USUAL_OPENING });
     let (mut analyst, mut boards) =
         (Analyst::new(settings.limits, ALLOWANCE / 2, &settings.weights, None), game.boards());
-    analyst.is_parallel = settings.threads > 1;
+    (analyst.is_parallel, analyst.book) = (settings.threads > 1, settings.book.clone());
     let first = boards.next().unwrap_or_else(|| game.board().clone());
     let rest = game.moves().iter().copied().zip(boards).take(plies);
-    let mut hindsight = Hindsight::new(analyst, first, rest, opening, game.outcome());
+    let bound = game.opening_state().map_or(0, |state| if state.is_over() { state.plies() } else { usize::MAX });
+    let mut hindsight = Hindsight::new(analyst, first, rest, opening, bound, game.outcome());
     hindsight.has_swap = record.opening.as_ref().is_some_and(|opening| opening.rule.swaps());
     let plies = hindsight.plies();
     if plies > 0 {
@@ -112,6 +115,10 @@ pub(super) fn grade_first(
     let findings: Vec<Vec<Finding>> = (0..plies).map(|index| findings(&mut hindsight, index)).collect();
     let mut grades: Vec<Grade> =
         (0..plies).map(|index| judge(&hindsight, index, &findings[index], thresholds)).collect();
+    // From the end backwards, so that each proof finds those below it stored.
+    for &node in hindsight.nodes[hindsight.opening..].iter().rev() {
+        hindsight.analyst.remember(node, REMEMBERED_MOVES, None, None);
+    }
     let plot = tell(&hindsight, thresholds);
     let turning_point = plot.as_ref().and_then(|plot| plot.turning_point);
     for grade in &mut grades {

@@ -1,6 +1,9 @@
 //! What every move is held to, and how much work grading may take.
 
+use std::sync::Arc;
+
 use super::Thresholds;
+use crate::analyst::Memory;
 use crate::engine::Limits;
 use crate::eval::Weights;
 
@@ -15,6 +18,7 @@ pub struct Settings {
     pub weights: Weights,
     /// The grades do not depend on it.
     pub threads: usize,
+    pub book: Option<Arc<dyn Memory>>,
 }
 
 impl Settings {
@@ -29,6 +33,7 @@ impl Default for Settings {
             thresholds: Thresholds::USUAL,
             weights: Weights::BuiltIn,
             threads: crate::parallel::all_cores(),
+            book: None,
         }
     }
 }

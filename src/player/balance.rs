@@ -15,8 +15,8 @@ const EVEN: i32 = 55;
 #[derive(Clone, Debug)]
 pub struct Scatter {
     pub stones: usize,
-    /// The search that judges each try.
-    pub judge: Request,
+    /// The searches that judge each try in turn. A cheap one first spares the rest the tries that are far from even.
+    pub judges: Vec<Request>,
     pub tries: usize,
     /// The first try that scores this close to 0 is taken; failing that, the closest.
     pub tolerance: i32,
@@ -24,16 +24,16 @@ pub struct Scatter {
 
 impl Scatter {
     /// For the start of a game between equals.
-    pub fn even(stones: usize, judge: Request) -> Scatter {
-        Scatter { stones, judge, tries: 60, tolerance: EVEN }
+    pub fn even(stones: usize, judges: Vec<Request>) -> Scatter {
+        Scatter { stones, judges, tries: 60, tolerance: EVEN }
     }
 }
 
 /// Five to eight stones, fewer on a small board, with Black and White to move equally often.
-pub fn random_opening(engine: &mut Engine, size: Size, rule: Rule, judge: Request, rng: &mut Rng) -> Vec<Point> {
+pub fn random_opening(engine: &mut Engine, size: Size, rule: Rule, judges: Vec<Request>, rng: &mut Rng) -> Vec<Point> {
     let most = (size.area() / 5).clamp(5, 8);
     let stones = rng.random_range(most as u32 - 3..=most as u32) as usize;
-    balanced_stones(engine, &Board::new(size, rule), &Scatter::even(stones, judge), rng)
+    balanced_stones(engine, &Board::new(size, rule), &Scatter::even(stones, judges), rng)
 }
 
 /// Legal moves to add to `board`: random ones, and a last that the network picks to even the game.
@@ -45,7 +45,12 @@ pub fn balanced_stones(engine: &mut Engine, board: &Board, scatter: &Scatter, rn
             break;
         }
         if let Some((stones, after)) = lay(engine, board, scatter.stones, rng) {
-            let lead = engine.search(&after, &scatter.judge).best().score.units().abs();
+            let mut lead = 0;
+            for judge in &scatter.judges {
+                if lead <= 2 * scatter.tolerance {
+                    lead = engine.search(&after, judge).best().score.units().abs();
+                }
+            }
             closest = closest.min((lead, stones));
         }
     }

@@ -1,4 +1,4 @@
-//! The three players that look at one move only.
+//! The players that look at one move only.
 
 use rand::seq::IndexedRandom;
 
@@ -37,6 +37,20 @@ pub fn pattern(board: &Board, rng: &mut Rng) -> Move {
         let [made, denied] = [mover, !mover].map(|color| shapes_worth(&mut position, Cell::of(point), color));
         let centrality = i64::from(point == centre && board.grid().stone_count() == 0);
         4 * made + 3 * denied + centrality
+    })
+}
+
+/// Builds its own best shape beside the stones, and sees none of the opponent's.
+pub fn selfish(board: &Board, rng: &mut Rng) -> Move {
+    let (mut position, mover, centre) = (Position::new(board), board.to_move(), board.size().centre());
+    let stones: Vec<Point> = board.grid().stones().map(|(point, _)| point).collect();
+    highest(board, rng, |point| {
+        let distance = stones.iter().map(|stone| stone.distance(point)).min().unwrap_or(point.distance(centre));
+        if distance > 2 {
+            -i64::from(distance)
+        } else {
+            shapes_worth(&mut position, Cell::of(point), mover) - i64::from(distance)
+        }
     })
 }
 

@@ -1,79 +1,104 @@
 //! The levels of play, and what each asks of the engine.
 
+use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
 
-use crate::engine::Limits;
-use crate::named::named;
+use serde::{Serialize, Serializer};
 
-named! {
-    /// How well the computer plays, weakest first.
-    #[derive(Default)]
-    #[non_exhaustive]
-    pub enum Level {
-        /// Any legal point.
-        Random = "random",
-        /// The point that touches the longest runs of stones.
-        Count = "count",
-        /// The point that makes and denies the best shapes.
-        Pattern = "pattern",
-        /// Looks one move ahead, and often takes a lesser one.
-        Easy = "easy",
-        /// Looks two moves ahead.
-        Medium = "medium",
-        /// Sees most combinations.
-        Hard = "hard",
-        /// Full strength on a fixed number of nodes, so it always gives the same move.
-        #[default]
-        Full = "full",
-        /// Full strength for three seconds.
-        Max = "max",
-    }
+use super::skill::{LADDER, Ladder, Skill};
+
+/// How well the computer plays. The named levels come weakest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Any legal point.
+    Random,
+    /// The point that touches the longest runs of stones.
+    Count,
+    /// The point that makes and denies the best shapes.
+    Pattern,
+    /// Looks one move ahead, and often takes a lesser one.
+    Easy,
+    /// Looks two moves ahead.
+    Medium,
+    /// Sees most combinations.
+    Hard,
+    /// Full strength on a fixed number of nodes, so it always gives the same move.
+    #[default]
+    Full,
+    /// Full strength for three seconds.
+    Max,
+    /// One of twenty even steps from a first game to full strength, from [`Level::numbered`].
+    Numbered(Rung),
 }
+
+/// A level's number, from 1 to 20.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rung(u8);
 
 /// A name that is not one of the levels.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a level; use random, count, pattern, easy, medium, hard, full or max")]
+#[error("{0:?} is not a level; use 1 to 20, random, count, pattern, easy, medium, hard, full or max")]
 pub struct BadLevel(String);
 
-/// How a level falls short of full strength.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Style {
-    /// How many of the best moves it chooses among.
-    pub choices: usize,
-    /// A move that scores this many units less is chosen e times less often.
-    pub temperature: f64,
-    /// The most fours in a row that it sees beyond its depth.
-    pub fours: Option<i32>,
-}
+const NUMBERS: [&str; Ladder::RUNGS] =
+    ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "16", "17", "18", "19", "20"];
 
 impl Level {
-    /// Whether it plays the best move that its search finds.
+    pub(crate) const NAMED: [Level; 8] =
+        [Level::Random, Level::Count, Level::Pattern, Level::Easy, Level::Medium, Level::Hard, Level::Full, Level::Max];
+
+    /// The level with this number, if it is from 1 to 20.
+    pub fn numbered(number: usize) -> Option<Level> {
+        (1..=Ladder::RUNGS).contains(&number).then_some(Level::Numbered(Rung(number as u8)))
+    }
+
+    /// The name used in files, flags and reports.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Level::Random => "random",
+            Level::Count => "count",
+            Level::Pattern => "pattern",
+            Level::Easy => "easy",
+            Level::Medium => "medium",
+            Level::Hard => "hard",
+            Level::Full => "full",
+            Level::Max => "max",
+            Level::Numbered(Rung(number)) => NUMBERS[number as usize - 1],
+        }
+    }
+
+    /// Its number, or the one that is nearest to it in strength.
+    pub fn number(self) -> usize {
+        match self {
+            Level::Numbered(Rung(number)) => number.into(),
+            named => LADDER.named.get(named.name()).map_or(Ladder::RUNGS, |&number| number.into()),
+        }
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Level> {
+        Level::NAMED.into_iter().chain((1..).map_while(Level::numbered))
+    }
+
+    /// Whether it always plays the best move that its search finds.
     pub(crate) const fn is_full_strength(self) -> bool {
         matches!(self, Level::Full | Level::Max)
     }
 
-    /// The limits that hold when the caller sets none.
-    pub(crate) fn limits(self) -> Limits {
-        match self {
-            Level::Random | Level::Count | Level::Pattern | Level::Easy => {
-                Limits { depth: Some(1), ..Limits::nodes(2_000) }
-            }
-            Level::Medium => Limits { depth: Some(2), ..Limits::nodes(5_000) },
-            Level::Hard => Limits { depth: Some(5), ..Limits::nodes(5_000) },
-            Level::Full => Limits::nodes(500_000),
-            Level::Max => Limits { time: Some(Duration::from_secs(3)), ..Limits::default() },
-        }
+    pub(super) fn skill(self) -> Option<Skill> {
+        matches!(self, Level::Numbered(_)).then(|| LADDER.skills[self.number() - 1])
     }
+}
 
-    /// `None` for the levels that play as well as they can.
-    pub(super) fn style(self) -> Option<Style> {
-        match self {
-            Level::Easy => Some(Style { choices: 14, temperature: 180.0, fours: Some(0) }),
-            Level::Medium => Some(Style { choices: 4, temperature: 65.0, fours: Some(1) }),
-            Level::Hard => Some(Style { choices: 3, temperature: 55.0, fours: None }),
-            _ => None,
-        }
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Level {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 
@@ -81,8 +106,7 @@ impl FromStr for Level {
     type Err = BadLevel;
 
     fn from_str(text: &str) -> Result<Level, BadLevel> {
-        let name = text.trim().to_ascii_lowercase();
-        let named = Level::ALL.into_iter().find(|level| level.name() == name);
-        named.ok_or_else(|| BadLevel(text.chars().take(24).collect()))
+        let name = crate::board::narrow(text).trim().to_ascii_lowercase();
+        Level::all().find(|level| level.name() == name).ok_or_else(|| BadLevel(text.chars().take(24).collect()))
     }
 }

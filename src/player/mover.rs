@@ -2,43 +2,74 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use rand::RngExt;
 
+use super::skill::{EASY, HARD, MEDIUM, NO_LIMIT, Skill, Style};
 use super::{Level, Rng, classic};
+use crate::analyst::Memory;
 use crate::board::{Move, Point};
 use crate::engine::{Analysis, Candidate, Engine, Limits, Request};
 use crate::eval::Weights;
 use crate::pattern::Position;
 use crate::rules::Board;
+use crate::verifier::five_points;
 
 /// A table outlives one search, so it is made larger than one search would fill.
 const SEARCHES_PER_TABLE: usize = 4;
 
+/// On a board with fewer stones, a numbered level chooses among at least so many moves, so that its games differ.
+const VARIED_STONES: usize = 8;
+const VARIED_CHOICES: usize = 3;
+/// A careless player misses a four this many times less often than a three.
+const FOUR_IS_PLAINER: f64 = 4.0;
+
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub level: Level,
+    /// That of a numbered level.
+    pub skill: Option<Skill>,
     /// With none set, the level's own hold. They can only shorten the sight of a level below full strength.
     pub limits: Limits,
     pub threads: usize,
     /// How many of the best moves get a score.
     pub top: usize,
     pub weights: Weights,
+    pub book: Option<Arc<dyn Memory>>,
+    pub knows_solution: bool,
 }
 
 impl Settings {
     pub fn new(level: Level) -> Settings {
-        Settings { level, limits: Limits::default(), threads: 1, top: 1, weights: Weights::default() }
+        let (skill, knows_solution, weights) = (level.skill(), level.is_full_strength(), Weights::default());
+        Settings { level, skill, limits: Limits::default(), threads: 1, top: 1, weights, book: None, knows_solution }
+    }
+
+    /// `None` for the levels that play as well as they can, and those that do not search for their move.
+    fn style(&self) -> Option<Style> {
+        match self.level {
+            Level::Easy => Some(EASY),
+            Level::Medium => Some(MEDIUM),
+            Level::Hard => Some(HARD),
+            _ => self.skill.map(Skill::style),
+        }
+    }
+
+    pub(super) fn asks_prover(&self) -> bool {
+        self.level.is_full_strength() || self.skill.is_some()
     }
 
     pub fn limits_in_force(&self) -> Limits {
-        let (own, given) = (self.level.limits(), self.limits);
+        let (style, given) = (self.style().unwrap_or(EASY), self.limits);
+        let depth = (style.depth < NO_LIMIT).then_some(style.depth.ceil() as u32);
         match self.level {
-            _ if given.is_unlimited() => own,
+            Level::Full if given.is_unlimited() => Limits::nodes(Skill::FULL.style().nodes as u64),
+            Level::Max if given.is_unlimited() => Limits { time: Some(Duration::from_secs(3)), ..given },
             Level::Full | Level::Max => given,
             _ => Limits {
-                nodes: own.nodes.into_iter().chain(given.nodes).min(),
-                depth: own.depth.into_iter().chain(given.depth).min(),
+                nodes: given.nodes.into_iter().chain([style.nodes as u64]).min(),
+                depth: depth.into_iter().chain(given.depth).min(),
                 ..given
             },
         }
@@ -50,6 +81,27 @@ pub struct Decision {
     /// The move to play, which a weaker level may take from further down the list.
     pub chosen: Candidate,
     pub analysis: Analysis,
+}
+
+impl Decision {
+    /// The same list of moves, with `best` at its head and chosen.
+    pub(super) fn led_by(mut self, best: Candidate) -> Decision {
+        lead_with(&mut self.analysis, best.clone());
+        Decision { chosen: best, ..self }
+    }
+}
+
+/// Puts `best` first, and keeps the number of candidates.
+pub(super) fn lead_with(analysis: &mut Analysis, best: Candidate) {
+    let count = analysis.candidates.len();
+    analysis.candidates.retain(|candidate| candidate.mv != best.mv);
+    analysis.candidates.insert(0, best);
+    analysis.candidates.truncate(count);
+}
+
+/// The whole number below or above, the nearer more often. A whole number draws no lot.
+fn rounded_by_lot(number: f64, rng: &mut Rng) -> u32 {
+    number as u32 + u32::from(number.fract() > 0.0 && rng.random_bool(number.fract()))
 }
 
 #[derive(Debug)]
@@ -74,9 +126,7 @@ impl Player {
 
     pub fn with_table(settings: Settings, table_bytes: usize) -> Player {
         let mut engine = Engine::new(settings.weights.clone(), table_bytes);
-        if let Some(fours) = settings.level.style().and_then(|style| style.fours) {
-            engine.tuning.leaf_fours = fours;
-        }
+        settings.style().iter().for_each(|style| engine.tuning.leaf_fours = style.fours.ceil() as i32);
         Player { settings, engine, stop: None }
     }
 
@@ -88,26 +138,42 @@ impl Player {
     /// Chooses a move in a game that is not over. If `only` is not empty, the move is one of its points.
     pub fn decide(&mut self, board: &Board, only: &[Point], rng: &mut Rng) -> Decision {
         let mut request = Request { only: only.to_vec(), ..self.request() };
+        let (style, mut choices) = (self.settings.style(), 1);
+        if let Some(style) = style {
+            choices = rounded_by_lot(style.choices, rng) as usize;
+            let depth = rounded_by_lot(style.depth, rng);
+            request.limits.depth = request.limits.depth.map(|most| most.min(depth));
+        }
+        if let Some(style) = style.filter(|_| self.settings.skill.is_some()) {
+            self.engine.tuning.leaf_fours = rounded_by_lot(style.fours, rng) as i32;
+            choices = if board.grid().stone_count() < VARIED_STONES { choices.max(VARIED_CHOICES) } else { choices };
+            // A search that stops a little sooner is no weaker to speak of, and now and then finds another move.
+            request.limits.nodes = request.limits.nodes.map(|nodes| nodes - rng.random_range(0..=nodes / 8));
+        }
         let classic = match self.settings.level {
             Level::Random => Some(classic::random(board, rng)),
             Level::Count => Some(classic::count(board, rng)),
             Level::Pattern => Some(classic::pattern(board, rng)),
-            _ => None,
+            _ => style.filter(|style| is_careless(style, board, rng)).map(|_| classic::selfish(board, rng)),
         };
         // A one-move player has no scores of its own, so the engine rates the move that it chose.
         if let Some(point) = classic.and_then(Move::point) {
             let nearest = only.iter().copied().min_by_key(|allowed| allowed.distance(point));
             request.only = vec![nearest.unwrap_or(point)];
         }
-        let style = self.settings.level.style();
-        request.top = request.top.max(style.map_or(1, |style| style.choices));
+        request.top = request.top.max(choices);
         let analysis = self.search(board, &request);
         let chosen = match style {
-            Some(style) => draw(&analysis, style.choices, style.temperature, rng),
+            Some(style) => draw(&analysis, choices, style.temperature, rng),
             None => analysis.best(),
         };
         Decision { chosen: chosen.clone(), analysis }
     }
+}
+
+fn is_careless(style: &Style, board: &Board, rng: &mut Rng) -> bool {
+    let faces_four = || !five_points(board, !board.to_move()).is_empty();
+    style.carelessness > 0.0 && rng.random_bool(style.carelessness / if faces_four() { FOUR_IS_PLAINER } else { 1.0 })
 }
 
 /// One of the first `choices` candidates by lot, the better ones more often. A win in sight is always taken.

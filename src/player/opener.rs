@@ -54,6 +54,9 @@ pub fn choose_move(game: &Game, level: Level, seed: u64) -> Result<Move, Error> 
 impl Player {
     /// What the player does next in a game that is not over, whatever an opening rule asks for.
     pub fn act(&mut self, game: &Game, rng: &mut Rng) -> Act {
+        if game.is_free_play() {
+            return self.decide_in_free_play(game, rng).into();
+        }
         let Some((next, state)) = game.next().zip(game.opening_state()) else {
             return self.decide(game.board(), &game.opening_points(), rng).into();
         };
@@ -175,7 +178,8 @@ impl Player {
     /// Adds `count` stones that leave the colours even, within the limits of one move.
     pub fn lay_opening(&mut self, board: &Board, count: usize, rng: &mut Rng) -> Vec<Point> {
         let judge = self.share(3 * ROUNDS * TRIES_PER_ROUND);
-        let scatter = Scatter { stones: count, judge, tries: TRIES_PER_ROUND as usize, tolerance: 2 * BALANCED };
+        let scatter =
+            Scatter { stones: count, judges: vec![judge], tries: TRIES_PER_ROUND as usize, tolerance: 2 * BALANCED };
         let mut closest: (i32, Vec<Point>) = (i32::MAX, Vec::new());
         for _ in 0..ROUNDS {
             let (stones, mut after) = (balanced_stones(&mut self.engine, board, &scatter, rng), board.clone());

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::mover::lead_with;
 use super::{Decision, Player};
 use crate::board::Point;
 use crate::engine::{Analysis, Candidate, Limits, Request, Score};
@@ -34,17 +35,14 @@ fn adopt(analysis: &mut Analysis, solution: Solution, only: &[Point]) {
     let score = Score::win_in_plies(solution.line.len());
     let first = solution.line.first().filter(|first| only.is_empty() || only.contains(first));
     if let Some(&first) = first.filter(|_| score > analysis.best().score) {
-        let count = analysis.candidates.len();
-        analysis.candidates.retain(|candidate| candidate.mv != first.into());
-        analysis.candidates.insert(0, Candidate { mv: first.into(), score, line: solution.line });
-        analysis.candidates.truncate(count);
+        lead_with(analysis, Candidate { mv: first.into(), score, line: solution.line });
     }
 }
 
 impl Player {
     /// Searches a game that is not over. The prover's work counts against the request's limits.
     pub fn search(&mut self, board: &Board, request: &Request) -> Analysis {
-        let Some(share) = prover_share(request.limits).filter(|_| self.settings.level.is_full_strength()) else {
+        let Some(share) = prover_share(request.limits).filter(|_| self.settings.asks_prover()) else {
             return self.engine.search(board, request);
         };
         let started = Instant::now();

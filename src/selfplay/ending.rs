@@ -33,7 +33,8 @@ fn proven_win(recipe: &Recipe, episode: &Episode, board: &Board) -> Option<Outco
 
 /// A weaker level may still lose a level position, so its games go on.
 fn has_stayed_level(recipe: &Recipe, episode: &Episode) -> bool {
-    let are_strong = recipe.black.is_full_strength() && recipe.white.is_full_strength();
+    let are_strong =
+        recipe.black.is_full_strength() && recipe.white.is_full_strength() && recipe.guests.iter().all(Option::is_none);
     let is_long = episode.plies() as f64 >= LONG * recipe.size.area() as f64;
     let scores = episode.steps.iter().rev().filter_map(|step| Some(step.finding.as_ref()?.score.units()));
     let level_run = || scores.take(recipe.draw_after).take_while(|units| units.abs() <= LEVEL).count();

@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Recipe, ending};
+use super::{Failure, Recipe, Seated, ending};
 use crate::board::{Color, Move, Point, Symmetry};
 use crate::dataset::{Episode, Finding, GameId, Row, Shares, Source, Step};
 use crate::engine::{Analysis, Engine, Limits, Request};
 use crate::error::Error;
+use crate::game::Game;
 use crate::pattern::{Cell, Position};
 use crate::player::{Level, Player, Rng, Settings, draw, forced_move, seeded_rng};
 use crate::rules::{Board, Outcome, Reason};
@@ -24,13 +25,13 @@ const FIRST_STONE_REACH: i32 = 3;
 const SURVEY_TABLE_BYTES: usize = 64 << 10;
 
 /// One thread's players.
-#[derive(Debug)]
 pub struct Generator {
     recipe: Recipe,
     stop: Arc<AtomicBool>,
     /// Lays the openings, and plays for each colour that is at full strength.
     strongest: Player,
     weaker: [Option<Player>; 2],
+    guests: [Option<Box<dyn Seated>>; 2],
     /// Ranks every point for a full policy. It has a table of its own, so that it changes no game.
     surveyor: Option<Engine>,
 }
@@ -47,7 +48,7 @@ impl Recipe {
     {
         self.check()?;
         let mut generator = Generator::new(self, &Arc::default());
-        let episodes = games.into_iter().filter_map(move |number| generator.play(GameId(number)));
+        let episodes = games.into_iter().filter_map(move |number| generator.play(GameId(number), &|_| {}));
         Ok(episodes.flat_map(|episode| episode.rows(Symmetry::IDENTITY, Shares::default()).collect::<Vec<Row>>()))
     }
 }
@@ -55,7 +56,10 @@ impl Recipe {
 impl Generator {
     pub fn new(recipe: &Recipe, stop: &Arc<AtomicBool>) -> Generator {
         let player = |level: Level| {
-            let (limits, weights) = (Limits::nodes(recipe.nodes), recipe.weights.clone());
+            // A numbered level is its own budget.
+            let limits =
+                if matches!(level, Level::Numbered(_)) { Limits::default() } else { Limits::nodes(recipe.nodes) };
+            let weights = recipe.weights.clone();
             let mut player = Player::new(Settings { limits, top: recipe.top, weights, ..Settings::new(level) });
             player.stop = Some(stop.clone());
             player
@@ -66,12 +70,13 @@ impl Generator {
             stop: stop.clone(),
             strongest: player(Level::Full),
             weaker: [recipe.black, recipe.white].map(weaker),
+            guests: recipe.guests.each_ref().map(|guest| Some(guest.as_ref()?.seat(stop))),
             surveyor: recipe.full_policy.then(|| Engine::new(recipe.weights.clone(), SURVEY_TABLE_BYTES)),
         }
     }
 
     /// For a recipe that has passed its check. `None` if the run was stopped, since a search cut short would not repeat.
-    pub fn play(&mut self, id: GameId) -> Option<Episode> {
+    pub fn play(&mut self, id: GameId, warn: &dyn Fn(&str)) -> Option<Episode> {
         let mut rng = seeded_rng(self.recipe.seed, id.0);
         let players = self.weaker.iter_mut().flatten().chain([&mut self.strongest]);
         players.map(|player| &mut player.engine).chain(&mut self.surveyor).for_each(Engine::clear);
@@ -79,13 +84,33 @@ impl Generator {
         let opened = self.recipe.begin(id, &mut self.strongest, &mut rng).ok()?;
         let mut episode = Episode::after(id, &opened);
         let (mut board, mut position) = (opened.board().clone(), Position::new(opened.board()));
-        while episode.outcome.is_none() && !self.stop.load(Relaxed) {
-            let step = self.step(&board, &mut position, episode.plies(), &mut rng);
+        // Only a guest needs the game's moves.
+        let mut game = self.guests.iter().any(Option::is_some).then_some(opened);
+        let stop = self.stop.clone();
+        let forfeit = |loser: Color, Failure { reason, message }: Failure| {
+            (!stop.load(Relaxed)).then(|| warn(&format!("game {}: {message}", id.0)));
+            Outcome::win(!loser, reason)
+        };
+        let mut seats = Color::BOTH.into_iter().zip(&mut self.guests);
+        let absent = seats.find_map(|(color, guest)| Some((color, guest.as_mut()?.begin(game.as_ref()?).err()?)));
+        episode.outcome = episode.outcome.or(absent.map(|(loser, failure)| forfeit(loser, failure)));
+        while episode.outcome.is_none() && !stop.load(Relaxed) {
+            let step = match self.step(&board, &mut position, game.as_mut(), episode.plies(), &mut rng) {
+                Ok(step) => step,
+                Err(failure) => {
+                    episode.outcome = Some(forfeit(board.to_move(), failure));
+                    break;
+                }
+            };
             match step.mv {
                 Move::Place(point) => position.play(Cell::of(point)),
                 Move::Pass => position.pass(),
             }
-            let refused = board.play(step.mv).err().map(|_| Outcome::win(!board.to_move(), Reason::IllegalMove));
+            let refused =
+                board.play_allowing_foul(step.mv).err().map(|_| Outcome::win(!board.to_move(), Reason::IllegalMove));
+            if let Some(game) = game.as_mut().filter(|game| game.moves().len() == episode.plies()) {
+                let _ = game.apply(step.mv.into(), true);
+            }
             episode.steps.push(step);
             episode.outcome = refused.or_else(|| ending::outcome(&self.recipe, &episode, &board, &position));
         }
@@ -95,7 +120,14 @@ impl Generator {
         (!self.stop.load(Relaxed)).then_some(episode)
     }
 
-    fn step(&mut self, board: &Board, position: &mut Position, ply: usize, rng: &mut Rng) -> Step {
+    fn step(
+        &mut self,
+        board: &Board,
+        position: &mut Position,
+        game: Option<&mut Game>,
+        ply: usize,
+        rng: &mut Rng,
+    ) -> Result<Step, Failure> {
         let recipe = &self.recipe;
         let (top, temperature) = match ply < recipe.varied_plies() {
             true => (recipe.top.max(VARIED_TOP), recipe.temperature.max(VARIED_TEMPERATURE)),
@@ -104,13 +136,14 @@ impl Generator {
         self.strongest.settings.top = top;
         let player = self.weaker[usize::from(board.to_move() == Color::White)].as_mut().unwrap_or(&mut self.strongest);
         let level = player.settings.level;
-        let may_overlook = matches!(level, Level::Random | Level::Count);
+        let guest = self.guests[board.to_move() as usize].as_mut().zip(game);
+        let may_overlook = guest.is_some() || matches!(level, Level::Random | Level::Count | Level::Numbered(_));
         if let Some(point) = forced_move(position).filter(|_| !may_overlook) {
-            return Step::new(board, point.into(), Source::Forced, None);
+            return Ok(Step::new(board, point.into(), Source::Forced, None));
         }
         let mut decision = player.decide(board, &[], rng);
         player.correct(board, &mut decision, recipe.prover_nodes);
-        let (mut mv, analysis) = (decision.chosen.mv, &decision.analysis);
+        let (mut mv, mut own, analysis) = (decision.chosen.mv, decision.chosen.mv, &decision.analysis);
         let is_quiet = analysis.best().score.win_in().is_none() && position.winning_four(!board.to_move()).is_none();
         if ply == 0 && recipe.varied_plies() > 0 && level != Level::Random {
             mv = first_stone(board, rng).map_or(mv, Move::from);
@@ -118,16 +151,20 @@ impl Generator {
             let near = position.surroundings();
             let legal: Vec<Cell> = near.iter().filter(|&cell| position.is_legal(cell)).collect();
             mv = legal.choose(rng).map_or(mv, |cell| cell.point().into());
+        } else if let Some((guest, game)) = guest.filter(|_| ply >= recipe.varied_plies()) {
+            guest.play(game, rng)?;
+            mv = game.moves().last().copied().unwrap_or(Move::Pass);
+            own = mv;
         } else if temperature > 0.0 && level == Level::Full {
             mv = draw(analysis, top, temperature, rng).mv;
         }
         let source = match mv {
             Move::Pass => Source::Forced,
-            _ if mv != decision.chosen.mv || level == Level::Random => Source::Random,
+            _ if mv != own || level == Level::Random => Source::Random,
             _ => Source::Search,
         };
         let was_searched = mv != Move::Pass && level != Level::Random;
-        Step::new(board, mv, source, was_searched.then(|| self.finding(board, analysis)))
+        Ok(Step::new(board, mv, source, was_searched.then(|| self.finding(board, analysis))))
     }
 
     fn finding(&mut self, board: &Board, analysis: &Analysis) -> Finding {

@@ -2,19 +2,19 @@
 
 mod ending;
 mod generator;
+mod guest;
 mod manifest;
 mod opening;
 mod recipe;
 mod run;
 mod share;
-mod start;
 mod tally;
 mod weakness;
 
+pub use guest::{Failure, Guest, Seated};
 pub use manifest::Manifest;
 pub use recipe::Recipe;
 pub use run::{Content, Run, RunSettings};
 pub use share::Shard;
-pub use start::Start;
 pub use tally::Summary;
 pub use weakness::Weakness;

@@ -1,14 +1,15 @@
 //! Everything that decides which games a run plays.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::Start;
-use crate::board::{Point, Size};
+use super::Guest;
+use crate::board::{Color, Point, Size};
 use crate::error::{Error, ErrorCode};
 use crate::eval::Weights;
-use crate::player::Level;
+use crate::player::{Level, Start};
 use crate::rules::{Board, Rule};
 use crate::store::short_hash;
 
@@ -72,6 +73,9 @@ pub struct Recipe {
     pub openings: Vec<Vec<Point>>,
     #[serde(skip)]
     pub(crate) weights: Weights,
+    /// By colour: who plays in place of the level.
+    #[serde(skip)]
+    pub(crate) guests: [Option<Arc<dyn Guest>>; 2],
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -104,6 +108,7 @@ impl Recipe {
             full_policy: false,
             openings: Vec::new(),
             weights: Weights::default(),
+            guests: [None, None],
         }
     }
 
@@ -118,7 +123,20 @@ impl Recipe {
 
     /// A hash of the recipe, the weights and the version, as in the column `run_id`.
     pub fn run_id(&self) -> String {
-        format!("r{}", short_hash(&(crate::VERSION, self.weights.name(self.rule), self)))
+        let guests: String = self.guest_descriptions().flat_map(|(color, guest)| [color.to_string(), guest]).collect();
+        format!("r{}", short_hash(&(crate::VERSION, self.weights.name(self.rule) + &guests, self)))
+    }
+
+    pub(super) fn guest_descriptions(&self) -> impl Iterator<Item = (Color, String)> {
+        Color::BOTH
+            .into_iter()
+            .zip(&self.guests)
+            .filter_map(|(color, guest)| Some((color, guest.as_ref()?.description(self.rule))))
+    }
+
+    pub(super) fn name_of(&self, color: Color) -> &str {
+        let level = if color == Color::Black { self.black } else { self.white };
+        self.guests[color as usize].as_ref().map_or(level.name(), |guest| guest.name())
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -66,6 +66,7 @@ impl RunSettings {
         for (key, value) in [output, shape].iter().filter_map(|part| part.as_object()).flatten() {
             options[key] = value.clone();
         }
+        recipe.guest_descriptions().for_each(|(color, guest)| options[color.name()] = guest.into());
         Manifest::new(recipe.weights.name(recipe.rule), recipe.run_id(), recipe.seed, options)
     }
 
@@ -74,8 +75,7 @@ impl RunSettings {
             Content::Rows(writer) => writer.rows(episode, &keep),
             Content::Games(format) => {
                 let mut record = episode.to_record().unwrap_or_else(|| Record::new(self.recipe.size, self.recipe.rule));
-                record.players =
-                    ByColor { black: Some(self.recipe.black.to_string()), white: Some(self.recipe.white.to_string()) };
+                record.players = ByColor::from_fn(|color| Some(self.recipe.name_of(color).to_owned()));
                 record.inform("run_id", run_id);
                 record.inform("split", self.shares.split(episode.opening_id).name());
                 (write_record(&record, *format, JsonLayout::OneLine).unwrap_or_default().into_bytes(), 1)
@@ -107,19 +107,21 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Plays until the run is complete or `stop` is set. `progress` hears the games and rows written so far.
+    /// Plays until the run is complete or `stop` is set. `progress` hears the games and rows written so far, and
+    /// `warn` of each game that a guest forfeits.
     pub fn play(
         &mut self,
         threads: usize,
         stop: &Arc<AtomicBool>,
         mut progress: impl FnMut(u64, u64) + Send,
+        warn: impl Fn(&str) + Sync,
         mut write: impl FnMut(&[u8], &Facts) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         let (settings, run_id, numbers) = (self.settings, self.manifest.run_id.clone(), self.settings.numbers());
         self.manifest.games_kept = self.tally.games();
         progress(self.tally.games(), self.tally.rows());
         let work = |generator: &mut Generator, number: u64| {
-            let episode = generator.play(GameId(number))?;
+            let episode = generator.play(GameId(number), &warn)?;
             // Which rows are duplicates is known only in order.
             let rendered = (!settings.dedup).then(|| settings.render(&episode, &run_id, |_| true));
             Some((episode, rendered))

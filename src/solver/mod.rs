@@ -11,6 +11,7 @@ mod graph;
 mod horizon;
 mod limit;
 mod node;
+mod oracle;
 mod progress;
 mod proof;
 mod proposal;
@@ -18,6 +19,7 @@ mod prover;
 mod query;
 mod record;
 mod searcher;
+mod short;
 mod shortening;
 mod simulation;
 mod table;
@@ -29,8 +31,10 @@ mod zone;
 
 #[cfg(feature = "cli")]
 pub use graph::Shortfall;
+pub use oracle::Oracle;
 pub use progress::{PathStep, Progress};
 pub use proof::Proof;
 pub use prover::Solver;
 pub use query::{Query, Solution, Status, WinKind, WinningMove};
 pub use record::record_at;
+pub use short::short_win;

@@ -7,6 +7,7 @@ use super::query::WinKind;
 use super::table::ByKey;
 use super::vcf::legal_blocks;
 use crate::board::{Color, Move, Point};
+use crate::game::{NodeId, Tree};
 use crate::pattern::{Cell, Position};
 use crate::rules::Board;
 
@@ -57,17 +58,28 @@ impl Proof {
 
     /// Visits the tree. A position that is reached again is left as a leaf, unless fours win it.
     pub(super) fn unfold(&self, visit: Visitor<'_>) {
-        let mut unfolding =
-            Unfolding { proof: self, position: Position::new(&self.board), seen: ByKey::default(), visit };
-        let _ = unfolding.step();
+        let (graph, attacker, position) = (&self.graph, self.attacker, &mut Position::new(&self.board));
+        let _ = Unfolding { graph, attacker, position, seen: Some(ByKey::default()), visit }.step();
     }
 }
 
-struct Unfolding<'a> {
-    proof: &'a Proof,
-    position: Position,
-    seen: ByKey<()>,
-    visit: Visitor<'a>,
+pub(super) struct Unfolding<'a> {
+    pub graph: &'a ProofGraph,
+    pub attacker: Color,
+    pub position: &'a mut Position,
+    /// `None` plays a position out however often it is reached.
+    pub seen: Option<ByKey<()>>,
+    pub visit: Visitor<'a>,
+}
+
+/// A visitor that adds the moves to `tree`, and stops once that has more than `most_nodes`.
+pub(super) fn growing(tree: &mut Tree, most_nodes: usize) -> impl FnMut(usize, Move) -> ControlFlow<()> {
+    let mut path: Vec<NodeId> = vec![Tree::ROOT];
+    move |depth, mv| {
+        path.truncate(depth + 1);
+        path.push(tree.add(path[depth], mv));
+        if tree.node_count() > most_nodes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
 }
 
 impl Unfolding<'_> {
@@ -77,18 +89,20 @@ impl Unfolding<'_> {
 
     fn branch(&mut self, cell: Option<Cell>, rest: impl FnOnce(&mut Self) -> ControlFlow<()>) -> ControlFlow<()> {
         self.emit(cell)?;
-        play(&mut self.position, cell);
+        play(self.position, cell);
         rest(self)?;
         self.position.undo();
         ControlFlow::Continue(())
     }
 
-    fn step(&mut self) -> ControlFlow<()> {
-        match self.proof.graph.step(&self.position) {
+    pub fn step(&mut self) -> ControlFlow<()> {
+        match self.graph.step(self.position) {
             Some(Step::Fours(fours)) => self.fours(&mut fours.iter().copied()),
-            _ if self.seen.insert(self.position.hash(), ()).is_some() => ControlFlow::Continue(()),
+            _ if self.seen.as_mut().is_some_and(|seen| seen.insert(self.position.hash(), ()).is_some()) => {
+                ControlFlow::Continue(())
+            }
             Some(Step::Attack(cell)) => self.branch(Some(*cell), Self::step),
-            Some(Step::Defences { replies, fouls }) if may_pass(&self.position) => {
+            Some(Step::Defences { replies, fouls }) if may_pass(self.position) => {
                 replies.iter().try_for_each(|&reply| self.branch(Some(reply), Self::step))?;
                 // With no legal defence, the main line ends in a foul rather than a pass.
                 fouls
@@ -106,11 +120,11 @@ impl Unfolding<'_> {
     }
 
     fn fours(&mut self, fours: &mut impl Iterator<Item = Cell>) -> ControlFlow<()> {
-        if let Some(five) = self.position.fives(self.proof.attacker).first() {
+        if let Some(five) = self.position.fives(self.attacker).first() {
             return self.emit(Some(five));
         }
         self.branch(fours.next(), |this| {
-            let mut blocks = legal_blocks(&mut this.position).peekable();
+            let mut blocks = legal_blocks(this.position).peekable();
             if blocks.peek().is_none() {
                 return this.last_stand();
             }
@@ -120,7 +134,7 @@ impl Unfolding<'_> {
 
     /// Nothing stops the five. The defender takes one of its points, even if that is a foul.
     fn last_stand(&mut self) -> ControlFlow<()> {
-        let fives = self.position.fives(self.proof.attacker).clone();
+        let fives = self.position.fives(self.attacker).clone();
         match fives.iter().find(|&cell| self.position.is_legal(cell)) {
             Some(cell) => self.branch(Some(cell), |this| this.fours(&mut std::iter::empty())),
             None => self.emit(fives.first()),

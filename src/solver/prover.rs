@@ -8,6 +8,7 @@ use super::graph::{ProofGraph, Shortfall};
 use super::horizon::Horizon;
 use super::limit::WorkLimit;
 use super::node::Value;
+use super::oracle::Oracle;
 use super::progress::Progress;
 use super::proof::Proof;
 use super::query::{Query, Solution, Status, WinKind};
@@ -134,6 +135,11 @@ impl Solver {
             self.table.insert_win(position.hash(), win);
         }
         (Solution { line: proof.as_ref().map(Proof::line).unwrap_or_default(), ..solution }, proof)
+    }
+
+    /// The prover as several threads can ask it about `attacker`'s wins below `board`.
+    pub fn oracle<'a>(&'a mut self, board: &'a Board, attacker: Color) -> Oracle<'a> {
+        Oracle(self.share(board, attacker, &Query::new(Limits::default())))
     }
 
     fn share<'a>(&'a mut self, board: &'a Board, attacker: Color, query: &Query) -> Shared<'a> {

@@ -79,7 +79,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn without_line(status: Status, kind: WinKind, nodes: u64) -> Solution {
+    pub(crate) fn without_line(status: Status, kind: WinKind, nodes: u64) -> Solution {
         Solution { status, kind, line: Vec::new(), shortest: false, winning: None, complete: None, nodes }
     }
 }

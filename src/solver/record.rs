@@ -1,12 +1,10 @@
 //! A proof as a game tree, which any record format with variations can hold.
 
-use std::ops::ControlFlow;
-
 use super::graph::Shortfall;
-use super::proof::Proof;
+use super::proof::{Proof, growing};
 use crate::board::ByColor;
 use crate::error::{Error, ErrorCode, Remedy};
-use crate::game::{Game, NodeId, Record, Setup, Tree};
+use crate::game::{Game, Record, Setup, Tree};
 use crate::rules::Board;
 use crate::verifier::PROOF_KEY;
 
@@ -42,12 +40,8 @@ impl Proof {
         let (board, most_nodes) = (self.board(), Tree::MOST_NODES.min(self.tree_bytes? / BYTES_PER_MOVE));
         let mut record = record_at(board);
         record.inform(PROOF_KEY, self.kind().name());
-        let (tree, mut path): (&mut Tree, Vec<NodeId>) = (&mut record.tree, vec![Tree::ROOT]);
-        self.unfold(&mut |depth, mv| {
-            path.truncate(depth + 1);
-            path.push(tree.add(path[depth], mv));
-            if tree.node_count() > most_nodes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        let tree = &mut record.tree;
+        self.unfold(&mut growing(tree, most_nodes));
         if tree.node_count() > Tree::MOST_NODES {
             let millions = Tree::MOST_NODES / 1_000_000;
             return Err(ErrorCode::TooLarge.because(format!(

@@ -9,11 +9,23 @@
 //! An overline needs no margin. The defender's stones make none for the attacker, and one of the defender's own
 //! only takes a five away from the defender, or is a foul.
 
-use crate::board::{Color, Direction, Point};
+use crate::board::{Color, Direction, Move, Point, Size, Symmetry};
 use crate::rules::Board;
 
 /// The margin of a point that plays no part.
 const SAFE: u8 = u8::MAX;
+
+/// The defender's passes on the way to a position. Each stands for a stone, so no larger margin matters there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Passes(u8);
+
+impl Passes {
+    pub const NONE: Passes = Passes(0);
+
+    pub fn after(self, defence: Move) -> Passes {
+        Passes(self.0.saturating_add((defence == Move::Pass).into()))
+    }
+}
 
 /// By the index of a point. It is empty while every point is safe.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +35,12 @@ impl Margins {
     /// Whether the variation is sure to win with one more of the defender's stones on `point`.
     pub fn survive(&self, board: &Board, point: Point) -> bool {
         self.0.get(board.size().index(point)).is_none_or(|&margin| margin > 1)
+    }
+
+    /// The margins of the same variation on a board that `symmetry` maps to this one's.
+    pub fn before(&self, size: Size, symmetry: Symmetry) -> Margins {
+        let margin = |point: Point| self.0.get(size.index(symmetry.point(size, point))).copied();
+        Margins(size.points().map_while(margin).collect())
     }
 
     fn lower(&mut self, board: &Board, point: Point, stones: u8) {
@@ -53,7 +71,10 @@ impl Margins {
     }
 
     /// For the attacker's move on `point`.
-    pub fn add_attack(&mut self, board: &Board, point: Point) {
+    pub fn add_attack(&mut self, board: &Board, point: Point, passes: Passes) {
+        if passes == Passes::NONE {
+            return;
+        }
         self.lower(board, point, 1);
         self.add_ends_of_fives(board, point, board.to_move());
         // White's stones cannot add to Black's lines, but they can turn a false three into a true one.
@@ -76,19 +97,15 @@ impl Margins {
     }
 
     /// For a position with the defender to move, where the attacker threatens `fives`.
-    pub fn add_defenders_turn(&mut self, board: &Board, fives: &[Point]) {
-        let (grid, defender) = (board.grid(), board.to_move());
+    pub fn add_defenders_turn(&mut self, board: &Board, fives: &[Point], passes: Passes) {
+        let defender = board.to_move();
         for &five in fives {
             self.lower(board, five, 1);
             self.add_ends_of_fives(board, five, !defender);
         }
-        for (start, direction) in board.size().points().flat_map(|start| Direction::ALL.map(|way| (start, way))) {
-            let row = [0, 1, 2, 3, 4].map(|steps| start.step(direction, steps));
-            if board.size().contains(row[4]) && row.iter().all(|&point| grid.at(point) != Some(!defender)) {
-                let held = row.iter().filter(|&&point| grid.at(point) == Some(defender)).count() as u8;
-                row.into_iter().for_each(|point| self.lower(board, point, 4 - held.min(3)));
-            }
-        }
+        board.grid().for_open_rows(defender, 4_u8.saturating_sub(passes.0).into(), |row, held| {
+            row.into_iter().for_each(|point| self.lower(board, point, 4 - held.min(3) as u8));
+        });
     }
 }
 

@@ -4,6 +4,7 @@
 //! once, or else to the variation under `pass` at that point, played as it stands. A leaf is a win, or a
 //! position that the tree proves elsewhere.
 
+mod defences;
 mod flaw;
 mod margins;
 #[cfg(test)]
@@ -12,14 +13,15 @@ mod transpositions;
 
 use std::collections::HashMap;
 
+pub use defences::{Defences, five_points};
 use flaw::Fault;
 pub use flaw::Flaw;
-use margins::Margins;
+pub use margins::{Margins, Passes};
 use transpositions::{Transpositions, moves_after};
 
-use crate::board::{Color, Move, Point};
+use crate::board::{Color, Move};
 use crate::game::{NodeId, Tree};
-use crate::rules::{Board, five_through};
+use crate::rules::Board;
 
 /// The `info` key that marks a record as a proof, and names its kind.
 pub const PROOF_KEY: &str = "proof";
@@ -30,8 +32,12 @@ pub const PROOF_KEY: &str = "proof";
 /// The first flaw, in the order of the tree.
 pub fn verify(tree: &Tree, root: NodeId, board: &Board) -> Result<(), Flaw> {
     let transpositions = &Transpositions::find(tree, root, board)?;
-    let (attacker, checked) = (board.to_move(), HashMap::new());
-    Verifier { tree, transpositions, attacker, checked }.check(root, board, false).map(drop)
+    Verifier::new(tree, transpositions, board).check(root, board, Passes::NONE).map(drop)
+}
+
+/// The same for a whole tree of alternating moves in which every line is played out, as part of a larger proof.
+pub fn verify_part(tree: &Tree, board: &Board, passes: Passes) -> Result<Margins, Flaw> {
+    Verifier::new(tree, &Transpositions::default(), board).check(Tree::ROOT, board, passes)
 }
 
 struct Verifier<'a> {
@@ -42,10 +48,13 @@ struct Verifier<'a> {
     checked: HashMap<NodeId, Result<Margins, Flaw>>,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    fn new(tree: &'a Tree, transpositions: &'a Transpositions, board: &Board) -> Verifier<'a> {
+        Verifier { tree, transpositions, attacker: board.to_move(), checked: HashMap::new() }
+    }
+
     /// Checks `node` on `board`, which in a replay has more of the defender's stones than the tree has there.
-    /// Margins are worked out only `under_pass`, where they are needed.
-    fn check(&mut self, node: NodeId, board: &Board, under_pass: bool) -> Result<Margins, Flaw> {
+    fn check(&mut self, node: NodeId, board: &Board, passes: Passes) -> Result<Margins, Flaw> {
         if let Some(outcome) = board.outcome() {
             let is_won = outcome.winner == Some(self.attacker);
             return if is_won { Ok(Margins::default()) } else { Err(Flaw::new(Fault::NotWon(outcome))) };
@@ -53,14 +62,14 @@ impl Verifier<'_> {
         if let Some(result) = self.checked.get(&node) {
             return result.clone();
         }
-        let result = if moves_after(self.tree, node).is_empty() {
+        let moves = moves_after(self.tree, node);
+        let result = if moves.is_empty() {
             let twins = self.transpositions.twins_of(node).iter();
-            first_success(twins.map(|&twin| self.check(twin, board, under_pass)))
+            first_success(twins.map(|&twin| self.check(twin, board, passes)))
         } else if board.to_move() == self.attacker {
-            let attacks = moves_after(self.tree, node).into_iter();
-            first_success(attacks.map(|(mv, child)| self.check_attack(mv, child, board, under_pass)))
+            first_success(moves.into_iter().map(|(mv, child)| self.check_attack(mv, child, board, passes)))
         } else {
-            self.check_defences(node, board, under_pass)
+            self.check_defences(&moves, board, passes)
         };
         if self.transpositions.is_twin(node) {
             self.checked.insert(node, result.clone());
@@ -68,56 +77,30 @@ impl Verifier<'_> {
         result
     }
 
-    fn check_attack(&mut self, mv: Move, child: NodeId, board: &Board, under_pass: bool) -> Result<Margins, Flaw> {
+    fn check_attack(&mut self, mv: Move, child: NodeId, board: &Board, passes: Passes) -> Result<Margins, Flaw> {
         let point = mv.point().ok_or_else(|| Flaw::new(Fault::AttackerPasses))?;
         let mut next = board.clone();
         next.play(mv).map_err(|illegal| Flaw::new(Fault::Illegal(mv, illegal)))?;
-        let mut margins = self.check(child, &next, under_pass).map_err(|flaw| flaw.after(mv))?;
-        if under_pass {
-            margins.add_attack(board, point);
-        }
+        let mut margins = self.check(child, &next, passes).map_err(|flaw| flaw.after(mv))?;
+        margins.add_attack(board, point, passes);
         Ok(margins)
     }
 
-    fn check_defences(&mut self, node: NodeId, board: &Board, under_pass: bool) -> Result<Margins, Flaw> {
-        let (listed, fives) = (moves_after(self.tree, node), five_points(board, self.attacker));
-        let (mut margins, mut pass) = (Margins::default(), None);
-        for &(mv, child) in &listed {
+    fn check_defences(&mut self, listed: &[(Move, NodeId)], board: &Board, passes: Passes) -> Result<Margins, Flaw> {
+        let mut defences = Defences::new(board, passes);
+        for &(mv, child) in listed {
             // In a replay, the defender may have taken this point already.
             let Some(next) = after(board, mv) else { continue };
-            let below = self.check(child, &next, under_pass || mv == Move::Pass).map_err(|flaw| flaw.after(mv))?;
-            match mv {
-                Move::Pass => pass = Some((child, below)),
-                Move::Place(point) if board.foul(point).is_some() => margins.add_foul(board),
-                Move::Place(_) => margins.add(&below),
-            }
+            defences.answer(mv, self.check(child, &next, passes.after(mv)).map_err(|flaw| flaw.after(mv))?);
         }
-        if pass.is_none() && fives.is_empty() {
-            return Err(Flaw::new(Fault::Unanswered(Move::Pass)));
-        }
-        for point in board.grid().free_points().filter(|&point| listed.iter().all(|&(mv, _)| mv != point.into())) {
-            let unanswered = || Flaw::new(Fault::Unanswered(point.into()));
-            if five_through(board.grid(), board.rule(), point, !self.attacker).is_some() {
-                return Err(unanswered());
-            }
-            if leaves_five(board, point, &fives) || pass.as_ref().is_some_and(|(_, below)| below.survive(board, point))
-            {
-                continue;
-            }
-            if board.foul(point).is_some() {
-                margins.add_foul(board);
-                continue;
-            }
-            let (variation, next) =
-                pass.as_ref().map(|&(child, _)| child).zip(after(board, point.into())).ok_or_else(unanswered)?;
+        for mv in defences.open() {
+            let unanswered = || Flaw::new(Fault::Unanswered(mv));
+            let variation = listed.iter().rfind(|(listed, _)| *listed == Move::Pass).map(|&(_, child)| child);
+            let (variation, next) = variation.zip(after(board, mv)).ok_or_else(unanswered)?;
             let mut replay = Verifier { checked: HashMap::new(), ..*self };
-            margins.add(&replay.check(variation, &next, under_pass).map_err(|_| unanswered())?);
+            defences.answer(mv, replay.check(variation, &next, passes).map_err(|_| unanswered())?);
         }
-        if under_pass {
-            margins.add_defenders_turn(board, &fives);
-            pass.iter().for_each(|(_, below)| margins.add_after_pass(below));
-        }
-        Ok(margins)
+        Ok(defences.into_margins())
     }
 }
 
@@ -131,19 +114,4 @@ fn first_success(mut results: impl Iterator<Item = Result<Margins, Flaw>>) -> Re
 fn after(board: &Board, defence: Move) -> Option<Board> {
     let mut next = board.clone();
     next.play_allowing_foul(defence).ok().map(|()| next)
-}
-
-/// The points where `color` would make five.
-pub fn five_points(board: &Board, color: Color) -> Vec<Point> {
-    let grid = board.grid();
-    grid.free_points().filter(|&point| five_through(grid, board.rule(), point, color).is_some()).collect()
-}
-
-/// Whether one of the attacker's `fives` can still be made after the defender's stone on `defence`.
-fn leaves_five(board: &Board, defence: Point, fives: &[Point]) -> bool {
-    fives.iter().any(|&five| {
-        let mut grid = board.grid().clone();
-        grid.set(defence, Some(board.to_move()));
-        five != defence && five_through(&grid, board.rule(), five, !board.to_move()).is_some()
-    })
 }

@@ -1,11 +1,9 @@
 //! Holds the verifier to a literal reading of the definition, on whole proofs and on damaged ones.
 
-use std::collections::HashMap;
-
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::margins::Margins;
+use super::margins::{Margins, Passes};
 use super::transpositions::{Transpositions, moves_after};
 use super::{Fault, Verifier, five_points, verify};
 use crate::board::{Color, Direction, Grid, Move, Point, Size, parse_moves};
@@ -172,8 +170,8 @@ fn disturbed(board: &Board, points: &[Point]) -> Board {
 /// Replays the variation with each stone that the verifier would skip, alone and beside another. Returns whether it wins.
 fn replay_skipped_stones(board: &Board, tree: &Tree, rng: &mut Rng) -> bool {
     let (literal, context) = (Literal::of(tree, board).unwrap(), format!("{} {}", board.rule(), board.grid().text()));
-    let (transpositions, attacker) = (&literal.transpositions, board.to_move());
-    let checked = Verifier { tree, transpositions, attacker, checked: HashMap::new() }.check(Tree::ROOT, board, true);
+    let two = Passes::NONE.after(Move::Pass).after(Move::Pass);
+    let checked = Verifier::new(tree, &literal.transpositions, board).check(Tree::ROOT, board, two);
     assert_eq!(checked.is_ok(), literal.wins(Tree::ROOT, board), "{context}");
     let Ok(for_one) = checked else { return false };
     let mut for_two = Margins::default();

@@ -8,7 +8,7 @@ use crate::game::{NodeId, Tree, Visit};
 use crate::rules::Board;
 
 /// The stones in full, since a proof should not rest on a hash.
-type Key = (String, Color);
+type Key = (Vec<u32>, Color);
 
 #[derive(Default)]
 pub struct Transpositions {
@@ -19,7 +19,7 @@ pub struct Transpositions {
 
 impl Transpositions {
     pub fn find(tree: &Tree, root: NodeId, board: &Board) -> Result<Transpositions, Flaw> {
-        let key = |board: &Board| -> Key { (board.grid().text(), board.to_move()) };
+        let key = |board: &Board| -> Key { (board.grid().rows(), board.to_move()) };
         let mut leaves: HashMap<Key, Vec<NodeId>> = HashMap::new();
         visit_positions(tree, root, board, &mut |node, board, is_leaf| {
             if is_leaf && board.outcome().is_none() {
@@ -27,8 +27,11 @@ impl Transpositions {
             }
         })?;
         let mut found = Transpositions::default();
+        if leaves.is_empty() {
+            return Ok(found);
+        }
         visit_positions(tree, root, board, &mut |node, board, is_leaf| {
-            for &leaf in leaves.get(&key(board)).filter(|_| !is_leaf).into_iter().flatten() {
+            for &leaf in (!is_leaf).then(|| leaves.get(&key(board))).flatten().into_iter().flatten() {
                 found.twins.entry(leaf).or_default().push(node);
                 found.all_twins.insert(node);
             }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod boards;
+mod books;
 mod coaching;
 mod datasets;
 mod desk;

@@ -44,7 +44,18 @@ fn blocks(page: &str, kind: &str) -> String {
 #[cfg(unix)]
 #[test]
 fn the_shell_examples_run() {
-    let pages = ["playing", "grading", "coaching", "analysis", "scripts", "proofs", "openings", "variations"];
+    let pages = [
+        "playing",
+        "grading",
+        "coaching",
+        "analysis",
+        "scripts",
+        "proofs",
+        "openings",
+        "variations",
+        "book",
+        "solution",
+    ];
     for page in pages.map(|page| format!("docs/{page}.md")).into_iter().chain(["README.md".to_owned()]) {
         shell(&["-euo", "pipefail"], &blocks(&page, "sh"));
     }

@@ -133,7 +133,7 @@ fn a_long_search_shows_progress_and_answers_when_interrupted() {
     use rustix::process::{Pid, Signal, kill_process};
 
     let desk = Desk::new();
-    desk.put("game.json", r#"{"size": 15, "rule": "freestyle", "moves": ["h8", "i9"]}"#);
+    desk.put("game.json", r#"{"size": 15, "rule": "standard", "moves": ["h8", "i9"]}"#);
     let mut command = desk.command("solve game.json --kind any --time 1m --threads 2 --memory 1 --progress 1ms");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();

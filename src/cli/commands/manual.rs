@@ -58,10 +58,10 @@ fn page(command: &Command) -> io::Result<Vec<u8>> {
     let examples: String = examples.lines().skip(1).map(|line| line.trim().replace('-', "\\-") + "\n").collect();
     let statuses: String = STATUSES.iter().map(|(status, meaning)| format!(".TP\n{status}\n{meaning}\n")).collect();
     let related = "\\fBgomoku\\fR(1), \\fBgomoku\\fR(5), \\fBpbrain\\-gomoku\\fR(1)";
-    roff.extend(
-        format!(".SH EXAMPLES\n.nf\n{examples}.fi\n.SH \"EXIT STATUS\"\n{statuses}.SH \"SEE ALSO\"\n{related}\n")
-            .bytes(),
-    );
+    if !examples.is_empty() {
+        roff.extend(format!(".SH EXAMPLES\n.nf\n{examples}.fi\n").bytes());
+    }
+    roff.extend(format!(".SH \"EXIT STATUS\"\n{statuses}.SH \"SEE ALSO\"\n{related}\n").bytes());
     Ok(roff)
 }
 
@@ -70,7 +70,8 @@ impl Man {
         std::fs::create_dir_all(&self.dir).map_err(|error| Error::from(error).at(self.dir.display()))?;
         let mut root = root.disable_help_subcommand(true);
         root.build();
-        for command in root.get_subcommands().chain([&root]) {
+        let jobs = root.get_subcommands().flat_map(Command::get_subcommands);
+        for command in root.get_subcommands().chain(jobs).chain([&root]) {
             store::save(
                 &self.dir.join(format!("{}.1", command.get_display_name().unwrap_or("gomoku"))),
                 &page(command)?,

@@ -3,6 +3,7 @@
 pub mod ai_move;
 pub mod analyze;
 pub mod bench;
+pub mod book;
 pub mod check;
 pub mod convert;
 pub mod manual;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::arena::parse_nodes;
+use crate::arena::{Fitting, parse_nodes};
 use crate::engine::Tuning;
 use crate::tune::Spsa;
 use crate::{Error, Rule, Size};
@@ -13,8 +13,11 @@ use crate::cli::flags::{Cores, Network, number_within, rule_names};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// How many games to play; an odd number is rounded up
-    #[arg(long, value_name = "N", default_value = "20000", value_parser = clap::value_parser!(u64).range(1..))]
+    /// Space the twenty levels evenly, in freestyle and Renju, and print their table
+    #[arg(long, conflicts_with_all = ["nodes", "rules", "rate"])]
+    levels: bool,
+    /// How many games to play, or with --levels 400 for each step; an odd number is rounded up
+    #[arg(long, value_name = "N", default_value = "20000", default_value_if("levels", "true", "400"), value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
     /// Nodes for each move
     #[arg(long, value_name = "N", default_value = "10k", value_parser = parse_nodes)]
@@ -44,6 +47,18 @@ struct Report {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<(), Error> {
+        if self.levels {
+            let fitting = Fitting {
+                weights: self.network.load()?,
+                games: self.games,
+                seed: self.seed,
+                threads: self.cores.count(),
+            };
+            let bar = console.progress(Some(Fitting::MATCHES), "matches");
+            let ladder = fitting.run(|| bar.inc(1))?;
+            bar.finish_and_clear();
+            return console.answer(&ladder, || serde_json::to_string(&ladder).unwrap_or_default());
+        }
         let Args { nodes, rules, rate, seed, .. } = self;
         let (start, weights, pairs) = (Tuning::default(), self.network.load()?, self.games.div_ceil(2));
         let (spsa, games) =

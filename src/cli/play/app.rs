@@ -225,6 +225,10 @@ impl App {
             Input::Escape => self.leave(),
             Input::Letter('g') if is_over => self.asked = Some(Task::Grade),
             Input::Letter('n') if is_over => self.start()?,
+            Input::Letter('l') if let Some(level) = live.options.level_after(&live.game) => {
+                self.options.level = level;
+                self.start()?;
+            }
             Input::Letter('m') if is_over => self.open_menu(),
             _ if is_over => {}
             Input::Letter('b') if is_choosing => return self.say(&[Action::Choice(Choice::Black)]),

@@ -8,7 +8,7 @@ use crate::{Error, ErrorCode};
 
 use super::autosave::shelf;
 use super::interactive::InteractiveGame;
-use super::job::Job;
+use super::job::{Job, Mind};
 use crate::cli::console::Console;
 use crate::cli::interrupt;
 use crate::cli::step::Change;
@@ -36,18 +36,18 @@ fn show(console: &Console, live: &InteractiveGame, glyphs: Glyphs) -> Result<(),
     }
 }
 
-fn obey(live: &mut InteractiveGame, line: &str, seed: u64) -> Result<String, Error> {
+fn obey(live: &mut InteractiveGame, line: &str, mind: &Mind) -> Result<String, Error> {
     match line {
         "undo" | "z" => live.take_back(),
         "hint" | "h" => {
-            let words = live.game.require_open().map(|()| Job::hint(&live.game, seed, None))?;
+            let words = live.game.require_open().map(|()| Job::hint(&live.game, mind, None))?;
             Ok(format!("Hint: {}.", words.iter().map(Action::to_string).collect::<Vec<String>>().join(" ")))
         }
         _ => live.say_in_turn(&Action::parse_all(line)?),
     }
 }
 
-pub fn run(console: &Console, mut live: InteractiveGame, seed: u64, glyphs: Glyphs) -> Result<(), Error> {
+pub fn run(console: &Console, mut live: InteractiveGame, mind: &Mind, glyphs: Glyphs) -> Result<(), Error> {
     interrupt::exit_at_once();
     console.note(HELP);
     if live.game.next().is_some() {
@@ -55,7 +55,7 @@ pub fn run(console: &Console, mut live: InteractiveGame, seed: u64, glyphs: Glyp
     }
     while live.game.outcome().is_none() {
         let sentence = if live.awaits_computer() {
-            live.say(&Job::words(&live.game, live.options.level, seed, None))
+            live.say(&mind.book.vouch(Ok(Job::words(&live.game, live.options.level, mind, None)))?)
         } else {
             console.flush()?;
             let Some(line) = next_line()? else { break };
@@ -69,7 +69,7 @@ pub fn run(console: &Console, mut live: InteractiveGame, seed: u64, glyphs: Glyp
             if matches!(line.as_str(), "" | "show" | "board" | "help" | "?") || line.starts_with('#') {
                 continue;
             }
-            obey(&mut live, &line, seed)
+            obey(&mut live, &line, mind)
         };
         match sentence {
             Ok(sentence) => console.write(&Change::of(sentence).message(&live.game, console))?,
@@ -81,5 +81,9 @@ pub fn run(console: &Console, mut live: InteractiveGame, seed: u64, glyphs: Glyp
         Ok(place) => place.iter().for_each(|place| console.note(place)),
         Err(error) => console.warn(&error.to_string()),
     }
+    live.options
+        .level_after(&live.game)
+        .iter()
+        .for_each(|level| console.note(&format!("Next time, try --level {level}.")));
     if console.json { Ok(()) } else { show(console, &live, glyphs) }
 }

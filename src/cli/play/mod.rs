@@ -17,15 +17,17 @@ mod view;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use crate::book::IfMissing;
 use crate::game::OpeningRule;
 use crate::{Error, Level, Rule, Size};
 
 use crate::cli::console::{Console, glyphs};
-use crate::cli::flags::{level_names, rule_names, usage};
+use crate::cli::flags::{BookFlag, level_names, rule_names, usage};
 use crate::cli::input::is_dash;
 use app::App;
 use autosave::Autosave;
 use interactive::InteractiveGame;
+use job::Mind;
 use options::{Computer, Options};
 
 #[derive(Debug, clap::Args)]
@@ -39,8 +41,8 @@ pub struct Args {
     /// Play another person at this keyboard; the same as --computer none
     #[arg(long, conflicts_with = "computer")]
     two_players: bool,
-    /// How well the computer plays [default: medium]
-    #[arg(long, value_parser = level_names(), ignore_case = true)]
+    /// 1 to 20, or random, count, pattern, easy, medium, hard, full or max [default: medium]
+    #[arg(long, hide_possible_values = true, value_parser = level_names(), ignore_case = true)]
     level: Option<Level>,
     /// What wins [default: freestyle, or renju under one of its opening rules]
     #[arg(long, value_parser = rule_names(), ignore_case = true)]
@@ -60,6 +62,8 @@ pub struct Args {
     /// Draw with plain ASCII, as is done anyway outside a UTF-8 locale
     #[arg(long)]
     ascii: bool,
+    #[command(flatten)]
+    book: BookFlag,
 }
 
 impl Args {
@@ -102,14 +106,17 @@ impl Args {
         let (file, options) = (self.file.clone().map(Autosave::new), self.options(Options::default()));
         let has_screen = std::io::stdin().is_terminal() && console.is_terminal && !console.json;
         let skips_menu = !has_screen || self.shapes_new_game() || self.computer().is_some() || self.level.is_some();
+        let mind = Mind { seed: self.seed.unwrap_or_else(rand::random), book: self.book.open(IfMissing::Refuse)? };
         let live = match self.continued(console, file.as_ref())? {
             None if skips_menu => Some(InteractiveGame::begin(options, file.clone())?),
             continued => continued,
         };
-        let (seed, glyphs) = (self.seed.unwrap_or_else(rand::random), glyphs(self.ascii));
+        let glyphs = glyphs(self.ascii);
         match live {
-            Some(live) if !has_screen => lines::run(console, live, seed, glyphs),
-            live => terminal::run(console, App::new(options, file, autosave::shelf(), live, glyphs), seed),
+            Some(live) if !has_screen => lines::run(console, live, &mind, glyphs),
+            live => {
+                mind.book.vouch(terminal::run(console, App::new(options, file, autosave::shelf(), live, glyphs), &mind))
+            }
         }
     }
 }

@@ -80,6 +80,12 @@ impl Options {
         }
     }
 
+    /// The level to try after `game`: the next after a win against the computer, and the one before after a loss.
+    pub fn level_after(self, game: &Game) -> Option<Level> {
+        let is_won = game.seat_of(game.outcome()?.winner?) != self.computer.seat()?;
+        Level::numbered(if is_won { self.level.number() + 1 } else { self.level.number() - 1 })
+    }
+
     pub fn note_in(self, game: &mut Game) {
         game.inform(COMPUTER_KEY, Computer::NAMES[self.computer as usize]);
         if self.computer != Computer::None {
@@ -114,7 +120,7 @@ impl Options {
             MenuItem::Opponent if self.computer == Computer::None => self.computer = Computer::White,
             MenuItem::Opponent => self.computer = Computer::None,
             MenuItem::Starter => self.computer = cycled(&[Computer::White, Computer::Black], self.computer, step),
-            MenuItem::Level => self.level = cycled(&Level::ALL, self.level, step),
+            MenuItem::Level => self.level = cycled(&Vec::from_iter(Level::all()), self.level, step),
             MenuItem::Rule => {
                 self.rule = cycled(&Rule::ALL, self.rule, step);
                 self.opening = self.opening.filter(|opening| opening.only_rule().is_none());

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use super::app::{App, Input, Screen};
 use super::autosave::Autosave;
 use super::interactive::InteractiveGame;
-use super::job::Job;
+use super::job::{Job, Mind};
 use super::options::{Computer, MenuItem, Options};
 use super::view::{self, Window};
 use crate::cli::console::plain;
@@ -35,7 +35,7 @@ fn press(app: &mut App, keys: &str) {
 }
 
 fn work(app: &mut App) {
-    let answer = app.job().unwrap().run(1, Default::default());
+    let answer = app.job().unwrap().run(&Mind { seed: 1, ..Mind::default() }, Default::default());
     app.handle(Input::Done(answer));
 }
 
@@ -229,7 +229,10 @@ fn every_opening_rule_is_played_out_by_keys_from_either_seat() {
                 if app.job().is_some() {
                     work(&mut app);
                 } else {
-                    let keys = keys_for(Job::words(game(&app), Level::Pattern, 2, None)[0], &app);
+                    let keys = keys_for(
+                        Job::words(game(&app), Level::Pattern, &Mind { seed: 2, ..Mind::default() }, None)[0],
+                        &app,
+                    );
                     press(&mut app, &keys);
                 }
                 assert!(game(&app).undoable() > before && !app.notice.is_refusal, "{opening}\n{}", screen(&app));
@@ -250,5 +253,18 @@ fn every_finished_game_is_kept() {
         let kept: Game =
             std::fs::read_to_string(home.path().join("state/finished").join(name)).unwrap().parse().unwrap();
         assert_eq!((kept.moves()[0].to_string().as_str(), kept.outcome().unwrap().reason), (first, Reason::Resign));
+    }
+}
+
+#[test]
+fn a_win_offers_the_next_level_and_a_loss_an_easier_one() {
+    let home = TempDir::new().unwrap();
+    let level = |number: usize| Level::numbered(number).unwrap();
+    for (computer, offer, next) in [(Computer::Black, "next up: 6", 6), (Computer::White, "easier: 4", 4)] {
+        let mut app = open(&home, Some(Options { level: level(5), ..against(computer) }), None);
+        app.live.as_mut().unwrap().say(&[Action::Resign]).unwrap();
+        assert!(screen(&app).contains(offer), "{}", screen(&app));
+        press(&mut app, "l");
+        assert_eq!((app.options.level, game(&app).outcome()), (level(next), None));
     }
 }

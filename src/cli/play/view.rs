@@ -94,8 +94,13 @@ fn prompt(app: &App, live: &InteractiveGame, width: usize) -> Vec<String> {
         (live.game.record().may_choose(Choice::Extend), ("E", "add 2 stones")),
         (app.offers_due().is_some(), ("O", "offer moves")),
     ];
+    let offer = live.options.level_after(&live.game).map(|level| {
+        format!("{}: {level}", if level.number() > live.options.level.number() { "next up" } else { "easier" })
+    });
     let keys = match app.due() {
-        _ if live.game.outcome().is_some() => KEYS_AT_END.to_vec(),
+        _ if live.game.outcome().is_some() => {
+            offer.iter().map(|offer| ("L", offer.as_str())).chain(KEYS_AT_END).collect()
+        }
         Some(ActionKind::Choose) => {
             KEYS_TO_CHOOSE.into_iter().chain(other_way.into_iter().filter_map(|(is, key)| is.then_some(key))).collect()
         }
@@ -114,7 +119,7 @@ fn panel(app: &App, live: &InteractiveGame, width: usize) -> Vec<String> {
     for color in Color::BOTH {
         let name = match live.options.computer.seat() {
             _ if game.opening_state().is_some_and(|state| !state.has_settled_colors()) => None,
-            Some(seat) if seat == game.seat_of(color) => Some(format!("{} engine", live.options.level)),
+            Some(seat) if seat == game.seat_of(color) => Some(format!("level {}", live.options.level)),
             Some(_) => Some("you".to_owned()),
             None => game.record().players[color].as_deref().map(printable),
         };

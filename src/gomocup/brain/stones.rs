@@ -1,7 +1,7 @@
 //! The position as the protocol tells it: stones by owner, not by colour.
 
-use crate::board::{Color, Grid, Point, Size};
-use crate::gomocup::wire::pass_point;
+use crate::board::{Color, Grid, Move, Point, Size};
+use crate::gomocup::wire::{move_at, pass_point};
 use crate::rules::{Board, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +87,12 @@ impl Stones {
     pub fn alternate_up_to(&self, owner: Owner) -> bool {
         let mut owners = self.listed.iter().rev().zip([owner, owner.other()].into_iter().cycle());
         !self.listed.is_empty() && owners.all(|(&(_, found), wanted)| found == wanted)
+    }
+
+    /// The game so far, if we are to move and the stones were played in turn.
+    pub fn as_moves(&self) -> Option<Vec<Move>> {
+        let moves = self.listed.iter().map(|&(point, _)| move_at(point, self.size));
+        (self.listed.is_empty() || self.alternate_up_to(Owner::Opponent)).then(|| moves.collect())
     }
 
     pub fn swap_owners(&mut self) {

@@ -79,13 +79,15 @@ impl Brain {
         };
         let reporter = self.reporter(&board);
         let observer = reporter.observer(self.listener);
+        let moves = self.stones()?.as_moves().filter(|_| breadth == Breadth::Best && only.is_empty());
         let (player, _) = self.ready();
+        let proven = moves.and_then(|moves| player.proven_move(&Board::new(board.size(), board.rule()), &moves));
         let mut request = Request { top, only, observer, ..player.request() };
         let is_open = |point: Point| request.only.is_empty() || request.only.contains(&point);
         if top == 1 && forced_move(&mut Position::new(&board)).is_some_and(is_open) {
             request.limits.depth = Some(2);
         }
-        let analysis = player.search(&board, &request);
+        let analysis = proven.map_or_else(|| player.search(&board, &request), |proven| proven.analysis);
         let point = analysis.best().mv.point().unwrap_or(pass_point(board.size()));
         self.answer(&reporter, &[point], &analysis)
     }

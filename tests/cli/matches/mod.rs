@@ -107,3 +107,21 @@ fn a_bad_output_fails_before_any_game() {
     assert_eq!(desk.refusal("match random random --log game.txt"), (3, "exists".to_owned()));
     assert_eq!(desk.text("game.txt"), "h8 i9");
 }
+
+#[test]
+fn the_ladder_finds_a_level_where_it_stands() {
+    let report = Desk::new().report("", "match 5 --ladder --games 60 --seed 1");
+    assert!(
+        (4..=6).contains(&report["level"].as_u64().unwrap()) && report["margin"].as_f64() < Some(150.0),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_level_repeats_by_seed_and_varies_from_game_to_game() {
+    let desk = Desk::new();
+    let games = [1, 2].map(|cores| {
+        desk.run(&format!("match 8 7 --games 8 --start empty --seed 1 --concurrency {cores} --json")).done()
+    });
+    assert!(games[0] == games[1] && games[0].contains(r#""distinct_games":8"#), "{games:?}");
+}

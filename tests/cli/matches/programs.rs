@@ -88,7 +88,9 @@ fn the_clock_runs_down_and_its_tolerance_is_granted_once() {
 #[test]
 fn the_log_keeps_the_whole_conversation() {
     let (desk, program) = (desk_with("echo thinking >&2; echo -1,-1", ""), shlex::try_quote(PBRAIN).unwrap());
-    let run = format!("match 'sh brain.sh',name=idle {program} --nodes 500 --games 2 --seed 1 --log talk.log");
+    let run = format!(
+        "match 'sh brain.sh',name=idle {program} --nodes 500 --games 2 --concurrency 1 --seed 1 --log talk.log"
+    );
     // The second log replaces the first.
     desk.run(&run).done();
     desk.run(&format!("{run} -o g.jsonl")).done();
@@ -97,8 +99,48 @@ fn the_log_keeps_the_whole_conversation() {
         let count = |start: &str| log.matches(&format!(" game {number} {start}")).count();
         let passes = game["moves"].as_array().unwrap().iter().filter(|turn| *turn == "pass").count();
         assert!(passes > 0 && [count("idle < -1,-1"), count("idle ! thinking")] == [passes; 2], "{log}");
-        let once = ["idle > START 15", "idle < OK", "idle > END", "pbrain-gomoku > START 15", "pbrain-gomoku > END"];
-        assert_eq!(once.map(count), [1; 5], "{log}");
+        let lines = ["idle > START 15", "idle < OK", "idle > END", "pbrain-gomoku > RESTART", "pbrain-gomoku > END"];
+        assert_eq!(lines.map(count), [1, 1, number - 1, number - 1, number - 1], "{log}");
         assert!(count("pbrain-gomoku < MESSAGE depth") > 0);
     }
+}
+
+#[test]
+fn a_program_lives_through_the_match_whatever_it_makes_of_restart() {
+    for (restart, starts) in [("RESTART) echo OK;;", 1), ("RESTART) echo UNKNOWN;;", 4), ("", 4)] {
+        let desk = desk_with("echo $$ >> pids; echo -1,-1", restart);
+        let report = desk.report("", "match 'sh brain.sh' pattern --games 4 --concurrency 1 --time 10m --log talk.log");
+        let (pids, log) = (desk.text("pids"), desk.text("talk.log"));
+        assert!(report["forfeits"] == 0 && pids.lines().all(|pid| pids.starts_with(pid)), "{report}");
+        assert_eq!((log.matches("> START").count(), log.matches("> END").count()), (starts, 1), "{log}");
+    }
+}
+
+#[test]
+fn a_program_that_crashed_is_started_again() {
+    let desk = desk_with("if [ -e crashed ]; then echo -1,-1; else : > crashed; exit; fi", "");
+    let report = desk.report("", "match 'sh brain.sh' pattern --games 4 --concurrency 1 --time 10m");
+    assert_eq!((&report["games"], &report["forfeits"]), (&json!(4), &json!(1)), "{report}");
+}
+
+#[test]
+fn each_move_earns_the_increment() {
+    let desk = desk_with("echo -1,-1", "");
+    desk.run(
+        "match 'sh brain.sh' pattern --games 1 --openings openings.txt --clock 10m --increment 10m --log talk.log",
+    )
+    .done();
+    let log = desk.text("talk.log");
+    let left: Vec<u64> = log.lines().filter_map(|line| line.split_once("time_left ")?.1.parse().ok()).collect();
+    assert!(left.len() > 2 && left.is_sorted() && left[2] > 1_200_000, "{log}");
+}
+
+#[test]
+fn our_engine_labels_a_programs_rows() {
+    let desk = desk_with("n=$((n + 1)); echo $((n % 15)),$((n / 15))", "");
+    let rows = desk.run("selfplay --games 1 --seed 1 --start empty --varied-plies 0 --black 'sh brain.sh' --columns to_move,move,best_move,win_prob").done();
+    let own: Vec<Vec<&str>> =
+        rows.lines().filter(|row| row.starts_with("black")).map(|row| row.split(',').collect()).collect();
+    assert_eq!([own[0][1], own[1][1]], ["b15", "c15"], "{rows}");
+    assert!(own.iter().all(|row| row[1] != row[2] && row[3].parse::<f64>().is_ok()), "{rows}");
 }

@@ -3,18 +3,20 @@
 mod board;
 mod rows;
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use crate::analysis::{Expectation, Findings, Question, analyze};
 use crate::board::{parse_moves, printable};
+use crate::book::IfMissing;
 use crate::formats::Format;
-use crate::parallel::stream_in_order;
+use crate::parallel::answer_in_order;
 use crate::{Error, ErrorCode, Game, Move, Point};
 use serde::Serialize;
 
 use crate::cli::console::{Console, Place, game_report_line};
-use crate::cli::flags::{Browsing, Cores, Drawing, LimitFlags, Network, Writing, count_up_to, offering, usage};
+use crate::cli::flags::{
+    BookFlag, Browsing, Cores, Drawing, LimitFlags, Network, OpenBook, Writing, count_up_to, offering, usage,
+};
 use crate::cli::input::{Entry, Input};
 use crate::cli::output::{Destination, Pictures, position};
 
@@ -44,6 +46,8 @@ pub struct Args {
     cores: Cores,
     #[command(flatten)]
     network: Network,
+    #[command(flatten)]
+    book: BookFlag,
     #[command(flatten)]
     drawing: Drawing,
     #[command(flatten)]
@@ -93,6 +97,7 @@ impl Args {
             (!self.moves.is_empty(), "--moves"),
             (self.test, "--test"),
             (self.browsing.game.is_some(), "--game"),
+            (self.book.book.is_some(), "--book"),
             (console.json, "--json"),
         ];
         let flag_for_games = flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag));
@@ -125,17 +130,19 @@ impl Args {
         let is_labelling = to.format == Format::Rows;
         let limits = self.budget.limits_or(if is_labelling { rows::USUAL_NODES } else { Question::USUAL_NODES });
         let top = self.top.unwrap_or(if self.test { 1 } else { 3 });
-        let question = Question { limits, top, moves: self.asked_points()?, weights: self.network.load()?, stop: None };
-        if is_labelling { rows::label(&dataset, &question, to) } else { self.answer(&question, to) }
+        let (moves, weights) = (self.asked_points()?, self.network.load()?);
+        let opened = if is_labelling { OpenBook::default() } else { self.book.open(IfMissing::Create)? };
+        let question = Question { limits, top, moves, weights, stop: None, book: opened.for_analyst() };
+        if is_labelling { rows::label(&dataset, &question, to) } else { self.answer(&question, &opened, to) }
     }
 
-    fn answer(&self, question: &Question, to: Destination<'_>) -> Result<(), Error> {
+    fn answer(&self, question: &Question, opened: &OpenBook, to: Destination<'_>) -> Result<(), Error> {
         let console = to.console;
         let input = Input::new(console, &self.files, &self.browsing)?;
         // A suite's results are lines, so its boards are drawn only where they are asked for.
         let is_drawn = !self.test || self.writing.output.is_some() || to.is_chosen;
         let mut pictures = Pictures::open(to, self.drawing.glyphs())?;
-        let answer = |(): &mut (), Entry { place, record, .. }| {
+        let answer = |Entry { place, record, .. }| {
             let answer = record.and_then(|record| position(record, self.at)).and_then(|game| {
                 if let Some(outcome) = game.outcome() {
                     let refusal = format!("the game is over ({outcome}); name an earlier position with --at PLY");
@@ -148,6 +155,7 @@ impl Args {
         };
         let mut score = Score::default();
         let mut publish = |place: Place, answer: Result<Answer, Error>| {
+            opened.vouch(Ok(()))?;
             score.positions += 1;
             let answer = match answer {
                 Ok(answer) => answer,
@@ -165,10 +173,9 @@ impl Args {
                 None => Ok(()),
             }
         };
-        let deliver = |(place, answer)| {
-            publish(place, answer).and_then(|()| console.flush()).map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        };
-        stream_in_order(self.cores.count(), input, || (), answer, deliver).break_value().map_or(Ok(()), Err)?;
+        answer_in_order(self.cores.count(), input, answer, |(place, answer)| {
+            publish(place, answer).and_then(|()| console.flush())
+        })?;
         if self.test && !console.json {
             console.say(&format!("{} of {} passed\n", score.passed, score.positions))?;
         }

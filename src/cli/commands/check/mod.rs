@@ -9,11 +9,12 @@ pub mod text;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use crate::book::IfMissing;
 use crate::grade::{Checked, Thresholds, grade_all};
 use crate::{Error, Grader};
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Browsing, Cores, LimitFlags, Network, number_within, usage};
+use crate::cli::flags::{BookFlag, Browsing, Cores, LimitFlags, Network, number_within, usage};
 use crate::cli::input::{Entry, Input};
 use publisher::{Publisher, Publishing};
 use selection::Selection;
@@ -31,6 +32,8 @@ pub struct Args {
     lenient: bool,
     #[command(flatten)]
     publishing: Publishing,
+    #[command(flatten)]
+    book: BookFlag,
     #[command(flatten)]
     browsing: Browsing,
     #[command(flatten)]
@@ -71,16 +74,21 @@ impl Args {
         if let Some(flag) = self.publishing.needs_grades().filter(|_| self.no_grade) {
             return Err(usage(format!("{flag} needs the grades; drop it or --no-grade")));
         }
-        let (settings, input) =
+        let (mut settings, input) =
             (self.grading.grader()?.into_settings(), Input::new(console, &self.files, &self.browsing)?);
+        let opened = self.book.open(if self.no_grade { IfMissing::Refuse } else { IfMissing::Create })?;
+        settings.book = opened.for_analyst();
         let mut publisher = Publisher::begin(console, &self.publishing, &self.files, &self.browsing)?;
         let mut selection = Selection::new(self.publishing.player.as_deref());
         let games = input.filter_map(|Entry { place, record, .. }| {
-            selection.keep(Checked { keys: place.keys, ..Checked::new(place.file, place.game, record, self.lenient) })
+            let checked = Checked { keys: place.keys, ..Checked::new(place.file, place.game, record, self.lenient) };
+            let left_book =
+                opened.0.as_ref().zip(checked.game.as_ref()).and_then(|(book, game)| book.departure(game).ok());
+            selection.keep(Checked { left_book, ..checked })
         });
         if self.no_grade {
             let bar = console.progress(None, "games");
-            bar.wrap_iter(games).try_for_each(|checked| publisher.add(checked, &[]))?;
+            bar.wrap_iter(games).try_for_each(|checked| publisher.add(opened.vouch(Ok(checked))?, &[]))?;
             bar.finish_and_clear();
         } else {
             let (bar, mut done) = (console.progress(self.moves_to_grade(console), "moves"), 0_u64);
@@ -88,8 +96,9 @@ impl Args {
             let flow = grade_all(games, &settings, self.publishing.puzzles.is_some(), tick, |checked, puzzles| {
                 done += 1;
                 bar.set_message(format!("{done} games, "));
-                publisher
-                    .add(checked, &puzzles)
+                opened
+                    .vouch(Ok(()))
+                    .and_then(|()| publisher.add(checked, &puzzles))
                     .and_then(|()| console.flush())
                     .map_or_else(ControlFlow::Break, ControlFlow::Continue)
             });

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::board::ByColor;
-use crate::grade::Checked;
+use crate::grade::{Checked, is_same_name};
 use crate::{Color, Error};
 
 use crate::cli::flags::usage;
@@ -28,7 +28,7 @@ impl<'a> Selection<'a> {
         let Some(wanted) = self.player.filter(|_| checked.game.is_some()).map(|name| name.trim().to_lowercase()) else {
             return Some(checked);
         };
-        checked.sides = ByColor::from_fn(|color| checked.name(color).is_some_and(|name| name.to_lowercase() == wanted));
+        checked.sides = ByColor::from_fn(|color| checked.name(color).is_some_and(|name| is_same_name(name, &wanted)));
         if checked.sides.black || checked.sides.white {
             self.is_found = true;
             return Some(checked);

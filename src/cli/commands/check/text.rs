@@ -51,7 +51,12 @@ fn one_line(checked: &Checked) -> String {
         let doubt = if review.story.as_ref().is_some_and(|story| !story.sure) { " (not sure)" } else { "" };
         format!("; accuracy {black} and {white}{story}{doubt}")
     };
-    format!("{}{}\n", headline(checked), checked.review.as_ref().map(summary).unwrap_or_default())
+    let departure = match checked.left_book {
+        Some(Some(ply)) => format!("; left the book at move {ply}"),
+        Some(None) => "; never left the book".to_owned(),
+        None => String::new(),
+    };
+    format!("{}{}{departure}\n", headline(checked), checked.review.as_ref().map(summary).unwrap_or_default())
 }
 
 fn with_comment(heading: String, comment: Option<&String>) -> Vec<String> {

@@ -3,24 +3,23 @@
 mod report;
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::Error;
-use crate::arena::{Contestant, CrossTable, Match, Played, Sprt, parse_duration};
+use crate::arena::{Allowance, Contestant, CrossTable, Match, Played, Sprt, parse_duration};
 use crate::engine::Limits;
 use crate::formats::{Format, JsonLayout, write_record};
-use crate::game::OpeningRule;
 use crate::gomocup::Log;
 use crate::parallel::{MOST_THREADS, all_cores};
+use crate::player::{Level, Settings};
 use crate::store::{Journal, Replay};
 
 use self::report::{Report, Warnings};
 use crate::cli::console::Console;
-use crate::cli::flags::{Dialect, LimitFlags, Setting, Writing, count_up_to, offering, usage};
+use crate::cli::flags::{LimitFlags, Setting, Starting, Writing, count_up_to, offering, usage};
 use crate::cli::output::{Destination, Ledger, Output};
 use crate::cli::{input, interrupt};
 
@@ -31,12 +30,16 @@ const FORMATS: &[Format] = &[Format::Json, Format::Sgf, Format::Psq, Format::Mov
 #[derive(Debug, clap::Args)]
 #[command(mut_args = offering(FORMATS, "Write the games here; - is standard output"))]
 pub struct Args {
-    /// A level or a program's command, then any of ,name= ,nodes= ,time= ,depth= ,clock= ,threads= ,weights=
+    /// A level or a program's command, then any of ,name= ,nodes= ,time= ,depth= ,clock= ,increment= ,threads= ,weights= ,book=
     first: String,
     /// The opponent, in the same form
-    second: String,
+    #[arg(required_unless_present = "ladder")]
+    second: Option<String>,
     /// More players, for a round robin
     more: Vec<String>,
+    /// Rate the one player against the numbered levels nearest to it; the limits are for the player alone
+    #[arg(long, conflicts_with_all = ["second", "sprt"])]
+    ladder: bool,
     /// How many games every two players play [default: 100, or with --sprt up to 20000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
     games: Option<u64>,
@@ -50,17 +53,14 @@ pub struct Args {
     /// Each player's time for a whole game
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     clock: Option<Duration>,
+    /// Add this to a player's clock after each of its moves
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    increment: Option<Duration>,
     /// How late a program's answer may be
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_duration)]
     tolerance: Duration,
-    /// Take the openings in turn from this file: points, or Gomocup's offsets [default: random balanced ones]
-    #[arg(long, value_name = "FILE", conflicts_with = "opening")]
-    openings: Option<PathBuf>,
     #[command(flatten)]
-    dialect: Dialect,
-    /// Play under an opening rule
-    #[arg(long, ignore_case = true)]
-    opening: Option<OpeningRule>,
+    starting: Starting,
     /// Draw a game at this many moves
     #[arg(long, value_name = "N", value_parser = count_up_to(usize::MAX))]
     max_moves: Option<usize>,
@@ -107,24 +107,31 @@ impl Args {
             return Err(usage("--sprt compares two players; drop it, or name only two"));
         }
         let limits = Limits { depth: self.depth, ..self.budget.limits() };
-        let texts = [&self.first, &self.second].into_iter().chain(&self.more);
+        let allowance = Allowance { limits, clock: self.clock, increment: self.increment };
+        let texts = [&self.first].into_iter().chain(&self.second).chain(&self.more);
         let mut players: Vec<Contestant> =
-            texts.map(|text| Contestant::parse(text, limits, self.clock)).collect::<Result<_, Error>>()?;
+            texts.map(|text| Contestant::parse(text, allowance)).collect::<Result<_, Error>>()?;
+        if players.iter().all(|player| player.clock.is_none())
+            && players.iter().any(|player| !player.increment.is_zero())
+        {
+            return Err(usage("an increment is added to a clock; give --clock too"));
+        }
+        let rung = |level: Level| Contestant { name: format!("level {level}"), ..Contestant::of(Settings::new(level)) };
+        players.extend((1..).map_while(Level::numbered).filter(|_| self.ladder).map(rung));
         tell_apart(&mut players);
         Ok(players)
     }
 
     fn arranged(&self, stored_seed: Option<u64>) -> Result<Match, Error> {
+        let games = self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 100 });
+        let seed = self.seed.or(stored_seed).unwrap_or_else(|| rand::random::<u32>().into());
         Ok(Match {
-            players: self.players()?,
-            size: self.setting.size,
-            rule: self.setting.rule,
-            games: self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 100 }),
-            seed: self.seed.or(stored_seed).unwrap_or_else(|| rand::random::<u32>().into()),
-            openings: input::openings(self.openings.as_deref(), self.setting, self.dialect)?,
-            opening_rule: self.opening,
+            is_ladder: self.ladder,
+            openings: input::openings(self.starting.openings.as_deref(), self.setting, self.starting.dialect)?,
+            start: self.starting.start()?,
             max_moves: self.max_moves,
             tolerance: self.tolerance,
+            ..Match::new(self.players()?, self.setting.size, self.setting.rule, games, seed)
         })
     }
 
@@ -133,7 +140,7 @@ impl Args {
         let (started, format, can_resume) = (to.earlier().and_then(Journal::terms), to.format, to.file().is_some());
         let (arranged, stop) =
             (self.arranged(started.as_ref().and_then(|terms| terms["seed"].as_u64()))?, interrupt::flag());
-        arranged.rehearse(&stop)?;
+        arranged.rehearse()?;
         let log_to =
             |path: &PathBuf| Destination::new(console, &Writing::to(path, self.writing.force), &[Format::Text]);
         let log_file = self.log.as_ref().map(|path| Output::hold(log_to(path)?)?.require_plain()).transpose()?;
@@ -195,17 +202,14 @@ impl Args {
         bar.set_position(table.games());
         bar.reset_eta();
         let mut warnings = Warnings::default();
-        arranged.play(table.games(), threads, log, stop, |played| {
+        arranged.play(table, threads, log, stop, |played, table| {
             played.result.forfeit.iter().for_each(|forfeit| warnings.tell(console, forfeit));
-            if let Err(error) = write(&played) {
-                return ControlFlow::Break(Err(error));
-            }
-            table.add(played.result);
+            write(played)?;
             bar.set_position(table.games());
             if let Some(standings) = table.head_to_head(None) {
                 bar.set_message(format!("+{} ={} -{}, ", standings.wins, standings.draws, standings.losses));
             }
-            if is_decided(table) { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
+            Ok(!is_decided(table))
         })?;
         bar.finish_and_clear();
         Ok(())

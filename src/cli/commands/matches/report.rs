@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::arena::{Contestant, CrossTable, Entrant, Forfeit, Match, Pairing, Sprt, Standings};
+use crate::arena::{Contestant, CrossTable, Entrant, Forfeit, Match, Pairing, Placing, Sprt, Standings, rating_of};
 use crate::board::printable;
+use crate::player::Ladder;
 use serde::Serialize;
 
 use crate::cli::console::{Console, table};
@@ -12,7 +13,19 @@ use crate::cli::console::{Console, table};
 #[serde(untagged)]
 enum Results {
     HeadToHead(Standings),
-    RoundRobin { games: u64, distinct_games: u64, ratings: Vec<Entrant>, pairings: Vec<Pairing> },
+    Ladder {
+        games: u64,
+        distinct_games: u64,
+        #[serde(flatten)]
+        placing: Placing,
+        pairings: Vec<Pairing>,
+    },
+    RoundRobin {
+        games: u64,
+        distinct_games: u64,
+        ratings: Vec<Entrant>,
+        pairings: Vec<Pairing>,
+    },
 }
 
 #[derive(Serialize)]
@@ -39,11 +52,19 @@ impl<'a> Report<'a> {
             ratings: table.entrants(),
             pairings: table.pairings(),
         };
+        let ladder = |placing: Placing| {
+            let pairings = table.pairings().into_iter().filter(|pairing| pairing.standings.games > 0).collect();
+            Results::Ladder { games: table.games(), distinct_games: table.distinct_games(), placing, pairings }
+        };
         Report {
             players: table.names(),
             weights: arranged.players.iter().map(weights).collect(),
             seed: arranged.seed,
-            results: table.head_to_head(sprt).map_or_else(round_robin, Results::HeadToHead),
+            results: table
+                .placing()
+                .map(ladder)
+                .or(table.head_to_head(sprt).map(Results::HeadToHead))
+                .unwrap_or_else(round_robin),
             games_kept,
             forfeits: table.forfeits(),
             faults: table.first_forfeits(),
@@ -54,6 +75,7 @@ impl<'a> Report<'a> {
     pub fn text(&self) -> String {
         match &self.results {
             Results::HeadToHead(standings) => self.head_to_head(standings),
+            Results::Ladder { placing, pairings, .. } => self.ladder(*placing, pairings),
             Results::RoundRobin { ratings, .. } => self.round_robin(ratings),
         }
         .join("\n")
@@ -73,6 +95,34 @@ impl<'a> Report<'a> {
             format!("SPRT: LLR {:+.2} of {} either way, {finding}", test.llr, test.bound)
         }));
         lines
+    }
+
+    fn ladder(&self, Placing { rating, margin, level }: Placing, pairings: &[Pairing]) -> Vec<String> {
+        let (player, games, Report { seed, forfeits, .. }) = (printable(&self.players[0]), self.table.games(), self);
+        let row = |Pairing { players: [_, opponent], standings }: &Pairing| {
+            let Standings { games, wins, draws, losses, score, .. } = standings;
+            vec![
+                opponent.clone(),
+                games.to_string(),
+                format!("{wins}-{draws}-{losses}"),
+                format!("{:.0}%", 100.0 * score),
+            ]
+        };
+        let headings = ["Against", "Games", "W-D-L", "Score"].map(str::to_owned).into();
+        let place = match rating - rating_of(level) {
+            lead if lead > margin && level == Ladder::RUNGS => "above",
+            lead if -lead > margin && level == 1 => "below",
+            _ => "nearest to",
+        };
+        let title = format!("{player} on the ladder: {games} games, seed {seed}; games forfeited: {forfeits}");
+        let verdict = format!(
+            "Rating {rating:.0} +/- {margin:.0}, {place} level {level}. Level 1 is 0; this is no human rating."
+        );
+        [title]
+            .into_iter()
+            .chain(table([headings].into_iter().chain(pairings.iter().map(row)), 0, 2))
+            .chain([verdict])
+            .collect()
     }
 
     fn round_robin(&self, entrants: &[Entrant]) -> Vec<String> {

@@ -104,7 +104,13 @@ impl Args {
             let speed = (rows - earlier) as f64 / started.elapsed().as_secs_f64();
             bar.set_message(format!("{} rows/s, ", HumanCount(speed as u64)));
         };
-        run.play(self.cores.count(), &stop, progress, |bytes, facts| ledger.append(bytes, Some(facts)))?;
+        run.play(
+            self.cores.count(),
+            &stop,
+            progress,
+            |text| console.warn(text),
+            |bytes, facts| ledger.append(bytes, Some(facts)),
+        )?;
         bar.finish_and_clear();
         run.manifest.bytes = ledger.close(run.manifest.complete)?;
         file.iter().try_for_each(|file| run.manifest.save(file)).map(|()| run.manifest)

@@ -1,26 +1,14 @@
 //! The flags that decide which games are played.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::Error;
-use crate::arena::parse_nodes;
-use crate::game::OpeningRule;
+use crate::arena::{Allowance, Contestant, parse_nodes};
 use crate::player::Level;
-use crate::selfplay::{Recipe, Start};
+use crate::selfplay::{Guest, Recipe};
 
-use crate::cli::flags::{Dialect, Network, Setting, count_up_to, level_names, number_within, usage};
+use crate::cli::flags::{Network, Setting, Starting, count_up_to, number_within};
 use crate::cli::input;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum StartName {
-    /// Random balanced stones around any point
-    Scattered,
-    /// The same around a first stone in the centre
-    #[value(alias = "center")]
-    Centre,
-    /// The empty board, with rows from ply 0
-    Empty,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Coverage {
@@ -53,26 +41,14 @@ pub struct Playing {
     /// The share of quiet moves that are played at random near the stones
     #[arg(long, value_name = "SHARE", default_value = "0", value_parser = number_within(0.0, 1.0))]
     random_rate: f64,
-    /// Black's level
-    #[arg(long, value_name = "LEVEL", default_value = "full", value_parser = level_names(), ignore_case = true)]
-    black: Level,
-    /// White's level
-    #[arg(long, value_name = "LEVEL", default_value = "full", value_parser = level_names(), ignore_case = true, hide_possible_values = true)]
-    white: Level,
-    /// How games start
-    #[arg(long, default_value = "scattered", ignore_case = true)]
-    start: StartName,
-    /// How many stones they start with [default: 5 to 8]
-    #[arg(long, value_name = "N")]
-    stones: Option<usize>,
-    /// Start under an opening rule, which the engine plays for both sides
-    #[arg(long, value_name = "RULE", ignore_case = true, conflicts_with_all = ["start", "stones"])]
-    opening: Option<OpeningRule>,
-    /// Take the openings in turn from this file, one a line
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "stones", "opening"])]
-    openings: Option<PathBuf>,
+    /// Who plays Black: a level, or a program as `match` takes it, whose rows the engine labels
+    #[arg(long, value_name = "PLAYER", default_value = "full")]
+    black: String,
+    /// Who plays White
+    #[arg(long, value_name = "PLAYER", default_value = "full")]
+    white: String,
     #[command(flatten)]
-    dialect: Dialect,
+    starting: Starting,
     /// Draw from many moves until this ply [default: 8 under --opening or with fewer than 5 stones, else 0]
     #[arg(long, value_name = "PLY")]
     varied_plies: Option<usize>,
@@ -89,26 +65,28 @@ pub struct Playing {
     network: Network,
 }
 
-impl Playing {
-    fn start(&self) -> Result<Start, Error> {
-        match (self.opening, self.start, self.stones) {
-            (Some(rule), ..) => Ok(Start::Rule(rule)),
-            (None, _, Some(0)) | (None, StartName::Empty, None) => Ok(Start::Empty),
-            (None, StartName::Empty, Some(_)) => Err(usage("the empty board has no stones; drop --stones or --start")),
-            (None, StartName::Scattered, stones) => Ok(Start::Scattered(stones)),
-            (None, StartName::Centre, stones) => Ok(Start::Centre(stones)),
-        }
+/// A named level labels its own rows. Any other player is a guest beside the full engine.
+fn player(text: &str) -> Result<(Level, Option<Arc<dyn Guest>>), Error> {
+    if let Some(level) = text.parse().ok().filter(|level| Level::NAMED.contains(level)) {
+        return Ok((level, None));
     }
+    let mut guest = Contestant::parse(text, Allowance::default())?;
+    guest.settings.knows_solution = false;
+    guest.require_startable().map(|()| (Level::Full, Some(Arc::new(guest) as Arc<dyn Guest>)))
+}
 
+impl Playing {
     pub fn recipe(&self, seed: u64) -> Result<Recipe, Error> {
         let mut recipe = Recipe::new(self.setting.size, self.setting.rule, seed);
         (recipe.nodes, recipe.top, recipe.full_policy) = (self.nodes, self.top, self.policy == Coverage::All);
         recipe.prover_nodes = self.prover_nodes.unwrap_or(0);
         (recipe.temperature, recipe.random_rate) = (self.temperature, self.random_rate);
-        (recipe.black, recipe.white, recipe.weights) = (self.black, self.white, self.network.load()?);
+        ((recipe.black, recipe.guests[0]), (recipe.white, recipe.guests[1])) =
+            (player(&self.black)?, player(&self.white)?);
+        recipe.weights = self.network.load()?;
         (recipe.max_moves, recipe.adjudicate, recipe.draw_after) = (self.max_moves, self.adjudicate, self.draw_after);
-        (recipe.start, recipe.varied_plies) = (self.start()?, self.varied_plies);
-        recipe.openings = input::openings(self.openings.as_deref(), self.setting, self.dialect)?;
+        (recipe.start, recipe.varied_plies) = (self.starting.start()?, self.varied_plies);
+        recipe.openings = input::openings(self.starting.openings.as_deref(), self.setting, self.starting.dialect)?;
         recipe.check().map(|()| recipe)
     }
 }

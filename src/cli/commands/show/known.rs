@@ -46,28 +46,31 @@ impl Known {
         record.continuations(line).into_iter().map(known).collect()
     }
 
-    fn legend(&self) -> String {
-        let kinds = [(self.main_line, " (main line)"), (self.transposed, " (by transposition)")];
-        let kind: String = kinds.into_iter().filter_map(|(is, text)| is.then_some(text)).collect();
-        let texts: Vec<&str> =
-            [&self.label, &self.title, &self.comment].into_iter().flatten().map(|text| text.trim()).collect();
-        let text = texts.join("; ");
-        let quoted: String = text.chars().take(MOST_QUOTED).collect();
-        let (colon, more) =
-            (if text.is_empty() { "" } else { ": " }, if quoted.len() < text.len() { "..." } else { "" });
-        format!("{}{kind}{colon}{}{more}", self.word, printable(&quoted))
-    }
-
     pub fn draw(all: &[Known], scene: &mut Scene) {
         if all.is_empty() {
             scene.remark("The file knows no continuation".to_owned());
         }
-        let mut letters = LETTERS.chars();
-        for known in all {
-            match known.point {
-                Some(point) => scene.explain(Mark::Letter(letters.next().unwrap_or('*')), [point], known.legend()),
-                None => scene.remark(format!("   {}", known.legend())),
-            }
+        let lines = all.iter().map(|known| {
+            let kinds = [(known.main_line, " (main line)"), (known.transposed, " (by transposition)")];
+            let kind: String = kinds.into_iter().filter_map(|(is, text)| is.then_some(text)).collect();
+            (known.point, known.word.clone() + &kind, vec![&known.label, &known.title, &known.comment])
+        });
+        list(lines, scene);
+    }
+}
+
+/// Gives each point a letter, and a line in the legend: its heading, and the start of its texts.
+pub fn list<'a>(lines: impl Iterator<Item = (Option<Point>, String, Vec<&'a Option<String>>)>, scene: &mut Scene) {
+    let mut letters = LETTERS.chars();
+    for (point, heading, texts) in lines {
+        let text = texts.into_iter().flatten().map(|text| text.trim()).collect::<Vec<&str>>().join("; ");
+        let quoted: String = text.chars().take(MOST_QUOTED).collect();
+        let (colon, more) =
+            (if text.is_empty() { "" } else { ": " }, if quoted.len() < text.len() { "..." } else { "" });
+        let legend = format!("{heading}{colon}{}{more}", printable(&quoted));
+        match point {
+            Some(point) => scene.explain(Mark::Letter(letters.next().unwrap_or('*')), [point], legend),
+            None => scene.remark(format!("   {legend}")),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! `gomoku show`.
 
+mod booked;
 mod known;
 
 use std::path::PathBuf;
 
+use crate::book::{self, IfMissing};
 use crate::formats::Format;
 use crate::game::{Action, Record, State};
 use crate::render::Scene;
@@ -11,7 +13,7 @@ use crate::{Error, Game};
 use serde::Serialize;
 
 use crate::cli::console::{Console, game_report_line};
-use crate::cli::flags::{Browsing, Drawing, Writing, offering};
+use crate::cli::flags::{BookFlag, Browsing, Drawing, Writing, offering};
 use crate::cli::input::{Entry, Input};
 use crate::cli::output::{Destination, Pictures, position};
 use known::Known;
@@ -30,8 +32,10 @@ pub struct Args {
     #[arg(long, value_name = "MOVES")]
     variation: Option<String>,
     /// Mark the moves that the file knows from the position
-    #[arg(long)]
+    #[arg(long, conflicts_with = "book")]
     continuations: bool,
+    #[command(flatten)]
+    book: BookFlag,
     #[command(flatten)]
     drawing: Drawing,
     /// List all that may be played now, but for pass and resign
@@ -51,6 +55,8 @@ struct Report<'a> {
     legal: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     continuations: Option<Vec<Known>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    book: Option<book::Entry>,
 }
 
 impl Args {
@@ -69,6 +75,7 @@ impl Args {
         let to = Destination::new(console, &self.writing, FORMATS)?.made_from(self.file.as_slice());
         let variation = self.variation.as_deref().map(Action::parse_all).transpose()?;
         let input = Input::new(console, self.file.as_slice(), &self.browsing)?;
+        let opened = self.book.open(IfMissing::Refuse)?;
         let mut pictures = Pictures::open(to, self.drawing.glyphs())?;
         for Entry { place, record, .. } in input {
             let (game, continuations) = match record.and_then(|record| self.find(record, variation.as_deref())) {
@@ -80,9 +87,11 @@ impl Args {
             };
             let legal: Option<Vec<String>> =
                 self.legal.then(|| game.legal_actions().iter().map(ToString::to_string).collect());
+            let book = opened.0.as_ref().map(|book| book.entry(&game)).transpose()?;
             pictures.add(|| {
                 let mut scene = Scene::of(&game, self.drawing.view());
                 continuations.iter().for_each(|known| Known::draw(known, &mut scene));
+                book.iter().for_each(|entry| booked::draw(entry, &game, &mut scene));
                 match legal.as_deref() {
                     Some([]) => scene.remark("Nothing may be played".to_owned()),
                     Some(legal) => scene.remark(format!("Legal: {}", legal.join(" "))),
@@ -91,7 +100,10 @@ impl Args {
                 scene
             })?;
             if console.json {
-                console.write(&game_report_line(&place, &Report { state: State::of(&game), legal, continuations }))?;
+                console.write(&game_report_line(
+                    &place,
+                    &Report { state: State::of(&game), legal, continuations, book },
+                ))?;
             }
         }
         pictures.finish()

@@ -4,18 +4,20 @@ mod text;
 mod verify;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::arena::parse_duration;
+use crate::book::IfMissing;
 use crate::formats::Format;
 use crate::game::Record;
-use crate::parallel::{MOST_THREADS, all_cores};
+use crate::parallel::{MOST_THREADS, all_cores, answer_in_order};
 use crate::solver::{Shortfall, Solver};
 use crate::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Stop, WinKind};
 use text::Question;
 
 use crate::cli::console::{Console, glyphs};
-use crate::cli::flags::{Browsing, LimitFlags, Network, Writing, count_up_to, offering, usage};
+use crate::cli::flags::{BookFlag, Browsing, LimitFlags, Network, Writing, count_up_to, offering, usage};
 use crate::cli::input::{Entry, Input};
 use crate::cli::interrupt::{self, INTERRUPTED};
 use crate::cli::output::{Destination, Records, position};
@@ -25,6 +27,8 @@ const MOST_MEGABYTES: usize = 1 << 24;
 const PAGE_BYTES_PER_MOVE: usize = 250;
 const PAGE_SLOWDOWN: u32 = 40;
 const SMALL_PAGE_MOVES: usize = 10_000;
+/// What a node may add to the prover's table, with room to spare.
+const BYTES_PER_NODE: u64 = 128;
 /// Those that hold a set-up and variations.
 const FORMATS: &[Format] = &[Format::Json, Format::Sgf, Format::Html];
 
@@ -68,10 +72,12 @@ pub struct Args {
     #[command(flatten)]
     writing: Writing,
     /// Check the file as a proof, by the plain rules and with no search
-    #[arg(long, conflicts_with_all = ["kind", "nodes", "time", "first", "last_move", "all", "output", "format", "weights"])]
+    #[arg(long, conflicts_with_all = ["kind", "nodes", "time", "first", "last_move", "all", "output", "format", "weights", "book"])]
     verify: bool,
     #[command(flatten)]
     network: Network,
+    #[command(flatten)]
+    book: BookFlag,
     #[command(flatten)]
     browsing: Browsing,
 }
@@ -108,6 +114,14 @@ impl Args {
         if self.last_move { prover.last_move() } else { prover }
     }
 
+    /// How many positions of a stream are solved at once: as many as their nodes cannot fill the memory with.
+    fn abreast(&self) -> usize {
+        let is_alone =
+            self.threads.is_some() || self.budget.time.is_some() || self.progress.is_some() || self.wants_proof();
+        let fitting = self.budget.nodes.filter(|_| !is_alone).map(|nodes| self.bytes() as u64 / BYTES_PER_NODE / nodes);
+        fitting.map_or(1, |fitting| all_cores().min(fitting as usize).max(1))
+    }
+
     fn bytes(&self) -> usize {
         self.memory.saturating_mul(1 << 20)
     }
@@ -140,6 +154,7 @@ impl Args {
                 console.note(&text::progress_line(progress));
             }
             Some(_) => {}
+            None if self.abreast() > 1 => {}
             None => {
                 let spinner = spinner.get_or_insert_with(|| console.progress(None, "nodes"));
                 spinner.set_message(text::progress_message(progress));
@@ -155,24 +170,31 @@ impl Args {
     }
 
     pub fn run(self, console: &Console) -> Result<(), Error> {
-        let input = Input::new(console, self.file.as_slice(), &self.browsing)?;
+        let mut input = Input::new(console, self.file.as_slice(), &self.browsing)?;
         if self.verify {
             return input.each_game(|place, _, game| verify::run(console, place, &game, self.at.unwrap_or(0)));
         }
-        let budget = self.budget.with(&self.network)?;
+        let (mut budget, opened) = (self.budget.with(&self.network)?, self.book.open(IfMissing::Create)?);
+        budget.book = opened.for_analyst();
         let to = Destination::new(console, &self.writing, FORMATS)?.made_from(self.file.as_slice());
         let (path, format) = (to.path.clone(), to.format);
         let mut proofs = self.wants_proof().then(|| Records::open(to)).transpose()?;
-        for Entry { place, kind, record } in input {
-            let game = match record.and_then(|record| self.position(record)) {
-                Ok(game) => game,
-                Err(error) => {
-                    console.fail(&error, Some(&place))?;
-                    continue;
-                }
+        let is_stopped = AtomicBool::new(false);
+        let solve = |Entry { place, kind, record }| {
+            let solved = record.and_then(|record| self.position(record)).and_then(|game| {
+                let (stop, started) = (Stop::from(interrupt::flag()), Instant::now());
+                let found = self.search(console, &self.prover(budget.clone().stop(&stop)), &game)?;
+                Ok((game, found, stop, started))
+            });
+            (place, kind, solved)
+        };
+        let entries = std::iter::from_fn(|| (!is_stopped.load(Relaxed)).then(|| input.next())?);
+        answer_in_order(self.abreast(), entries, solve, |(place, kind, solved)| {
+            let (game, (solution, proof), stop, started) = match opened.vouch(Ok(solved))? {
+                _ if is_stopped.load(Relaxed) => return Ok(()),
+                Ok(solved) => solved,
+                Err(error) => return console.fail(&error, Some(&place)).and_then(|()| console.flush()),
             };
-            let (stop, started) = (Stop::from(interrupt::flag()), Instant::now());
-            let (solution, proof) = self.search(console, &self.prover(budget.clone().stop(&stop)), &game)?;
             let question = Question::of(&game, self.last_move);
             console.answer_game(&place, &solution, || {
                 let mut text = text::verdict(&solution, &question, stop.is_raised());
@@ -189,12 +211,12 @@ impl Args {
                 Some(Err(error)) if error.code() == ErrorCode::TooLarge => console.complain(&error, Some(&place)),
                 written => written.unwrap_or(Ok(()))?,
             }
-            console.flush()?;
             if stop.is_raised() {
                 console.raise_status(INTERRUPTED);
-                break;
+                is_stopped.store(true, Relaxed);
             }
-        }
+            console.flush()
+        })?;
         if let (Some(0), Some(path)) = (proofs.map(Records::finish).transpose()?, path) {
             console.note(&format!("{} was not written, since there is no proof to put in it", path.display()));
         }

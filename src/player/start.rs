@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use rand::RngExt;
 use serde::{Serialize, Serializer};
 
-use crate::board::Size;
+use super::{Player, Rng, Scatter, balanced_stones, random_opening};
+use crate::board::{Point, Size};
+use crate::engine::Request;
 use crate::error::{Error, ErrorCode};
 use crate::game::{Game, OpeningRule};
 use crate::rules::Rule;
@@ -12,7 +15,7 @@ use crate::rules::Rule;
 /// More random stones than this hold a forced win, however they are laid.
 const MOST_STONES: usize = 30;
 
-/// How a game of self-play begins. The stones that are laid get no rows.
+/// How a game of self-play or of a match begins. The stones that are laid get no rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Start {
@@ -51,11 +54,41 @@ impl Serialize for Start {
 }
 
 impl Start {
-    pub(super) fn stones(self) -> Option<usize> {
+    pub(crate) fn stones(self) -> Option<usize> {
         if let Start::Scattered(stones) | Start::Centre(stones) = self { stones } else { None }
     }
 
-    pub(super) fn check(self, size: Size, rule: Rule) -> Result<(), Error> {
+    pub(crate) fn rule(self) -> Option<OpeningRule> {
+        if let Start::Rule(rule) = self { Some(rule) } else { None }
+    }
+
+    /// The game as its players find it. `judges` say whether random stones are level.
+    pub(crate) fn lay(
+        self,
+        size: Size,
+        rule: Rule,
+        player: &mut Player,
+        judges: Vec<Request>,
+        rng: &mut Rng,
+    ) -> Result<Game, Error> {
+        let mut game = Game::begin(size, rule, self.rule(), [None, None], None)?;
+        let points: Vec<Point> = match self {
+            Start::Rule(_) => return player.open_for_both(&mut game, rng).map(|()| game),
+            Start::Empty | Start::Scattered(Some(0)) | Start::Centre(Some(0)) => Vec::new(),
+            Start::Scattered(None) => random_opening(&mut player.engine, size, rule, judges, rng),
+            Start::Scattered(stones) | Start::Centre(stones) => {
+                let stones = stones.unwrap_or_else(|| (rng.random_range(5..=8_u32) as usize).min(size.area() / 5));
+                if let Start::Centre(_) = self {
+                    game.play(size.centre().into())?;
+                }
+                let scatter = Scatter::even(stones - game.moves().len(), judges);
+                balanced_stones(&mut player.engine, game.board(), &scatter, rng)
+            }
+        };
+        points.into_iter().try_for_each(|point| game.play(point.into())).map(|()| game)
+    }
+
+    pub(crate) fn check(self, size: Size, rule: Rule) -> Result<(), Error> {
         let most = (size.area() / 5).min(MOST_STONES);
         match self {
             Start::Rule(opening) => Game::begin(size, rule, Some(opening), [None, None], None).map(drop),

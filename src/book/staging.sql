@@ -1,0 +1,10 @@
+PRAGMA cache_size = -32000;
+PRAGMA temp.cache_size = -32000;
+PRAGMA temp.journal_mode = OFF;
+PRAGMA threads = 2;
+CREATE TEMP TABLE new_games (id INTEGER PRIMARY KEY, fingerprint UNIQUE, rule, size, black, white, date, result, moves, record);
+CREATE TEMP TABLE visits (position, move, game, sign);
+CREATE TEMP TABLE new_moves (position, move, label);
+CREATE TEMP TABLE new_notes (position, comment, claim, claim_score, claim_depth);
+CREATE TEMP TABLE new_analyses (position, weights, nodes, score, findings);
+BEGIN;
