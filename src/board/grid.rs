@@ -130,8 +130,19 @@ impl Grid {
         self.stones == self.size.area()
     }
 
+    /// In reading order.
     pub fn stones(&self) -> impl Iterator<Item = (Point, Color)> {
-        self.size.points().filter_map(|point| Some((point, self.at(point)?)))
+        let across = |color: Color, row: usize| self.lines[color][Direction::Across as usize][row];
+        let (mut row, mut left) = (self.size.side(), 0_u32);
+        std::iter::from_fn(move || {
+            while left == 0 {
+                row = row.checked_sub(1)?;
+                left = across(Color::Black, row) | across(Color::White, row);
+            }
+            let column = left.trailing_zeros() as usize;
+            left &= left - 1;
+            Some((Point::new(column as i32, row as i32), self.points[row][column]?))
+        })
     }
 
     pub fn free_points(&self) -> impl Iterator<Item = Point> {

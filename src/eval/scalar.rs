@@ -23,8 +23,10 @@ fn narrowed(number: i32) -> i16 {
 #[inline(always)]
 pub fn pooled_share(accumulator: &WeightRow) -> WeightRow {
     let mut share = WeightRow(accumulator.0.map(activation));
-    for value in share.0.as_chunks_mut::<HALF>().0.iter_mut().flat_map(|half| &mut half[LINEAR..]) {
-        *value = (value.cast_unsigned().pow(2) / scale::SQUARE as u16).cast_signed();
+    for half in share.0.as_chunks_mut::<HALF>().0 {
+        for value in &mut half[LINEAR..] {
+            *value = (value.cast_unsigned().wrapping_pow(2) / scale::SQUARE as u16).cast_signed();
+        }
     }
     share
 }

@@ -19,8 +19,12 @@ pub fn draw(entry: &Entry, game: &Game, scene: &mut Scene) {
     );
     entry.facts.comment.iter().flat_map(|comment| comment.lines()).for_each(|line| scene.remark(printable(line)));
     let lines = entry.moves.iter().take(MOST_LISTED).map(|known| {
-        let heading = [known.mv.to_string(), known.facts.summary().join("; ")].join("  ");
-        (known.mv.point(), heading.trim_end().to_owned(), [&known.label, &known.facts.comment].to_vec())
+        let heading = format!("{}: {}", known.mv, known.facts.summary().join("; "));
+        (
+            known.mv.point(),
+            heading.trim_end_matches([':', ' ']).to_owned(),
+            [&known.label, &known.facts.comment].to_vec(),
+        )
     });
     list(lines, scene);
     if entry.moves.len() > MOST_LISTED {
