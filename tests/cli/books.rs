@@ -157,6 +157,8 @@ fn a_killed_addition_leaves_the_book_as_it_was() {
 fn only_full_strength_plays_the_solution() {
     let desk = Desk::new();
     assert_eq!(desk.report(game(&desk, ""), "solve --kind any")["status"], "win");
+    let unwritten = desk.pipe(game(&desk, ""), "solve --kind any --nodes 1k -o proof.sgf");
+    assert!(unwritten.status != 0 && unwritten.err.contains("book export"), "{unwritten:?}");
     for (flags, is_proven) in [("--nodes 1000", true), ("--level hard", false), ("--level hard --book built-in", true)]
     {
         let reply = desk.report(game(&desk, "h8 c5"), &format!("ai-move {flags}"));

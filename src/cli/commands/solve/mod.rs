@@ -13,7 +13,7 @@ use crate::formats::Format;
 use crate::game::Record;
 use crate::parallel::{MOST_THREADS, all_cores, answer_in_order};
 use crate::solver::{Shortfall, Solver};
-use crate::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Stop, WinKind};
+use crate::{Error, ErrorCode, Game, Progress, Proof, Prover, Solution, Status, Stop, WinKind};
 use text::Question;
 
 use crate::cli::console::{Console, glyphs};
@@ -203,6 +203,11 @@ impl Args {
                 }
                 text + &text::first_moves(&solution, stop.is_raised())
             })?;
+            if proofs.is_some() && proof.is_none() && solution.status == Status::Win {
+                let cause = "the win is a book's, and the search did not find its tree again; raise --nodes, or use \
+                             `gomoku book export`";
+                console.complain(&ErrorCode::TooLarge.because(cause), Some(&place));
+            }
             match proofs
                 .as_mut()
                 .zip(proof)
