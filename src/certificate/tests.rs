@@ -42,14 +42,14 @@ impl Steps for Forged {
 #[test]
 fn a_sample_of_the_solution_holds() {
     let (mut rng, checker, mut checked) = (seeded_rng(1, 0), Checker::new(&BUILT_IN), 0);
-    for _ in 0..60 {
+    for _ in 0..2000 {
         // The first steps follow the answer to a pass to its ends, which takes seconds.
         for (line, ..) in random_way(&mut rng).iter().skip(3) {
             checker.check(&empty(), line).unwrap();
             checked += 1;
         }
     }
-    assert!(checked > 100, "{checked}");
+    assert!(checked > 1000, "{checked}");
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn a_proof_is_kept_played_and_verified() {
     let desk = Desk::new();
     assert_eq!(desk.report(game(&desk, WON), "solve --book my.book")["status"], "win");
     assert_eq!(entry(&desk, "my.book", WON)["proven"], true);
-    assert_eq!(desk.report(game(&desk, WON), "ai-move --book my.book --nodes 1")["proven"], true);
+    assert_eq!(desk.report(game(&desk, WON), "ai-move --book my.book --nodes 1")["search"]["proven"], true);
     assert_eq!(desk.report("", "book verify my.book")["verified"], true);
 
     let connection = rusqlite::Connection::open(desk.path("my.book")).unwrap();
@@ -162,6 +162,6 @@ fn only_full_strength_plays_the_solution() {
     for (flags, is_proven) in [("--nodes 1000", true), ("--level hard", false), ("--level hard --book built-in", true)]
     {
         let reply = desk.report(game(&desk, "h8 c5"), &format!("ai-move {flags}"));
-        assert_eq!(reply["proven"] == true, is_proven, "{flags}");
+        assert_eq!(reply["search"]["proven"] == true, is_proven, "{flags}");
     }
 }

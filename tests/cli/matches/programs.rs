@@ -137,7 +137,7 @@ fn each_move_earns_the_increment() {
 
 #[test]
 fn our_engine_labels_a_programs_rows() {
-    let desk = desk_with("n=$((n + 1)); echo $((n % 15)),$((n / 15))", "");
+    let desk = desk_with("n=$((n + 1)); echo $n,0", "BEGIN) n=1; echo 1,0;;");
     let rows = desk.run("selfplay --games 1 --seed 1 --start empty --varied-plies 0 --black 'sh brain.sh' --columns to_move,move,best_move,win_prob").done();
     let own: Vec<Vec<&str>> =
         rows.lines().filter(|row| row.starts_with("black")).map(|row| row.split(',').collect()).collect();
