@@ -63,7 +63,7 @@ const CASES: &[Case] = &[
     case("train", 20, ["gomoku selfplay -q --games $N --seed 1 --nodes 20 -o in.csv.gz", "gomoku train in.csv.gz --epochs 1 --force -o out.net", ""]),
     case("verify proofs", 100, ["proofs", "gomoku solve --verify in.sgf", "gomoku solve in.jsonl --first --nodes 20k"]),
     case("book add", 10_000, ["games", "rm -f out.book; gomoku book add out.book in.jsonl", "jq -c . in.jsonl"]),
-    case("book export", 500, ["games; gomoku book add in.book in.jsonl", "gomoku book export in.book --force -o out.sgf", "gomoku book add out.book in.jsonl"]),
+    case("book export", 500, ["games; gomoku book add in.book in.jsonl", "gomoku book export in.book --force -o out.sgf", "rm -f out.book; gomoku book add out.book in.jsonl"]),
     case("book games", 2_000, ["games; gomoku book add in.book in.jsonl", "gomoku book games in.book", "jq -c . in.jsonl"]),
     case("library: read", 10_000, ["games", "$SELF library read", "gomoku check --no-grade --json in.jsonl"]),
     case("library: search", 150, ["positions", "$SELF library search", "bare 5k"]),
@@ -120,6 +120,11 @@ fn run(folder: &Path, line: &str, size: usize, cores: usize) -> Cost {
     Cost { seconds, megabytes: kilobytes / 1024.0 }
 }
 
+/// The quickest of three runs, since a shared machine only ever adds time.
+fn best(folder: &Path, line: &str, size: usize, cores: usize) -> Cost {
+    (0..3).map(|_| run(folder, line, size, cores)).min_by(|one, other| one.seconds.total_cmp(&other.seconds)).unwrap()
+}
+
 fn main() -> Result<(), Error> {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     if let [first, call] = &words[..]
@@ -135,10 +140,10 @@ fn main() -> Result<(), Error> {
         let (size, folders) = (case.size * scale, [tempfile::tempdir_in(&root)?, tempfile::tempdir_in(&root)?]);
         let [small, large] = [(&folders[0], size), (&folders[1], 10 * size)].map(|(folder, size)| {
             run(folder.path(), case.input, size, 2);
-            run(folder.path(), case.work, size, 1)
+            best(folder.path(), case.work, size, 1)
         });
         let ratio = |is_asked: bool, line: &str, cores: usize| match is_asked {
-            true => format!("{:.2}", large.seconds / run(folders[1].path(), line, 10 * size, cores).seconds),
+            true => format!("{:.2}", large.seconds / best(folders[1].path(), line, 10 * size, cores).seconds),
             false => String::new(),
         };
         let (of_baseline, on_two) =
