@@ -12,6 +12,6 @@ awk '$0 == "```" { file = "" } /^# [a-z]+\.py$/ { file = $2 } file { print > fil
 
 blocks sh "$docs"/{matches,boards,models}.md | bash -euo pipefail | tee said.txt
 grep -q 'mine < OK' talk.log
-[ "$(grep -c 'forfeited: 0' said.txt)" = 4 ]
+[ "$(grep -c 'forfeited: 0' said.txt)" = 5 ]
 awk '/^blocks/ { share = $2 + 0 } END { exit share < 90 }' said.txt
 jq -se 'map(select(.players[.result.winner // ""] == "model")) | length >= 8' model.jsonl
