@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use serde::Serialize;
 
 use super::rated::RatedMove;
-use crate::analyst::{Analyst, Care, Danger, Effort, Memory, NodeId, Rating, Study};
+use crate::analyst::{Analyst, BookStore, Care, Danger, Effort, NodeId, Rating, Study};
 use crate::board::{Color, Point};
 use crate::engine::Limits;
 use crate::error::{Error, ErrorCode};
@@ -32,7 +32,7 @@ pub struct Question {
     pub moves: Vec<Point>,
     pub weights: Weights,
     pub stop: Option<Arc<AtomicBool>>,
-    pub book: Option<Arc<dyn Memory>>,
+    pub book: Option<Arc<dyn BookStore>>,
 }
 
 impl Question {

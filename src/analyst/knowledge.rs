@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::effort::Effort;
-use super::memory::Memory;
+use super::memory::BookStore;
 use super::tree::{NodeId, Tree, Win};
 use super::value::{Rating, Value};
 use crate::board::{Color, Move, Point};
@@ -25,7 +25,7 @@ pub struct Analyst {
     pub(super) weights: Weights,
     /// Whether stored proofs count. This and the book are set before the first position is asked about.
     pub is_free_play: bool,
-    pub book: Option<Arc<dyn Memory>>,
+    pub book: Option<Arc<dyn BookStore>>,
     /// A root, and the start and the moves of the game that reached it.
     pub(super) past: Option<(NodeId, Board, Vec<Move>)>,
     pub(super) budget: Limits,

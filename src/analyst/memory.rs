@@ -33,7 +33,7 @@ pub struct Danger {
 }
 
 /// A book as the search sees it. One that fails knows nothing, and keeps the error for whoever opened it.
-pub trait Memory: Store + Send + Debug + RefUnwindSafe {
+pub trait BookStore: Store + Send + Debug + RefUnwindSafe {
     /// With all that later work has shown of the moves. Only those with a stored proof are proven.
     fn recall(&self, board: &Board) -> Option<Study>;
     /// Keeps the study, unless a deeper one is there.
@@ -46,14 +46,14 @@ pub trait Memory: Store + Send + Debug + RefUnwindSafe {
 }
 
 /// The win that the built-in solution or else the book proves after these moves.
-pub fn known_win(book: Option<&dyn Memory>, start: &Board, moves: &[Move]) -> Option<ProvenLine> {
+pub fn stored_win(book: Option<&dyn BookStore>, start: &Board, moves: &[Move]) -> Option<ProvenLine> {
     let is_solved = start.rule() == Rule::Freestyle && start.size() == Size::default();
     let built_in = is_solved.then(|| proven_line(&BUILT_IN, start, moves).ok()?).flatten();
     built_in.or_else(|| proven_line(book?, start, moves).ok()?)
 }
 
 /// Stores the proof of a win that `solver` has found.
-pub fn store_win(book: &dyn Memory, solver: &mut Solver, weights: &Weights, board: &Board, winner: Color) {
+pub fn store_win(book: &dyn BookStore, solver: &mut Solver, weights: &Weights, board: &Board, winner: Color) {
     let mut builder = Builder { store: book, solver, weights, advice: &HashMap::new(), threads: 1, progress: &|_| {} };
     let _ = builder.prove(board, winner, Builder::FOR_KNOWN_WIN);
 }

@@ -16,7 +16,7 @@ mod value;
 pub use decisions::BEFORE_OFFERS;
 pub use effort::Effort;
 pub use knowledge::Analyst;
-pub use memory::{Danger, Memory, Study, known_win, store_win};
+pub use memory::{BookStore, Danger, Study, store_win, stored_win};
 pub use ranking::Care;
 pub use threat::REAL_CHANCE;
 pub use tree::{NodeId, Win};

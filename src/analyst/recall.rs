@@ -2,7 +2,7 @@
 
 use super::effort::Effort;
 use super::knowledge::Analyst;
-use super::memory::{Danger, Study, known_win, store_win};
+use super::memory::{Danger, Study, store_win, stored_win};
 use super::tree::{NodeId, Win};
 use super::value::Rating;
 use crate::board::Move;
@@ -50,9 +50,9 @@ impl Analyst {
             None => (self.board(root), moves),
         };
         if self.is_free_play
-            && let Some(known) = known_win(self.book.as_deref(), start, &moves)
+            && let Some(known) = stored_win(self.book.as_deref(), start, &moves)
         {
-            let attack = known.line.first().copied().filter(|_| known.winner == self.mover(node));
+            let attack = known.line.first().copied().filter(|_| known.mover_wins);
             // The line is true of a proof of any kind. The prover may yet find a narrower one.
             self.tree[node].win = Some(Win { winner: known.winner, kind: WinKind::Any, line: known.line });
             self.tree[node].is_stored = true;

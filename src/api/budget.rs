@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::analyst::Memory;
+use crate::analyst::BookStore;
 use crate::engine::Limits;
 use crate::error::Error;
 use crate::eval::Weights;
@@ -71,7 +71,7 @@ pub struct Budget {
     pub(super) threads: usize,
     pub(super) weights: Weights,
     pub(super) stop: Option<Stop>,
-    pub(crate) book: Option<Arc<dyn Memory>>,
+    pub(crate) book: Option<Arc<dyn BookStore>>,
 }
 
 impl Default for Budget {

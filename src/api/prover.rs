@@ -1,7 +1,7 @@
 //! Proving a win, and checking a proof.
 
 use super::Budget;
-use crate::analyst::{known_win, store_win};
+use crate::analyst::{store_win, stored_win};
 use crate::board::Color;
 use crate::engine::Limits;
 use crate::error::{Error, ErrorCode};
@@ -121,7 +121,7 @@ impl Prover {
         if self.first_moves == FirstMoves::All || (told.is_none() && self.query.kind != Some(WinKind::Any)) {
             return None;
         }
-        let known = known_win(book, &game.boards().next()?, game.moves()).filter(|known| known.winner == attacker)?;
+        let known = stored_win(book, &game.boards().next()?, game.moves()).filter(|known| known.winner == attacker)?;
         let solution =
             told.unwrap_or(Solution { line: known.line, ..Solution::without_line(Status::Win, WinKind::Any, 0) });
         let first = game.moves().last().and_then(|mv| mv.point()).filter(|_| is_last);

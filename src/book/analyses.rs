@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{Book, damaged};
 use super::position::Lookup;
-use crate::analyst::{Danger, Memory, Rating, Study, Value};
+use crate::analyst::{BookStore, Danger, Rating, Study, Value};
 use crate::board::{Move, Point, parse_moves, spaced};
 use crate::engine::Score;
 use crate::error::Error;
@@ -147,7 +147,7 @@ impl Book {
     }
 }
 
-impl Memory for Book {
+impl BookStore for Book {
     fn recall(&self, board: &Board) -> Option<Study> {
         self.revised(board).ok()?
     }

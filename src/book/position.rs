@@ -120,7 +120,6 @@ impl Book {
         if let Some(outcome) = start.outcome() {
             return Ok(Some((Value::of_end(outcome, start.to_move()), Vec::new())));
         }
-        let mover = if moves.len().is_multiple_of(2) { start.to_move() } else { !start.to_move() };
-        Ok(proven_line(self, start, moves)?.map(|won| (Value::of_line(won.winner == mover, won.line.len()), won.line)))
+        Ok(proven_line(self, start, moves)?.map(|won| (Value::of_line(won.mover_wins, won.line.len()), won.line)))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::check::Checker;
 use super::choice::Race;
-use super::place::Place;
+use super::cursor::Cursor;
 use super::step::{Reply, Step, Steps};
 use crate::board::{Color, Move, Point};
 use crate::error::Error;
@@ -72,7 +72,7 @@ impl Builder<'_> {
             let (fresh, stop) = (Fresh { store, steps: Mutex::default(), progress }, self.solver.stop.clone());
             let (oracle, checker) = (self.solver.oracle(board, attacker), Checker::new(&fresh));
             let work = Work { fresh: &fresh, oracle, checker, weights, advice, attacker, stop };
-            let proved = work.step(&Place::new(board.clone()), nodes, threads);
+            let proved = work.step(&Cursor::new(board.clone()), nodes, threads);
             match proved.and_then(|plies| fresh.save(&mut fresh.locked()).map(|()| plies)) {
                 Ok(plies) => return Ok(plies.is_some()),
                 Err(Halt::Failed(error)) => return Err(error),
@@ -137,36 +137,36 @@ impl Work<'_> {
     }
 
     /// The length of the step of a position, which is made if there is none.
-    fn step(&self, place: &Place, nodes: u64, threads: usize) -> Built<usize> {
-        let (key, place, _) = place.canonical();
-        let is_attack = place.board.to_move() == self.attacker;
+    fn step(&self, cursor: &Cursor, nodes: u64, threads: usize) -> Built<usize> {
+        let (key, cursor, _) = cursor.canonical();
+        let is_attack = cursor.board.to_move() == self.attacker;
         if let Some(step) = self.fresh.step(&key)? {
             return Ok((step.attack.is_some() == is_attack).then_some(step.plies));
         }
         let step = match is_attack {
-            true => self.attack(&key, &place, nodes, threads)?,
-            false => open_as_none(self.step_by(&place, None, nodes, threads))?,
+            true => self.attack(&key, &cursor, nodes, threads)?,
+            false => open_as_none(self.step_by(&cursor, None, nodes, threads))?,
         };
         step.map(|step| self.fresh.add(key, step)).transpose()
     }
 
-    fn attack(&self, key: &Key, place: &Place, nodes: u64, threads: usize) -> Built<Step> {
+    fn attack(&self, key: &Key, cursor: &Cursor, nodes: u64, threads: usize) -> Built<Step> {
         if let Some(&advised) = self.advice.get(key)
-            && let Some(step) = open_as_none(self.step_by(place, Some(advised), nodes, threads))?
+            && let Some(step) = open_as_none(self.step_by(cursor, Some(advised), nodes, threads))?
         {
             return Ok(Some(step));
         }
         let is_large = nodes > MOST_DIRECT_NODES;
-        if let Some(advice) = self.oracle.advise(&place.line, if is_large { QUICK_NODES } else { nodes }) {
-            let attack = place.inward(advice.attack.into()).point();
-            return open_as_none(self.step_by(place, attack, MOST_DIRECT_NODES, threads));
+        if let Some(advice) = self.oracle.advise(&cursor.line, if is_large { QUICK_NODES } else { nodes }) {
+            let attack = cursor.inward(advice.attack.into()).point();
+            return open_as_none(self.step_by(cursor, attack, MOST_DIRECT_NODES, threads));
         }
         if !is_large {
             return Ok(None);
         }
-        let mut race = Race::new(place, self.fresh, self.weights, self.stop.clone())?;
+        let mut race = Race::new(cursor, self.fresh, self.weights, self.stop.clone())?;
         while let Some((attack, allowance)) = race.leader(&self.oracle, nodes, MOST_DIRECT_NODES) {
-            match self.step_by(place, Some(attack), allowance, threads) {
+            match self.step_by(cursor, Some(attack), allowance, threads) {
                 Err(Halt::Open(defence)) => race.set_back(attack, defence),
                 finished => return finished.map(Some),
             }
@@ -175,9 +175,9 @@ impl Work<'_> {
     }
 
     /// Beats every defence against `attack`, or every move of a position in which the defender is to move.
-    fn step_by(&self, place: &Place, attack: Option<Point>, nodes: u64, threads: usize) -> Result<Step, Halt> {
+    fn step_by(&self, cursor: &Cursor, attack: Option<Point>, nodes: u64, threads: usize) -> Result<Step, Halt> {
         let turn =
-            attack.map_or(Ok(place.clone()), |attack| place.after(attack)).map_err(|_| Halt::Open(Move::Pass))?;
+            attack.map_or(Ok(cursor.clone()), |attack| cursor.after(attack)).map_err(|_| Halt::Open(Move::Pass))?;
         let (mut defences, mut beaten) = (Defences::new(&turn.board, Passes::NONE), Vec::new());
         let mut open = match turn.board.outcome() {
             Some(outcome) if outcome.winner == Some(self.attacker) => Vec::new(),
@@ -208,8 +208,8 @@ impl Work<'_> {
     }
 
     /// One defence, and the length of its answer.
-    fn beat(&self, turn: &Place, mv: Move, nodes: u64) -> Result<(Reply, usize), Halt> {
-        let is_open = |next: &Place| next.board.outcome().is_none() && !self.is_stopped();
+    fn beat(&self, turn: &Cursor, mv: Move, nodes: u64) -> Result<(Reply, usize), Halt> {
+        let is_open = |next: &Cursor| next.board.outcome().is_none() && !self.is_stopped();
         let next = turn.after(mv).ok().filter(is_open).ok_or(Halt::Open(mv))?;
         let is_long = self.fresh.step(&Key::of(&next.board).0)?.is_some()
             || self.oracle.advise(&next.line, 0).is_some_and(|advice| advice.work > LONG_WORK);

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
-use super::place::Place;
+use super::cursor::Cursor;
 use super::step::{Reply, Step, Steps};
 use crate::board::{Move, spaced};
 use crate::error::{Error, ErrorCode};
@@ -19,20 +19,20 @@ pub struct Checker<'a> {
     margins: Mutex<HashMap<(Key, Passes), Margins>>,
 }
 
-fn gap(place: &Place, fault: impl std::fmt::Display) -> Error {
-    let place =
-        if place.line.is_empty() { "at the start".to_owned() } else { format!("after {}", spaced(&place.line)) };
-    ErrorCode::WrongResult.because(format!("{place}, {fault}"))
+fn gap(cursor: &Cursor, fault: impl std::fmt::Display) -> Error {
+    let cursor =
+        if cursor.line.is_empty() { "at the start".to_owned() } else { format!("after {}", spaced(&cursor.line)) };
+    ErrorCode::WrongResult.because(format!("{cursor}, {fault}"))
 }
 
-fn stored(steps: &dyn Steps, key: &Key, place: &Place) -> Result<Step, Error> {
-    steps.step(key)?.ok_or_else(|| gap(place, "the position is not stored"))
+fn stored(steps: &dyn Steps, key: &Key, cursor: &Cursor) -> Result<Step, Error> {
+    steps.step(key)?.ok_or_else(|| gap(cursor, "the position is not stored"))
 }
 
 /// The defender's turn of a step.
-fn after_attack(place: Place, step: &Step) -> Result<Place, Error> {
-    let Some(attack) = step.attack else { return Ok(place) };
-    place.after(attack).map_err(|_| gap(&place, format!("{} cannot be played", place.outward(attack.into()))))
+fn after_attack(cursor: Cursor, step: &Step) -> Result<Cursor, Error> {
+    let Some(attack) = step.attack else { return Ok(cursor) };
+    cursor.after(attack).map_err(|_| gap(&cursor, format!("{} cannot be played", cursor.outward(attack.into()))))
 }
 
 impl<'a> Checker<'a> {
@@ -42,14 +42,14 @@ impl<'a> Checker<'a> {
 
     /// Checks the step of the position that `line` leads to from `board`. Those that it refers to need only be there.
     pub fn check(&self, board: &Board, line: &[Move]) -> Result<(), Error> {
-        let place = line.iter().try_fold(Place::new(board.clone()), |place, &mv| place.after(mv))?;
-        let (key, place, _) = place.canonical();
-        self.check_step(&stored(self.steps, &key, &place)?, place, Passes::NONE).map(drop)
+        let cursor = line.iter().try_fold(Cursor::new(board.clone()), |cursor, &mv| cursor.after(mv))?;
+        let (key, cursor, _) = cursor.canonical();
+        self.check_step(&stored(self.steps, &key, &cursor)?, cursor, Passes::NONE).map(drop)
     }
 
-    fn check_step(&self, step: &Step, place: Place, passes: Passes) -> Result<Margins, Error> {
-        let (before, attacker) = (place.board.clone(), place.board.to_move());
-        let (turn, attacker) = (after_attack(place, step)?, if step.attack.is_some() { attacker } else { !attacker });
+    fn check_step(&self, step: &Step, cursor: Cursor, passes: Passes) -> Result<Margins, Error> {
+        let (before, attacker) = (cursor.board.clone(), cursor.board.to_move());
+        let (turn, attacker) = (after_attack(cursor, step)?, if step.attack.is_some() { attacker } else { !attacker });
         let mut margins = match turn.board.outcome() {
             Some(outcome) if outcome.winner == Some(attacker) => Margins::default(),
             Some(outcome) => return Err(gap(&turn, format!("the attack has failed: {outcome}"))),
@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
         Ok(margins)
     }
 
-    fn check_replies(&self, turn: &Place, replies: &[Reply], passes: Passes) -> Result<Margins, Error> {
+    fn check_replies(&self, turn: &Cursor, replies: &[Reply], passes: Passes) -> Result<Margins, Error> {
         let mut defences = Defences::new(&turn.board, passes);
         for &reply in replies {
             defences.answer(reply.mv, self.check_reply(turn, reply, passes)?);
@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn check_reply(&self, turn: &Place, reply: Reply, passes: Passes) -> Result<Margins, Error> {
+    pub(super) fn check_reply(&self, turn: &Cursor, reply: Reply, passes: Passes) -> Result<Margins, Error> {
         let next = turn.after(reply.mv).map_err(|_| gap(turn, "a defence that is listed cannot be played"))?;
         let passes = passes.after(reply.mv);
         if let Some(outcome) = next.board.outcome() {
@@ -80,19 +80,19 @@ impl<'a> Checker<'a> {
             let tree = short_win(&next.board).ok_or_else(|| gap(&next, "no short win is found"))?;
             return verify_part(&tree, &next.board, passes).map_err(|_| gap(&next, "the short win does not hold"));
         }
-        let (key, place, symmetry) = next.canonical();
+        let (key, cursor, symmetry) = next.canonical();
         let memory = || self.margins.lock().unwrap_or_else(PoisonError::into_inner);
-        let (name, size) = ((key, passes), place.board.size());
+        let (name, size) = ((key, passes), cursor.board.size());
         if let Some(known) = memory().get(&name) {
             return Ok(known.before(size, symmetry));
         }
-        let step = stored(self.steps, &name.0, &place)?;
+        let step = stored(self.steps, &name.0, &cursor)?;
         if step.attack.is_none() {
-            return Err(gap(&place, "the attacker is stored as the loser"));
+            return Err(gap(&cursor, "the attacker is stored as the loser"));
         } else if passes == Passes::NONE {
             return Ok(Margins::default());
         }
-        let margins = self.check_step(&step, place, passes)?;
+        let margins = self.check_step(&step, cursor, passes)?;
         Ok(memory().entry(name).or_insert(margins).before(size, symmetry))
     }
 }
@@ -104,13 +104,13 @@ pub fn reachable(
     board: &Board,
     mut visit: impl FnMut(&Key, &Step, &[Move]) -> bool,
 ) -> Result<(), Error> {
-    let (mut seen, mut due) = (HashSet::new(), vec![Place::new(board.clone())]);
-    while let Some(place) = due.pop() {
-        let (key, place, _) = place.canonical();
+    let (mut seen, mut due) = (HashSet::new(), vec![Cursor::new(board.clone())]);
+    while let Some(cursor) = due.pop() {
+        let (key, cursor, _) = cursor.canonical();
         if seen.insert(key.clone())
             && let Some(step) = steps.step(&key)?
-            && visit(&key, &step, &place.line)
-            && let Ok(turn) = after_attack(place, &step)
+            && visit(&key, &step, &cursor.line)
+            && let Ok(turn) = after_attack(cursor, &step)
         {
             due.extend(
                 step.replies.iter().rev().filter(|reply| !reply.is_short).flat_map(|reply| turn.after(reply.mv)),

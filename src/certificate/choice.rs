@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::place::Place;
+use super::cursor::Cursor;
 use super::step::Steps;
 use crate::board::{Move, Point};
 use crate::engine::{Engine, Limits, Request};
@@ -31,7 +31,7 @@ const BEGUN: usize = 24;
 
 struct Runner {
     attack: Point,
-    turn: Place,
+    turn: Cursor,
     toughest: Vec<Move>,
     /// The allowance under which it has failed, if any.
     failed: u64,
@@ -46,7 +46,7 @@ pub struct Race<'a> {
 
 impl<'a> Race<'a> {
     pub fn new(
-        place: &Place,
+        cursor: &Cursor,
         steps: &'a dyn Steps,
         weights: &Weights,
         stop: Option<Arc<AtomicBool>>,
@@ -55,7 +55,7 @@ impl<'a> Race<'a> {
         let mut best = |board: &Board, top: usize, nodes: u64| -> Vec<Point> {
             let mut seen = HashSet::new();
             let is_new = |point: &Point| {
-                Place::new(board.clone()).after(*point).is_ok_and(|next| seen.insert(Key::of(&next.board).0))
+                Cursor::new(board.clone()).after(*point).is_ok_and(|next| seen.insert(Key::of(&next.board).0))
             };
             let (only, stones) = (board.legal_points().filter(is_new).collect(), board.grid().stone_count());
             let request = Request { top, only, stop: stop.clone(), ..Request::new(Limits::nodes(nodes)) };
@@ -63,8 +63,8 @@ impl<'a> Race<'a> {
             engine.search(board, &request).candidates.iter().filter_map(|found| found.mv.point()).collect()
         };
         let (mut runners, mut most_begun) = (Vec::new(), BEGUN);
-        for attack in best(&place.board, ATTACKS, ATTACK_NODES) {
-            let turn = place.after(attack)?;
+        for attack in best(&cursor.board, ATTACKS, ATTACK_NODES) {
+            let turn = cursor.after(attack)?;
             let toughest = best(&turn.board, TOUGHEST, DEFENCE_NODES).into_iter().map(Move::from);
             let begun = turn.board.legal_points().filter(|&point| is_proved(steps, &turn, point.into())).count();
             runners.push(Runner {
@@ -115,7 +115,7 @@ impl<'a> Race<'a> {
     }
 }
 
-fn is_proved(steps: &dyn Steps, turn: &Place, defence: Move) -> bool {
-    let step = |next: Place| steps.step(&Key::of(&next.board).0).ok()?;
+fn is_proved(steps: &dyn Steps, turn: &Cursor, defence: Move) -> bool {
+    let step = |next: Cursor| steps.step(&Key::of(&next.board).0).ok()?;
     turn.after(defence).ok().and_then(step).is_some_and(|step| step.attack.is_some())
 }

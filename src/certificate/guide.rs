@@ -1,7 +1,7 @@
 //! Playing from a certificate. A defence that it does not list is answered as the pass is, so the position that it goes
 //! by may lack some of the defender's stones. The check has shown that those do no harm.
 
-use super::place::Place;
+use super::cursor::Cursor;
 use super::step::{Reply, Step, Steps};
 use crate::board::{Color, Move, Point};
 use crate::error::Error;
@@ -14,6 +14,7 @@ use crate::verifier::five_points;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProvenLine {
     pub winner: Color,
+    pub mover_wins: bool,
     /// From the side to move on, against the toughest defence, to the five or the foul.
     pub line: Vec<Point>,
 }
@@ -30,18 +31,18 @@ enum Plan {
 #[derive(Clone, Debug)]
 struct Guide {
     attacker: Color,
-    place: Place,
+    cursor: Cursor,
     plan: Plan,
 }
 
 impl Guide {
-    fn at(steps: &dyn Steps, place: &Place) -> Result<Option<Guide>, Error> {
+    fn at(steps: &dyn Steps, cursor: &Cursor) -> Result<Option<Guide>, Error> {
         // After the attacker's pass, the defender draws by passing too.
-        let holds = |step: &Step| step.attack.is_some() || !place.board.just_passed();
-        let (key, place, _) = place.canonical();
+        let holds = |step: &Step| step.attack.is_some() || !cursor.board.just_passed();
+        let (key, cursor, _) = cursor.canonical();
         Ok(steps.step(&key)?.filter(holds).map(|step| {
-            let attacker = if step.attack.is_some() { place.board.to_move() } else { !place.board.to_move() };
-            Guide { attacker, place, plan: Plan::Stored(step) }
+            let attacker = if step.attack.is_some() { cursor.board.to_move() } else { !cursor.board.to_move() };
+            Guide { attacker, cursor, plan: Plan::Stored(step) }
         }))
     }
 
@@ -53,7 +54,7 @@ impl Guide {
             Plan::Short(tree, node) => tree.children(*node).filter_map(|child| tree.mv(child)).collect(),
             Plan::Five => Vec::new(),
         };
-        let (moves, fives) = (moves.into_iter().map(|mv| self.place.outward(mv)), five_points(board, self.attacker));
+        let (moves, fives) = (moves.into_iter().map(|mv| self.cursor.outward(mv)), five_points(board, self.attacker));
         match board.to_move() == self.attacker {
             true => fives.into_iter().map(Move::from).chain(moves).take(1).collect(),
             false => moves.filter(|&mv| mv != Move::Pass).chain(fives.into_iter().map(Move::from)).collect(),
@@ -62,13 +63,13 @@ impl Guide {
 
     /// `None` if the attacker leaves the proof.
     fn after(mut self, steps: &dyn Steps, mover: Color, mv: Move) -> Result<Option<Guide>, Error> {
-        let played = self.place.inward(mv);
+        let played = self.cursor.inward(mv);
         let answers = if mover == self.attacker { vec![played] } else { vec![played, Move::Pass] };
         let is_listed = match &mut self.plan {
             Plan::Stored(step) if mover == self.attacker => {
                 let is_followed = step.attack.take().map(Move::from) == Some(played);
-                let place = self.place.after(played).ok().filter(|_| is_followed);
-                return Ok(place.map(|place| Guide { place, ..self }));
+                let cursor = self.cursor.after(played).ok().filter(|_| is_followed);
+                return Ok(cursor.map(|cursor| Guide { cursor, ..self }));
             }
             Plan::Stored(step) => {
                 match answers.iter().find_map(|&mv| step.replies.iter().find(|reply| reply.mv == mv)) {
@@ -88,18 +89,18 @@ impl Guide {
     }
 
     fn answering(self, steps: &dyn Steps, reply: Move, is_short: bool) -> Result<Option<Guide>, Error> {
-        let Ok(place) = self.place.after(reply) else { return Ok(None) };
+        let Ok(cursor) = self.cursor.after(reply) else { return Ok(None) };
         match is_short {
             true => {
-                Ok(short_win(&place.board).map(|tree| Guide { place, plan: Plan::Short(tree, Tree::ROOT), ..self }))
+                Ok(short_win(&cursor.board).map(|tree| Guide { cursor, plan: Plan::Short(tree, Tree::ROOT), ..self }))
             }
-            false => Guide::at(steps, &place),
+            false => Guide::at(steps, &cursor),
         }
     }
 
     /// `None` if the steps do not lead to a win, as damaged ones may not.
     fn played_out(mut self, steps: &dyn Steps, mut board: Board) -> Result<Option<ProvenLine>, Error> {
-        let (winner, mut line) = (self.attacker, Vec::new());
+        let (winner, mover_wins, mut line) = (self.attacker, self.attacker == board.to_move(), Vec::new());
         while board.outcome().is_none() {
             let (mover, moves) = (board.to_move(), self.moves(&board));
             let points = || moves.iter().filter_map(|mv| mv.point()).filter(|&point| board.grid().is_free(point));
@@ -112,7 +113,11 @@ impl Guide {
                 None => break,
             }
         }
-        Ok(board.outcome().filter(|outcome| outcome.winner == Some(winner)).map(|_| ProvenLine { winner, line }))
+        Ok(board.outcome().filter(|outcome| outcome.winner == Some(winner)).map(|_| ProvenLine {
+            winner,
+            mover_wins,
+            line,
+        }))
     }
 }
 
@@ -121,7 +126,7 @@ pub fn proven_line(steps: &dyn Steps, start: &Board, moves: &[Move]) -> Result<O
     let (mut board, mut guide) = (start.clone(), None::<Guide>);
     for (ply, &mv) in moves.iter().enumerate() {
         if guide.is_none() && ply < steps.first_positions() {
-            guide = Guide::at(steps, &Place::new(board.clone()))?;
+            guide = Guide::at(steps, &Cursor::new(board.clone()))?;
         }
         guide = guide.map(|guide| guide.after(steps, board.to_move(), mv)).transpose()?.flatten();
         if board.play(mv).is_err() {
@@ -131,6 +136,6 @@ pub fn proven_line(steps: &dyn Steps, start: &Board, moves: &[Move]) -> Result<O
     match guide {
         _ if board.outcome().is_some() => Ok(None),
         Some(guide) => guide.played_out(steps, board),
-        None => Guide::at(steps, &Place::new(board.clone()))?.map_or(Ok(None), |guide| guide.played_out(steps, board)),
+        None => Guide::at(steps, &Cursor::new(board.clone()))?.map_or(Ok(None), |guide| guide.played_out(steps, board)),
     }
 }

@@ -5,9 +5,9 @@ mod build;
 mod built_in;
 mod check;
 mod choice;
+mod cursor;
 mod guide;
 mod pack;
-mod place;
 mod step;
 #[cfg(test)]
 mod tests;

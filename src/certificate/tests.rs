@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::place::Place;
+use super::cursor::Cursor;
 use super::step::Reply;
 use super::*;
 use crate::board::{Color, Move, Point, Size};
@@ -15,17 +15,17 @@ fn empty() -> Board {
 }
 
 fn board_after(line: &[Move]) -> Board {
-    line.iter().fold(Place::new(empty()), |place, &mv| place.after(mv).unwrap()).board
+    line.iter().fold(Cursor::new(empty()), |cursor, &mv| cursor.after(mv).unwrap()).board
 }
 
 /// The stored positions on one random way down the solution, each with its step.
 fn random_way(rng: &mut Rng) -> Vec<(Vec<Move>, Key, Step)> {
-    let (mut way, mut next) = (Vec::new(), Some(Place::new(empty())));
-    while let Some((key, place, _)) = next.map(|place| place.canonical()) {
+    let (mut way, mut next) = (Vec::new(), Some(Cursor::new(empty())));
+    while let Some((key, cursor, _)) = next.map(|cursor| cursor.canonical()) {
         let step = BUILT_IN.step(&key).unwrap().unwrap();
         let reply = step.replies.iter().filter(|reply| !reply.is_short).choose(rng);
-        next = reply.map(|reply| place.after(step.attack.unwrap()).unwrap().after(reply.mv).unwrap());
-        way.push((place.line, key, step));
+        next = reply.map(|reply| cursor.after(step.attack.unwrap()).unwrap().after(reply.mv).unwrap());
+        way.push((cursor.line, key, step));
     }
     way
 }
@@ -54,7 +54,7 @@ fn a_sample_of_the_solution_holds() {
 
 #[test]
 fn every_reply_to_the_first_move_is_stored() {
-    let turn = Place::new(empty()).after("h8".parse::<Point>().unwrap()).unwrap();
+    let turn = Cursor::new(empty()).after("h8".parse::<Point>().unwrap()).unwrap();
     for mv in turn.board.legal_points().map(Move::from).chain([Move::Pass]) {
         let step = BUILT_IN.step(&Key::of(&turn.after(mv).unwrap().board).0).unwrap();
         assert!(step.is_some_and(|step| step.attack.is_some()), "{mv}");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::analyst::Memory;
+use crate::analyst::BookStore;
 use crate::arena::{parse_duration, parse_nodes};
 use crate::book::{Book, IfMissing};
 use crate::dataset::{Per, RowWriter, Shares};
@@ -48,7 +48,7 @@ pub fn number_within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, Stri
     }
 }
 
-/// The board of a new game.
+// The board of a new game.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Setting {
     /// What wins; an opening rule of Renju implies renju
@@ -65,7 +65,7 @@ fn implied_rules() -> impl Iterator<Item = (&'static str, &'static str, &'static
     OpeningRule::ALL.iter().filter_map(|opening| Some(("opening", opening.name(), opening.only_rule()?.name())))
 }
 
-/// How a file of records or openings is written, where it does not show that itself.
+// How a file of records or openings is written, where it does not show that itself.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Dialect {
     /// The text's encoding, such as gbk or shift_jis, where the guess is wrong
@@ -103,7 +103,7 @@ impl Reading {
     }
 }
 
-/// Reading, for the subcommands that change no game.
+// Reading, for the subcommands that change no game.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Browsing {
     #[command(flatten)]
@@ -227,17 +227,17 @@ impl BookFlag {
 }
 
 impl OpenBook {
-    pub fn for_player(&self) -> Option<Arc<dyn Memory>> {
+    pub fn for_player(&self) -> Option<Arc<dyn BookStore>> {
         Some(self.0.clone()?)
     }
 
     /// An analyst knows the built-in book anyway, and could store nothing in it.
-    pub fn for_analyst(&self) -> Option<Arc<dyn Memory>> {
+    pub fn for_analyst(&self) -> Option<Arc<dyn BookStore>> {
         Some(self.0.clone().filter(|book| book.path.is_some())?)
     }
 
     /// `done`, unless the book has failed meanwhile.
-    pub fn vouch<T>(&self, done: Result<T, Error>) -> Result<T, Error> {
+    pub fn unless_failed<T>(&self, done: Result<T, Error>) -> Result<T, Error> {
         self.0.as_deref().map_or(Ok(()), Book::require_sound).and(done)
     }
 }
@@ -253,7 +253,7 @@ enum StartName {
     Empty,
 }
 
-/// How the games of a run begin.
+// How the games of a run begin.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Starting {
     /// How games start

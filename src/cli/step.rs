@@ -131,21 +131,21 @@ pub fn run<Details: Serialize + Send>(
     writing: &Writing,
     step: impl Fn(&mut Game) -> Result<Change<Details>, Error> + Sync,
 ) -> Result<(), Error> {
-    run_abreast(console, file, reading, writing, 1, |_, game| step(game))
+    run_concurrently(console, file, reading, writing, 1, |_, game| step(game))
 }
 
 /// The same for a slow step, which is told each game's number from 0. In a stream it takes so many games at once.
-pub fn run_abreast<Details: Serialize + Send>(
+pub fn run_concurrently<Details: Serialize + Send>(
     console: &Console,
     file: Option<&PathBuf>,
     reading: &Reading,
     writing: &Writing,
-    abreast: usize,
+    concurrency: usize,
     step: impl Fn(usize, &mut Game) -> Result<Change<Details>, Error> + Sync,
 ) -> Result<(), Error> {
     match file_in_place(file, writing)? {
         Some(path) => rewrite(console, path, reading, writing.format, step),
-        None => copy(console, file.map(std::slice::from_ref).unwrap_or_default(), reading, writing, abreast, step),
+        None => copy(console, file.map(std::slice::from_ref).unwrap_or_default(), reading, writing, concurrency, step),
     }
 }
 
@@ -188,7 +188,7 @@ fn copy<Details: Serialize + Send>(
     files: &[PathBuf],
     reading: &Reading,
     writing: &Writing,
-    abreast: usize,
+    concurrency: usize,
     step: impl Fn(usize, &mut Game) -> Result<Change<Details>, Error> + Sync,
 ) -> Result<(), Error> {
     let browsing = Browsing { reading: reading.clone(), ..Browsing::default() };
@@ -212,8 +212,8 @@ fn copy<Details: Serialize + Send>(
         }
     };
     // On one thread, the answers go out when more input is waited for. On more, that wait has begun already.
-    answer_in_order(abreast, input.enumerate(), work, |done| {
-        deliver(done).and_then(|()| if abreast > 1 { console.flush() } else { Ok(()) })
+    answer_in_order(concurrency, input.enumerate(), work, |done| {
+        deliver(done).and_then(|()| if concurrency > 1 { console.flush() } else { Ok(()) })
     })?;
     match path {
         Some(_) => answers.give_after(|| records.finish().map(drop)),

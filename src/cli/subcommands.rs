@@ -33,7 +33,9 @@ pub struct Cli {
     pub global: Global,
 }
 
+// Only the subcommand that runs has its flags built. A doc comment on a flattened struct would then replace its summary.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Start a game
     #[command(after_help = "Examples:

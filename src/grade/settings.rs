@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Thresholds;
-use crate::analyst::Memory;
+use crate::analyst::BookStore;
 use crate::engine::Limits;
 use crate::eval::Weights;
 
@@ -18,7 +18,7 @@ pub struct Settings {
     pub weights: Weights,
     /// The grades do not depend on it.
     pub threads: usize,
-    pub book: Option<Arc<dyn Memory>>,
+    pub book: Option<Arc<dyn BookStore>>,
 }
 
 impl Settings {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Decision, Player, Rng};
-use crate::analyst::{Rating, known_win};
+use crate::analyst::{Rating, stored_win};
 use crate::board::Move;
 use crate::certificate::proven_line;
 use crate::engine::{Analysis, Candidate, Score};
@@ -23,12 +23,11 @@ impl Player {
     pub fn proven_move(&self, start: &Board, moves: &[Move]) -> Option<Decision> {
         let book = self.settings.book.as_deref();
         let known = if self.settings.knows_solution {
-            known_win(book, start, moves)
+            stored_win(book, start, moves)
         } else {
             proven_line(book?, start, moves).ok()?
         };
-        let mover = if moves.len().is_multiple_of(2) { start.to_move() } else { !start.to_move() };
-        let line = known.filter(|known| known.winner == mover)?.line;
+        let line = known.filter(|known| known.mover_wins)?.line;
         unsearched(vec![Candidate { mv: (*line.first()?).into(), score: Score::win_in_plies(line.len() | 1), line }], 0)
     }
 

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::skill::{EASY, HARD, MEDIUM, NO_LIMIT, Skill, Style};
 use super::{Level, Rng, classic};
-use crate::analyst::Memory;
+use crate::analyst::BookStore;
 use crate::board::{Move, Point};
 use crate::engine::{Analysis, Candidate, Engine, Limits, Request};
 use crate::eval::Weights;
@@ -36,7 +36,7 @@ pub struct Settings {
     /// How many of the best moves get a score.
     pub top: usize,
     pub weights: Weights,
-    pub book: Option<Arc<dyn Memory>>,
+    pub book: Option<Arc<dyn BookStore>>,
     pub knows_solution: bool,
 }
 

@@ -165,3 +165,11 @@ fn only_full_strength_plays_the_solution() {
         assert_eq!(reply["search"]["proven"] == true, is_proven, "{flags}");
     }
 }
+
+#[test]
+fn an_export_counts_a_lone_game_once_and_not_at_every_move() {
+    let desk = Desk::new();
+    desk.pipe(game(&desk, "h8 i9 j9 k10"), "book add my.book").done();
+    let tree = desk.run("book export my.book --format sgf").done();
+    assert_eq!((tree.matches("1 game:").count(), tree.matches(";W[").count()), (1, 2), "{tree}");
+}

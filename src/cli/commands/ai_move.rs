@@ -93,7 +93,7 @@ impl Args {
             self.side.require_next(game)?;
             console.flush()?;
             let reply = searcher.reply_by(game, self.level, &mut seeded_rng(seed, number as u64 + 1));
-            let Reply { actions, search, .. } = opened.vouch(reply)?;
+            let Reply { actions, search, .. } = opened.unless_failed(reply)?;
             search.iter().for_each(|search| self.list_candidates(console, search));
             let search = search.map(|search| WeightedSearch { search, weights: searcher.weights_name(game.rule()) });
             let said = actions.iter().map(Action::to_string).collect();
@@ -101,14 +101,14 @@ impl Args {
         };
         // Lists of candidates go out as they are found, and must stay in order.
         let is_alone = self.threads.is_some() || threads > 1 || (self.top > 1 && !console.json && !console.quiet);
-        let abreast = if is_alone { 1 } else { all_cores() };
+        let concurrency = if is_alone { 1 } else { all_cores() };
         if !self.dry_run {
-            return step::run_abreast(
+            return step::run_concurrently(
                 console,
                 self.file.as_ref(),
                 &self.reading,
                 &self.writing,
-                abreast,
+                concurrency,
                 |number, game| {
                     let (actions, details) = think(number, game)?;
                     Ok(Change { sentence: self.side.play(game, &actions, false)?, details })
@@ -134,6 +134,6 @@ impl Args {
             }
             .and_then(|()| console.flush())
         };
-        answer_in_order(abreast, Input::new(console, self.file.as_slice(), &browsing)?.enumerate(), work, tell)
+        answer_in_order(concurrency, Input::new(console, self.file.as_slice(), &browsing)?.enumerate(), work, tell)
     }
 }

@@ -8,7 +8,7 @@ use crate::{Error, ErrorCode};
 
 use super::autosave::shelf;
 use super::interactive::InteractiveGame;
-use super::job::{Job, Mind};
+use super::job::{Job, JobContext};
 use crate::cli::console::Console;
 use crate::cli::interrupt;
 use crate::cli::step::Change;
@@ -36,18 +36,18 @@ fn show(console: &Console, live: &InteractiveGame, glyphs: Glyphs) -> Result<(),
     }
 }
 
-fn obey(live: &mut InteractiveGame, line: &str, mind: &Mind) -> Result<String, Error> {
+fn obey(live: &mut InteractiveGame, line: &str, context: &JobContext) -> Result<String, Error> {
     match line {
         "undo" | "z" => live.take_back(),
         "hint" | "h" => {
-            let words = live.game.require_open().map(|()| Job::hint(&live.game, mind, None))?;
+            let words = live.game.require_open().map(|()| Job::hint(&live.game, context, None))?;
             Ok(format!("Hint: {}.", words.iter().map(Action::to_string).collect::<Vec<String>>().join(" ")))
         }
         _ => live.say_in_turn(&Action::parse_all(line)?),
     }
 }
 
-pub fn run(console: &Console, mut live: InteractiveGame, mind: &Mind, glyphs: Glyphs) -> Result<(), Error> {
+pub fn run(console: &Console, mut live: InteractiveGame, context: &JobContext, glyphs: Glyphs) -> Result<(), Error> {
     interrupt::exit_at_once();
     console.note(HELP);
     if live.game.next().is_some() {
@@ -55,7 +55,7 @@ pub fn run(console: &Console, mut live: InteractiveGame, mind: &Mind, glyphs: Gl
     }
     while live.game.outcome().is_none() {
         let sentence = if live.awaits_computer() {
-            live.say(&mind.book.vouch(Ok(Job::words(&live.game, live.options.level, mind, None)))?)
+            live.say(&context.book.unless_failed(Ok(Job::words(&live.game, live.options.level, context, None)))?)
         } else {
             console.flush()?;
             let Some(line) = next_line()? else { break };
@@ -69,7 +69,7 @@ pub fn run(console: &Console, mut live: InteractiveGame, mind: &Mind, glyphs: Gl
             if matches!(line.as_str(), "" | "show" | "board" | "help" | "?") || line.starts_with('#') {
                 continue;
             }
-            obey(&mut live, &line, mind)
+            obey(&mut live, &line, context)
         };
         match sentence {
             Ok(sentence) => console.write(&Change::of(sentence).message(&live.game, console))?,

@@ -27,7 +27,7 @@ use crate::cli::input::is_dash;
 use app::App;
 use autosave::Autosave;
 use interactive::InteractiveGame;
-use job::Mind;
+use job::JobContext;
 use options::{Computer, Options};
 
 #[derive(Debug, clap::Args)]
@@ -106,17 +106,20 @@ impl Args {
         let (file, options) = (self.file.clone().map(Autosave::new), self.options(Options::default()));
         let has_screen = std::io::stdin().is_terminal() && console.is_terminal && !console.json;
         let skips_menu = !has_screen || self.shapes_new_game() || self.computer().is_some() || self.level.is_some();
-        let mind = Mind { seed: self.seed.unwrap_or_else(rand::random), book: self.book.open(IfMissing::Refuse)? };
+        let context =
+            JobContext { seed: self.seed.unwrap_or_else(rand::random), book: self.book.open(IfMissing::Refuse)? };
         let live = match self.continued(console, file.as_ref())? {
             None if skips_menu => Some(InteractiveGame::begin(options, file.clone())?),
             continued => continued,
         };
         let glyphs = glyphs(self.ascii);
         match live {
-            Some(live) if !has_screen => lines::run(console, live, &mind, glyphs),
-            live => {
-                mind.book.vouch(terminal::run(console, App::new(options, file, autosave::shelf(), live, glyphs), &mind))
-            }
+            Some(live) if !has_screen => lines::run(console, live, &context, glyphs),
+            live => context.book.unless_failed(terminal::run(
+                console,
+                App::new(options, file, autosave::shelf(), live, glyphs),
+                &context,
+            )),
         }
     }
 }

@@ -13,7 +13,7 @@ use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
 use super::app::{App, Input, Screen};
-use super::job::{Answer, Job, Mind};
+use super::job::{Answer, Job, JobContext};
 use super::view::{self, Window};
 use crate::cli::console::{Console, plain};
 use crate::cli::interrupt;
@@ -61,14 +61,14 @@ struct Running {
 }
 
 /// Keeps the work that the state wants running, and hands over its answer.
-fn attend(running: &mut Option<Running>, wanted: Option<Job>, mind: &Mind) -> io::Result<Option<Answer>> {
+fn attend(running: &mut Option<Running>, wanted: Option<Job>, context: &JobContext) -> io::Result<Option<Answer>> {
     if let Some(stale) = running.take_if(|running| Some(&running.job) != wanted.as_ref()) {
         stale.stop.store(true, Relaxed);
     }
     if let Some(job) = wanted.filter(|_| running.is_none()) {
         let stop = Arc::new(AtomicBool::new(false));
-        let (own_job, own_mind, own_stop) = (job.clone(), mind.clone(), stop.clone());
-        let thread = std::thread::Builder::new().spawn(move || own_job.run(&own_mind, own_stop))?;
+        let (own_job, own_context, own_stop) = (job.clone(), context.clone(), stop.clone());
+        let thread = std::thread::Builder::new().spawn(move || own_job.run(&own_context, own_stop))?;
         *running = Some(Running { job, stop, thread });
     }
     let finished = running.take_if(|running| running.thread.is_finished());
@@ -111,7 +111,7 @@ fn window() -> Window {
     Window { columns: columns.into(), rows: rows.into() }
 }
 
-fn converse(app: &mut App, mind: &Mind, has_color: bool, interrupted: &AtomicBool) -> io::Result<()> {
+fn converse(app: &mut App, context: &JobContext, has_color: bool, interrupted: &AtomicBool) -> io::Result<()> {
     let _stage = Stage::enter()?;
     let (mut running, mut shown, mut looked) = (None, Vec::new(), Instant::now());
     while !matches!(app.screen, Screen::Gone(_)) && !interrupted.load(Relaxed) {
@@ -120,7 +120,7 @@ fn converse(app: &mut App, mind: &Mind, has_color: bool, interrupted: &AtomicBoo
             paint(&lines, has_color)?;
             shown = lines;
         }
-        let input = match attend(&mut running, app.job(), mind)? {
+        let input = match attend(&mut running, app.job(), context)? {
             Some(answer) => Some(Input::Done(answer)),
             None if looked.elapsed() >= BETWEEN_LOOKS => {
                 looked = Instant::now();
@@ -148,9 +148,9 @@ fn converse(app: &mut App, mind: &Mind, has_color: bool, interrupted: &AtomicBoo
     Ok(())
 }
 
-pub fn run(console: &Console, mut app: App, mind: &Mind) -> Result<(), Error> {
+pub fn run(console: &Console, mut app: App, context: &JobContext) -> Result<(), Error> {
     let interrupted = interrupt::flag();
-    let outcome = converse(&mut app, mind, console.has_color, &interrupted);
+    let outcome = converse(&mut app, context, console.has_color, &interrupted);
     if !matches!(app.screen, Screen::Gone(_)) {
         app.interrupt();
     }

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use super::app::{App, Input, Screen};
 use super::autosave::Autosave;
 use super::interactive::InteractiveGame;
-use super::job::{Job, Mind};
+use super::job::{Job, JobContext};
 use super::options::{Computer, MenuItem, Options};
 use super::view::{self, Window};
 use crate::cli::console::plain;
@@ -35,7 +35,7 @@ fn press(app: &mut App, keys: &str) {
 }
 
 fn work(app: &mut App) {
-    let answer = app.job().unwrap().run(&Mind { seed: 1, ..Mind::default() }, Default::default());
+    let answer = app.job().unwrap().run(&JobContext { seed: 1, ..JobContext::default() }, Default::default());
     app.handle(Input::Done(answer));
 }
 
@@ -230,7 +230,8 @@ fn every_opening_rule_is_played_out_by_keys_from_either_seat() {
                     work(&mut app);
                 } else {
                     let keys = keys_for(
-                        Job::words(game(&app), Level::Pattern, &Mind { seed: 2, ..Mind::default() }, None)[0],
+                        Job::words(game(&app), Level::Pattern, &JobContext { seed: 2, ..JobContext::default() }, None)
+                            [0],
                         &app,
                     );
                     press(&mut app, &keys);

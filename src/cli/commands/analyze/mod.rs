@@ -155,7 +155,7 @@ impl Args {
         };
         let mut score = Score::default();
         let mut publish = |place: Place, answer: Result<Answer, Error>| {
-            opened.vouch(Ok(()))?;
+            opened.unless_failed(Ok(()))?;
             score.positions += 1;
             let answer = match answer {
                 Ok(answer) => answer,

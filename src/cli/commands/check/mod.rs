@@ -88,7 +88,7 @@ impl Args {
         });
         if self.no_grade {
             let bar = console.progress(None, "games");
-            bar.wrap_iter(games).try_for_each(|checked| publisher.add(opened.vouch(Ok(checked))?, &[]))?;
+            bar.wrap_iter(games).try_for_each(|checked| publisher.add(opened.unless_failed(Ok(checked))?, &[]))?;
             bar.finish_and_clear();
         } else {
             let (bar, mut done) = (console.progress(self.moves_to_grade(console), "moves"), 0_u64);
@@ -97,7 +97,7 @@ impl Args {
                 done += 1;
                 bar.set_message(format!("{done} games, "));
                 opened
-                    .vouch(Ok(()))
+                    .unless_failed(Ok(()))
                     .and_then(|()| publisher.add(checked, &puzzles))
                     .and_then(|()| console.flush())
                     .map_or_else(ControlFlow::Break, ControlFlow::Continue)

@@ -115,7 +115,7 @@ impl Args {
     }
 
     /// How many positions of a stream are solved at once: as many as their nodes cannot fill the memory with.
-    fn abreast(&self) -> usize {
+    fn concurrency(&self) -> usize {
         let is_alone =
             self.threads.is_some() || self.budget.time.is_some() || self.progress.is_some() || self.wants_proof();
         let fitting = self.budget.nodes.filter(|_| !is_alone).map(|nodes| self.bytes() as u64 / BYTES_PER_NODE / nodes);
@@ -154,7 +154,7 @@ impl Args {
                 console.note(&text::progress_line(progress));
             }
             Some(_) => {}
-            None if self.abreast() > 1 => {}
+            None if self.concurrency() > 1 => {}
             None => {
                 let spinner = spinner.get_or_insert_with(|| console.progress(None, "nodes"));
                 spinner.set_message(text::progress_message(progress));
@@ -189,8 +189,8 @@ impl Args {
             (place, kind, solved)
         };
         let entries = std::iter::from_fn(|| (!is_stopped.load(Relaxed)).then(|| input.next())?);
-        answer_in_order(self.abreast(), entries, solve, |(place, kind, solved)| {
-            let (game, (solution, proof), stop, started) = match opened.vouch(Ok(solved))? {
+        answer_in_order(self.concurrency(), entries, solve, |(place, kind, solved)| {
+            let (game, (solution, proof), stop, started) = match opened.unless_failed(Ok(solved))? {
                 _ if is_stopped.load(Relaxed) => return Ok(()),
                 Ok(solved) => solved,
                 Err(error) => return console.fail(&error, Some(&place)).and_then(|()| console.flush()),

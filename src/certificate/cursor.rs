@@ -4,7 +4,7 @@ use crate::board::{Move, Symmetry};
 use crate::rules::{Board, Illegal, Key};
 
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Cursor {
     pub board: Board,
     /// Turns the points of `board` to those of the board that the way began on.
     pub frame: Symmetry,
@@ -12,9 +12,9 @@ pub struct Place {
     pub line: Vec<Move>,
 }
 
-impl Place {
-    pub fn new(board: Board) -> Place {
-        Place { board, frame: Symmetry::IDENTITY, line: Vec::new() }
+impl Cursor {
+    pub fn new(board: Board) -> Cursor {
+        Cursor { board, frame: Symmetry::IDENTITY, line: Vec::new() }
     }
 
     /// A move on `board` as it is played on the first board.
@@ -27,7 +27,7 @@ impl Place {
     }
 
     /// A foul is played, and loses.
-    pub fn after(&self, mv: impl Into<Move>) -> Result<Place, Illegal> {
+    pub fn after(&self, mv: impl Into<Move>) -> Result<Cursor, Illegal> {
         let (mv, mut next) = (mv.into(), self.clone());
         next.board.play_allowing_foul(mv)?;
         next.line.push(self.outward(mv));
@@ -35,9 +35,9 @@ impl Place {
     }
 
     /// The key, the canonical image, and the symmetry that led to it.
-    pub fn canonical(&self) -> (Key, Place, Symmetry) {
+    pub fn canonical(&self) -> (Key, Cursor, Symmetry) {
         let (key, turn) = Key::of(&self.board);
         let board = Board::set_up(turn.grid(self.board.grid()), self.board.rule(), self.board.to_move());
-        (key, Place { board, frame: turn.inverse().then(self.frame), line: self.line.clone() }, turn)
+        (key, Cursor { board, frame: turn.inverse().then(self.frame), line: self.line.clone() }, turn)
     }
 }
