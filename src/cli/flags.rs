@@ -249,6 +249,8 @@ enum StartName {
     /// The same around a first stone in the centre
     #[value(alias = "center")]
     Centre,
+    /// One of Renju's 26 openings and two more stones, level or not
+    Canonical,
     /// The empty board
     Empty,
 }
@@ -278,6 +280,8 @@ impl Starting {
             (Some(rule), ..) => Ok(Start::Rule(rule)),
             (None, _, Some(0)) | (None, StartName::Empty, None) => Ok(Start::Empty),
             (None, StartName::Empty, Some(_)) => Err(usage("the empty board has no stones; drop --stones or --start")),
+            (None, StartName::Canonical, None) => Ok(Start::Canonical),
+            (None, StartName::Canonical, Some(_)) => Err(usage("a canonical start has five stones; drop --stones")),
             (None, StartName::Scattered, stones) => Ok(Start::Scattered(stones)),
             (None, StartName::Centre, stones) => Ok(Start::Centre(stones)),
         }

@@ -21,11 +21,20 @@ pub struct Pending {
     pub usage: Usage,
 }
 
+/// The mover's log odds, and 1 if that is Black or else -1.
+type Evidence = [f64; 2];
+/// A forecast, and how the mover fared from 0 to 1.
+pub type Case = (Evidence, f32);
+
+pub fn evidence(log_odds: f64, mover: Color) -> Evidence {
+    [log_odds, if mover == Color::Black { 1.0 } else { -1.0 }]
+}
+
 impl Pending {
-    /// The log odds of an undecided row, and 1 if Black is to move or else -1.
-    fn evidence(&self) -> Option<[f64; 2]> {
+    /// `None` for a row that the search saw the end of.
+    fn evidence(&self) -> Option<Evidence> {
         let chance = f64::from(self.win_prob.filter(|&chance| chance > 0.0 && chance < 1.0)?);
-        Some([(chance / (1.0 - chance)).ln(), if self.sample.mover == Color::Black { 1.0 } else { -1.0 }])
+        Some(evidence((chance / (1.0 - chance)).ln(), self.sample.mover))
     }
 }
 
@@ -33,26 +42,30 @@ impl Pending {
 ///
 /// It gives a score the same meaning under every rule and for both colours, whatever network played the games.
 #[derive(Clone, Copy, Debug)]
-struct Calibration {
+pub struct Calibration {
     slope: f64,
-    black_lead: f64,
+    pub black_lead: f64,
 }
 
 impl Calibration {
-    fn chance(self, [log_odds, side]: [f64; 2]) -> f64 {
+    fn chance(self, [log_odds, side]: Evidence) -> f64 {
         1.0 / (1.0 + (-self.slope * log_odds - self.black_lead * side).exp())
     }
 
-    /// Logistic regression by Newton's method, over the rows that no random move followed.
-    fn fit(rows: &[Pending], rule: Rule) -> Calibration {
+    /// Fitted to the results of the rows that no random move followed.
+    fn of_rows(rows: &[Pending], rule: Rule) -> Calibration {
         let games = rows.chunk_by(|_, next| !next.starts_game).filter(|game| game[0].sample.rule == rule);
         let played_out = games.flat_map(|game| game.iter().rev().take_while(|row| !row.is_random));
-        let cases: Vec<([f64; 2], f32)> = played_out.filter_map(|row| row.evidence().zip(row.result)).collect();
+        Calibration::fit(&played_out.filter_map(|row| row.evidence().zip(row.result)).collect::<Vec<Case>>())
+    }
+
+    /// Logistic regression by Newton's method.
+    pub fn fit(cases: &[Case]) -> Calibration {
         let mut fit = Calibration { slope: 1.0, black_lead: 0.0 };
         for _ in 0..NEWTON_STEPS {
             let (mut along_slope, mut along_lead) = (PRIOR * (fit.slope - 1.0), PRIOR * fit.black_lead);
             let (mut slope_curve, mut cross_curve, mut lead_curve) = (PRIOR, 0.0, PRIOR);
-            for &([log_odds, side], result) in &cases {
+            for &([log_odds, side], result) in cases {
                 let chance = fit.chance([log_odds, side]);
                 let (error, variance) = (chance - f64::from(result), chance * (1.0 - chance));
                 (along_slope, along_lead) = (along_slope + error * log_odds, along_lead + error * side);
@@ -71,7 +84,7 @@ impl Calibration {
 
 /// Sets each sample's value. A row that nothing gives a value to becomes a mere link.
 pub fn set_values(rows: &mut [Pending], lambda: f32) {
-    let calibrations = Rule::ALL.map(|rule| Calibration::fit(rows, rule));
+    let calibrations = Rule::ALL.map(|rule| Calibration::of_rows(rows, rule));
     for game in rows.chunk_by_mut(|_, next| !next.starts_game) {
         let mut later = game[game.len() - 1].result;
         for row in game.iter_mut().rev() {

@@ -16,9 +16,11 @@ use super::model::{Loss, Pass};
 use super::quantize::{from_network, round_rows, to_network};
 use super::samples::{Corpus, Sample};
 use super::soap::Rotation;
+use super::targets::{Calibration, Case, evidence};
 use crate::error::Error;
-use crate::eval::{HIDDEN, INPUTS, Network, WIDTH, Weights};
+use crate::eval::{HIDDEN, INPUTS, Network, WIDTH, Weights, scale};
 use crate::player::seeded_rng;
+use crate::rules::Rule;
 
 /// A batch is summed in shares of this size whatever the threads, so that they do not change the result.
 const SAMPLES_PER_SHARE: usize = 512;
@@ -190,6 +192,18 @@ impl<'a> Trainer<'a> {
     /// One for each rule of the corpus.
     pub fn networks(&self) -> Vec<Network> {
         self.layout.networks.iter().map(|place| to_network(place, &self.model)).collect()
+    }
+
+    /// The score to add to Black's in Renju, so that each colour does as well in the validation games as the network says.
+    pub fn black_lead(&mut self) -> i32 {
+        let Some(network) = self.layout.networks.iter().find(|network| network.rule == Rule::Renju) else { return 0 };
+        let (corpus, model, pass) = (self.corpus, &self.model[..], &mut self.shares[0].pass);
+        let case = |sample: &Sample| {
+            dispatch!(Level::new(), simd => pass.forward(simd, network, model, sample, corpus.stones_of(sample)));
+            (evidence(pass.value_logit.into(), sample.mover), sample.value)
+        };
+        let cases: Vec<Case> = corpus.validation.iter().filter(|sample| sample.rule == Rule::Renju).map(case).collect();
+        (Calibration::fit(&cases).black_lead * f64::from(scale::ODDS)).round() as i32
     }
 
     /// Runs one epoch, telling `progress` the size of each batch. After a break only the last checkpoint is of use.

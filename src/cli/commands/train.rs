@@ -43,9 +43,9 @@ pub struct Args {
     /// TD(λ): how much of a value target comes from the game's next position, and not from the row's own score
     #[arg(long = "foresight", value_name = "SHARE", default_value = "0.6", value_parser = number_within(0.0, 1.0))]
     lambda: f64,
-    /// Add this to Black's scores in Renju, where a deeper search than the rows had favours White
-    #[arg(long, value_name = "SCORE", default_value = "0", allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-1000..=1000))]
-    black_lead: i32,
+    /// Add this to Black's scores in Renju [default: what fits the validation rows]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-1000..=1000))]
+    black_lead: Option<i32>,
     /// Read no more rows than this [default: what fits in the free memory]
     #[arg(long, value_name = "N", value_parser = count_up_to(MOST_ROWS))]
     max_rows: Option<usize>,
@@ -69,6 +69,7 @@ struct Report<'a> {
     /// The first of `rules`.
     rule: Rule,
     rules: &'a [Rule],
+    black_lead: i32,
 }
 
 /// What the system and any control group leave us.
@@ -135,13 +136,13 @@ impl Args {
             checkpoint.save(trainer.checkpoint())?;
             console.answer(&epoch, || line(&epoch)).and_then(|()| console.flush())?;
         }
-        let mut networks = trainer.networks();
-        networks.iter_mut().for_each(|network| network.favour_black(self.black_lead));
+        let (mut networks, black_lead) = (trainer.networks(), self.black_lead.unwrap_or_else(|| trainer.black_lead()));
+        networks.iter_mut().for_each(|network| network.favour_black(black_lead));
         let bytes = weights_file(&networks);
         let (weights, file) = (short_checksum(&bytes), output.to.name());
         output.write(&bytes).and_then(|()| output.commit())?;
         checkpoint.remove();
-        let report = Report { file: &file, weights: &weights, rule: corpus.rules[0], rules: &corpus.rules };
+        let report = Report { file: &file, weights: &weights, rule: corpus.rules[0], rules: &corpus.rules, black_lead };
         console.answer(&report, || format!("Wrote weights {weights} to {file}."))
     }
 }

@@ -61,7 +61,6 @@ impl RenjuOpening {
     }
 
     /// The three stones as books draw them.
-    #[cfg(test)]
     pub fn stones(self, size: Size) -> [crate::Point; 3] {
         let (centre, [second, third]) = (size.centre(), self.offsets());
         [(0, 0), second, third].map(|(right, up)| crate::Point::new(centre.column() + right, centre.row() + up))
