@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::correction::Corrections;
 use super::history::History;
 use super::table::{Bound, DEEPEST, Entry, TableMemory};
 use super::worker::{Memory, Shared, Worker};
@@ -18,6 +19,7 @@ pub struct Engine {
     pub instructions: Instructions,
     weights: Weights,
     table: TableMemory,
+    corrections: Corrections,
     rule: Rule,
     memories: Vec<Memory>,
 }
@@ -25,12 +27,14 @@ pub struct Engine {
 impl Engine {
     pub fn new(weights: Weights, table_bytes: usize) -> Engine {
         let (tuning, instructions, table) = (Tuning::default(), Instructions::default(), TableMemory::new(table_bytes));
-        Engine { tuning, instructions, weights, table, rule: Rule::default(), memories: Vec::new() }
+        let (corrections, rule) = Default::default();
+        Engine { tuning, instructions, weights, table, corrections, rule, memories: Vec::new() }
     }
 
     /// Forgets earlier searches, so that the next gives what a new engine would.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.corrections = Corrections::default();
         self.memories.iter_mut().for_each(|memory| memory.history = History::default());
     }
 
@@ -48,8 +52,9 @@ impl Engine {
     pub fn search(&mut self, board: &Board, request: &Request) -> Analysis {
         let (started, threads) = (Instant::now(), request.threads.max(1));
         self.prepare(board.rule(), threads);
-        let table = self.table.begin_search();
-        let shared = Shared { table, request, started, finished: AtomicBool::new(false), nodes: AtomicU64::new(0) };
+        let (table, corrections) = (self.table.begin_search(), &self.corrections);
+        let (finished, nodes) = (AtomicBool::new(false), AtomicU64::new(0));
+        let shared = Shared { table, corrections, request, started, finished, nodes };
         let (main, helpers) = self.memories[..threads].split_at_mut(1);
         let (shared, tuning) = (&shared, self.tuning);
         let mut worker = Worker::new(shared, tuning, Position::new(board), &mut main[0]);

@@ -4,6 +4,7 @@ use crate::pattern::{Cell, Position};
 
 pub(super) const HISTORY_MAX: i32 = 1024;
 const CONTINUATIONS: usize = 8192;
+const NEIGHBOURHOODS: usize = 1 << 15;
 /// One cut-off moves an entry no further than this.
 const MOST_BONUS: i32 = 400;
 
@@ -13,19 +14,25 @@ pub(super) struct History {
     butterfly: Box<[[i16; Cell::COUNT]; 2]>,
     /// Continuation history: by the move before and the cell. Each earlier move's row starts at a hashed offset.
     continuation: Box<[i16; CONTINUATIONS + Cell::COUNT]>,
+    /// By a move in its neighbourhood. That is far more particular than the others, so it learns twice as fast.
+    neighbourhood: Box<[i16; NEIGHBOURHOODS]>,
 }
 
 impl Default for History {
     fn default() -> History {
-        History { butterfly: Box::new([[0; _]; _]), continuation: Box::new([0; _]) }
+        History { butterfly: Box::new([[0; _]; _]), continuation: Box::new([0; _]), neighbourhood: Box::new([0; _]) }
     }
 }
 
-/// History gravity: the nearer an entry is to its limit, the less it moves.
+/// History gravity: the nearer an entry is to `limit`, the less a bonus moves it.
+#[inline]
+pub(super) fn with_gravity(entry: i16, bonus: i32, limit: i32) -> i16 {
+    entry + (bonus - i32::from(entry) * bonus.abs() / limit) as i16
+}
+
 #[inline]
 fn nudge(entry: &mut i16, bonus: i32) {
-    let bonus = bonus.clamp(-MOST_BONUS, MOST_BONUS);
-    *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_MAX) as i16;
+    *entry = with_gravity(*entry, bonus.clamp(-MOST_BONUS, MOST_BONUS), HISTORY_MAX);
 }
 
 #[inline]
@@ -43,8 +50,14 @@ impl History {
     }
 
     #[inline]
+    pub fn in_neighbourhood(&self, position: &Position, cell: Cell) -> i32 {
+        self.neighbourhood[position.neighbourhood(cell) as usize % NEIGHBOURHOODS].into()
+    }
+
+    #[inline]
     pub fn reward(&mut self, position: &Position, cell: Cell, bonus: i32) {
         nudge(&mut self.butterfly[position.to_move() as usize][cell.index()], bonus);
         nudge(&mut self.continuation[continuation_start(position) + cell.index()], bonus);
+        nudge(&mut self.neighbourhood[position.neighbourhood(cell) as usize % NEIGHBOURHOODS], 2 * bonus);
     }
 }

@@ -1,5 +1,6 @@
 //! The search: alpha-beta, guided and pruned by the network. It finds good moves but proves nothing.
 
+mod correction;
 mod driver;
 mod history;
 mod locality;

@@ -78,7 +78,11 @@ impl Worker<'_> {
             _ if best > first_alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        self.store(node, Entry { best: best_move, value: best, depth: node.depth, bound });
+        let entry = Entry { best: best_move, value: best, depth: node.depth, bound };
+        if entry.settles(info.static_eval) && !self.stopped {
+            self.shared.corrections.learn(info.exchange, best - info.static_eval, node.depth, &self.tuning);
+        }
+        self.store(node, entry);
         best
     }
 
@@ -108,7 +112,6 @@ impl Worker<'_> {
             _ => self.tuning.four_cost,
         };
         let depth = node.depth - cost;
-        self.table.prefetch(self.position.hash_after(ranked.cell));
         self.play(ranked.cell);
         let mut value = INFINITE;
         if ranked.rank > 0 {

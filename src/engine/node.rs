@@ -1,5 +1,6 @@
 //! One node of the principal variation search, up to the point where its moves are tried.
 
+use super::correction::Exchange;
 use super::score::{DECISIVE, Value, win_at};
 use super::table::{Bound, Entry};
 use super::tuning::PLY;
@@ -37,6 +38,7 @@ pub(super) struct NodeInfo {
     pub static_eval: Value,
     /// The static eval, or the table's value where that is known to be nearer the truth.
     pub eval: Value,
+    pub exchange: Exchange,
     pub upside: Swing,
     pub downside: Swing,
     /// Whether the opponent is about to make an open four.
@@ -71,11 +73,14 @@ impl Worker<'_> {
             let is_enough = match node.is_pv() {
                 // Standing pat would overwrite a known result with an estimate.
                 true => is_final && node.depth <= 0,
-                false => (entry.depth >= node.depth || is_final) && entry.settles(node.beta),
+                false => (entry.depth >= self.depth_given(node, entry.best) || is_final) && entry.settles(node.beta),
             };
             if is_enough {
                 return entry.value;
             }
+        }
+        if let Some(cell) = entry.and_then(|entry| entry.best).filter(|_| node.depth > 0) {
+            self.prefetch(cell);
         }
         let info = self.node_info(ply, entry);
         if node.depth <= 0 {
@@ -100,11 +105,14 @@ impl Worker<'_> {
         {
             return value;
         }
-        // Internal iterative reduction: a node without a TT move is seldom important.
-        if info.tt_move.is_none() && node.depth >= 3 * PLY {
-            node.depth -= self.tuning.iir_depth;
-        }
+        node.depth = self.depth_given(node, info.tt_move);
         self.search_moves(node, &info)
+    }
+
+    /// Internal iterative reduction: a node without a TT move is seldom important.
+    #[inline]
+    fn depth_given(&self, node: Node, tt_move: Option<Cell>) -> i32 {
+        node.depth - if tt_move.is_none() && node.depth >= 3 * PLY { self.tuning.iir_depth } else { 0 }
     }
 
     /// A deep node tries the wide search of fours once, and again whenever its depth has doubled.
@@ -128,7 +136,10 @@ impl Worker<'_> {
 
     #[inline]
     fn node_info(&mut self, ply: usize, entry: Option<Entry>) -> NodeInfo {
+        let exchange = Exchange::of(&self.position);
+        let correction = self.shared.corrections.of(exchange, &self.tuning);
         let Estimate { value, upside, downside } = self.estimate();
+        let value = value + correction;
         // Smoothing: the position before gives a second opinion, with an error of its own.
         let most = self.tuning.smoothed_gap.max(0);
         let gap = (-self.static_evals[ply.saturating_sub(1)] - value).clamp(-most, most);
@@ -138,6 +149,7 @@ impl Worker<'_> {
             tt_move: entry.and_then(|entry| entry.best),
             static_eval,
             eval: entry.filter(|entry| entry.settles(static_eval)).map_or(static_eval, |entry| entry.value),
+            exchange,
             upside,
             downside,
             is_threatened: self.position.winning_four(!self.position.to_move()).is_some(),
@@ -152,7 +164,6 @@ impl Worker<'_> {
         for cell in self.position.blocks().into_iter().flatten() {
             if best < node.beta && self.position.is_legal(cell) {
                 node.alpha = node.alpha.max(best);
-                self.table.prefetch(self.position.hash_after(cell));
                 self.play(cell);
                 best = best.max(-self.search(node.child(node.depth)));
                 self.position.undo();
@@ -204,21 +215,6 @@ impl Worker<'_> {
         let margin = tuning.razor_base + tuning.razor_slope * node.depth / PLY + curve;
         if eval + info.upside.scale(margin.max(0)) <= node.alpha {
             return Some(self.vcf(node.ply).map_or(eval, |(_, value)| value));
-        }
-        // Null-move pruning: a stone never hurts, so a side that can pass and stay above beta need not search.
-        let just_passed = self.position.turns().last().is_some_and(|turn| turn.cell.is_none());
-        if node.depth >= tuning.null_depth
-            && !info.is_threatened
-            && !just_passed
-            && eval - tuning.null_margin >= node.beta
-        {
-            let depth = node.depth * 2 / 3 - tuning.null_reduction;
-            self.position.pass();
-            let value = -self.search(node.child(depth));
-            self.position.undo();
-            if value >= node.beta {
-                return Some(value.min(eval));
-            }
         }
         None
     }

@@ -49,6 +49,7 @@ impl MovePicker {
         if self.stage == Stage::Rank {
             let cells = worker.sensible_moves(self.is_threatened);
             worker.push_moves(&cells, self.limit);
+            worker.moves[self.first..].iter().for_each(|&(cell, _)| worker.prefetch(cell));
             worker.sort_moves(self.first);
             self.stage = Stage::Likely;
         }
@@ -121,11 +122,17 @@ impl Worker<'_> {
         };
         // The policy is blind to some traps, so a very surprising threat is not taken at its word.
         let trusted = tuning.forcing_surprise;
-        let threat_limit = limit.max(trusted + 4 * (limit - trusted));
+        // The neighbourhood history costs too much to ask of every move, so only those near the limit get it.
+        let near_limit = limit + tuning.neighbourhood_reach;
+        let threat_limit = near_limit.max(trusted + 4 * (limit - trusted));
         for (cell, mut surprise) in memory.evaluator.policy(position, cells, bias, threat_limit).moves() {
             let is_threat = || position.shapes(cell, position.to_move()).iter().any(|&shape| shape >= Shape::OpenThree);
             if surprise > trusted && is_threat() {
                 surprise = trusted + (surprise - trusted) / 4;
+            }
+            if surprise <= near_limit {
+                let gain = memory.history.in_neighbourhood(position, cell) * tuning.neighbourhood_weight / HISTORY_MAX;
+                surprise = (surprise - gain).max(0);
             }
             if surprise <= limit {
                 moves.push((cell, surprise));

@@ -75,7 +75,7 @@ tuning! {
     /// A position this far above beta is not searched at the frontier.
     rfp_base = 5 by 20,
     /// How much that margin grows for each ply of depth.
-    rfp_slope = 65 by 18,
+    rfp_slope = 70 by 18,
     /// How much wider that margin is when facing an open three.
     rfp_threatened = 185 by 50,
     /// How much narrower it is when the static eval has risen since this side last moved.
@@ -85,19 +85,17 @@ tuning! {
     /// A position this far below alpha gets only a search of fours at the frontier.
     razor_base = 85 by 35,
     /// How much that margin grows for each ply of depth.
-    razor_slope = 150 by 35,
-    /// The least depth at which a null move is tried.
-    null_depth = 24 by 8,
-    /// How far above beta a position must be for that.
-    null_margin = 100 by 50,
-    /// Depth taken from the null move's search, beside a third of what is left.
-    null_reduction = 24 by 8,
+    razor_slope = 160 by 35,
     /// Depth taken from a node that the table knows no move for.
     iir_depth = 7 by 3,
     /// The most that the butterfly history moves a logit.
     history_weight = 48 by 16,
     /// The most that the continuation history moves a logit.
     continuation_weight = 32 by 16,
+    /// The most that the neighbourhood history moves a surprise.
+    neighbourhood_weight = 88 by 24,
+    /// How far beyond the limit of surprise it can rescue a move from.
+    neighbourhood_reach = 20 by 10,
     /// What a logit gains beside the same side's last stone. It fades with the distance.
     follow_up_beside = 18 by 8,
     /// What it gains in line with that stone.
@@ -110,8 +108,14 @@ tuning! {
     eval_smoothing = 12 by 6,
     /// The most of their gap that counts, since a move that changes more has really changed the position.
     smoothed_gap = 400 by 80,
+    /// The most that a static eval is corrected for its last move.
+    correction_move = 136 by 48,
+    /// The same for its last two moves together.
+    correction_pair = 216 by 64,
+    /// The most of a search's difference from the static eval that a correction learns from.
+    correction_error = 400 by 100,
     /// What a static eval gives the side to move, beyond the network's value.
-    tempo = 28 by 14,
+    tempo = 10 by 14,
     /// Half the width of the first aspiration window.
     aspiration = 35 by 12,
     /// How much further down its list the root looks than other nodes.

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::correction::Corrections;
 use super::history::History;
 use super::locality::Locality;
 use super::score::{LARGEST_ESTIMATE, Value};
@@ -17,6 +18,7 @@ const NODES_BETWEEN_CHECKS: u64 = 512;
 /// What all threads of one search see.
 pub(super) struct Shared<'a> {
     pub table: Table<'a>,
+    pub corrections: &'a Corrections,
     pub request: &'a Request,
     pub started: Instant,
     pub finished: AtomicBool,
@@ -72,6 +74,14 @@ impl<'a> Worker<'a> {
         if self.uncounted >= self.allowance {
             self.check_limits();
         }
+    }
+
+    /// Starts to load the table's entry for the next node that probes it after `cell`: past the block, for a four.
+    #[inline]
+    pub fn prefetch(&self, cell: Cell) {
+        let (position, mover) = (&self.position, self.position.to_move());
+        let block = position.fours(mover).contains(cell).then(|| position.answer_to_four(cell, mover)).flatten();
+        self.table.prefetch(block.map_or(position.hash_after(cell), |block| position.hash_after_both(cell, block)));
     }
 
     /// The network's estimate, which the table often holds from the iteration before.

@@ -1,7 +1,7 @@
 //! Rotated bitboards: every row, column and diagonal of the board as one word.
 
 use super::{Cell, Window};
-use crate::board::{Color, Direction, Size};
+use crate::board::{Color, Direction, Size, mix};
 use crate::rules::Rule;
 
 /// Bits that stand off the board at each end of a line, so that looking past the edge needs no test.
@@ -18,6 +18,12 @@ impl Line {
     fn seen_by(self, color: Color) -> u64 {
         self.0.rotate_left(32 * color as u32)
     }
+}
+
+/// Zobrist hashing: a stone's share of a position's hash.
+#[inline]
+pub(super) fn stone_key(cell: Cell, color: Color) -> u64 {
+    mix((cell.index() * 2 + color as usize) as u64)
 }
 
 /// The four lines through one cell.
@@ -43,6 +49,17 @@ impl Star {
     pub(super) fn near_stones(&self, color: Color) -> u64 {
         let near = |direction: Direction| u64::from(self.stones(color, direction) >> 5 & 0x7ff);
         Direction::ALL.into_iter().fold(0, |all, direction| all | near(direction) << (16 * direction as usize))
+    }
+
+    /// A hash of a move here with its *neighbourhood*: the stones up to three points along its lines.
+    #[inline]
+    pub fn neighbourhood(&self, mover: Color) -> u64 {
+        const SEVEN_OF_EACH_COLOR: u64 = 0x7f << 32 | 0x7f;
+        let near = |direction: Direction| {
+            self.lines[direction as usize].0 >> (place(self.cell, direction).1 - 3) & SEVEN_OF_EACH_COLOR
+        };
+        let stones = Direction::ALL.into_iter().fold(0, |all, direction| all << 8 | near(direction));
+        mix(stones ^ stone_key(self.cell, mover))
     }
 }
 

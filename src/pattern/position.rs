@@ -1,5 +1,6 @@
 //! A position that keeps its bitboards, every empty point's threats and a Zobrist key up to date.
 
+use super::lines::stone_key;
 use super::threats::{LineThreats, Threats};
 use super::{Cell, CellSet, Lines, Shape, ShapeTable, Star, Threat, Window};
 use crate::board::{ByColor, Color, Direction, Size, mix};
@@ -65,11 +66,6 @@ pub struct Position {
 
 const WHITE_TO_MOVE: u64 = mix(1 << 20);
 
-#[inline]
-fn stone_key(cell: Cell, color: Color) -> u64 {
-    mix((cell.index() * 2 + color as usize) as u64)
-}
-
 impl Position {
     pub fn new(board: &Board) -> Position {
         let (grid, rule) = (board.grid(), board.rule());
@@ -123,6 +119,18 @@ impl Position {
     #[inline]
     pub fn hash_after(&self, cell: Cell) -> u64 {
         self.hash ^ stone_key(cell, self.to_move) ^ WHITE_TO_MOVE
+    }
+
+    /// The same after a `reply` too.
+    #[inline]
+    pub fn hash_after_both(&self, cell: Cell, reply: Cell) -> u64 {
+        self.hash ^ stone_key(cell, self.to_move) ^ stone_key(reply, !self.to_move)
+    }
+
+    /// [`Star::neighbourhood`] of the move on the empty `cell`.
+    #[inline]
+    pub fn neighbourhood(&self, cell: Cell) -> u64 {
+        self.lines.star(cell).neighbourhood(self.to_move)
     }
 
     #[inline]

@@ -163,7 +163,10 @@ fn a_run_of_another_release_is_left_alone() {
     for complete in ["true", "false"] {
         desk.put(manifest, desk.text(manifest).replace("\"complete\": true", &format!("\"complete\": {complete}")));
         let refused = desk.run(run);
-        assert!(refused.status == 2 && refused.err.contains("weights was"), "{refused:?}");
+        assert!(
+            refused.status == 2 && refused.err.contains("version was") && refused.err.contains("weights was"),
+            "{refused:?}"
+        );
         assert!(desk.bytes(rows) == fixture("0.1.0/rows.csv.gz"));
     }
 }
