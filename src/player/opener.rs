@@ -18,6 +18,9 @@ const ROUNDS: u32 = 6;
 const TRIES_PER_ROUND: u32 = 10;
 /// How many ways to lay stones get a short search, and how many of those a longer one.
 const SHORTLISTS: [usize; 2] = [16, 4];
+/// How many fifth stones before the last swap get a deep search, and how many times the budget that is.
+const FIFTH_FINALISTS: usize = 7;
+const FIFTH_BUDGETS: u64 = 4;
 
 #[derive(Clone, Debug)]
 pub struct Act {
@@ -112,11 +115,14 @@ impl Player {
             return self.lay_opening(&stage.board, state.stones_due(), rng);
         }
         let mut ways = self.ways_to_lay(stage, rng);
+        if state.stones().len() == 4 && self.has_node_budget() {
+            return self.level_fifth(stage, ways);
+        }
         for count in SHORTLISTS {
             ways.truncate(count);
             if ways.len() > 1 {
                 // The sort is stable, so among ways that are level enough the drawn order stands.
-                let is_final = count == SHORTLISTS[1] && state.stones().len() >= 3;
+                let is_final = count == SHORTLISTS[1] && state.stones().len() == 3;
                 let parts = if is_final && self.has_node_budget() { 1 } else { (SHORTLISTS.len() * count) as u32 };
                 ways.sort_by_cached_key(|way| {
                     stage.after(way).map_or(i32::MAX, |after| self.exposure(&after, parts).max(BALANCED))
@@ -126,8 +132,25 @@ impl Player {
         ways.into_iter().next().unwrap_or_default()
     }
 
-    /// Whether only nodes limit the search. The finalists for a fourth or fifth stone then get the whole budget each,
-    /// as the opponent's choice will: a shallower look misses the edge that the chooser goes on to take.
+    /// The opponent has the last choice of colour, and gains by any edge that it sees and we missed. So we look deeper
+    /// than an equal opponent will.
+    fn level_fifth(&mut self, stage: &Stage, ways: Vec<Vec<Point>>) -> Vec<Point> {
+        let mut ways: Vec<(Stage, Vec<Point>)> =
+            ways.into_iter().filter_map(|way| Some((stage.after(&way)?, way))).collect();
+        ways.sort_by_cached_key(|(after, _)| self.exposure(after, 2));
+        let mut deep = self.share(1);
+        deep.limits.nodes = deep.limits.nodes.map(|nodes| nodes.saturating_mul(FIFTH_BUDGETS));
+        let mut tried: Vec<(i32, Vec<Point>)> = Vec::new();
+        for (after, way) in ways.into_iter().take(FIFTH_FINALISTS) {
+            if tried.last().is_none_or(|&(edge, _)| edge > BALANCED) {
+                tried.push((self.engine.search(&after.board, &deep).best().score.units().abs(), way));
+            }
+        }
+        tried.into_iter().min().unwrap_or_default().1
+    }
+
+    /// Whether only nodes limit the search. The finalists for a fourth stone then get the whole budget each, as the
+    /// opponent's choice will.
     fn has_node_budget(&self) -> bool {
         let limits = self.request().limits;
         limits.time.is_none() && limits.usual_time.is_none()

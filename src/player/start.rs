@@ -108,7 +108,8 @@ impl Start {
 }
 
 fn canonical_opening(engine: &mut Engine, empty: &Board, rng: &mut Rng) -> Vec<Point> {
-    let mut stones: Vec<Point> = RenjuOpening::all().choose(rng).iter().flat_map(|it| it.stones(empty.size())).collect();
+    let mut stones: Vec<Point> =
+        RenjuOpening::all().choose(rng).iter().flat_map(|it| it.stones(empty.size())).collect();
     for choices in CANONICAL_CHOICES {
         let mut board = empty.clone();
         stones.retain(|&point| board.play(point.into()).is_ok());

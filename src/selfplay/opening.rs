@@ -16,7 +16,8 @@ impl Recipe {
     /// Whether the start has too few forms to tell games apart, so that the first moves must.
     pub(super) fn has_common_start(&self) -> bool {
         let is_scarce = self.start.stones().is_some_and(|stones| stones < DISTINCT_STONES);
-        self.openings.is_empty() && (is_scarce || matches!(self.start, Start::Canonical | Start::Empty | Start::Rule(_)))
+        self.openings.is_empty()
+            && (is_scarce || matches!(self.start, Start::Canonical | Start::Empty | Start::Rule(_)))
     }
 
     pub(super) fn varied_plies(&self) -> usize {

@@ -1,5 +1,7 @@
 //! The opening rules from the shell.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use crate::desk::Desk;
@@ -14,6 +16,19 @@ fn an_opening_is_named_however_it_is_turned() {
         assert_eq!((&opening["code"], &opening["name"]), (&json!(code), &json!(name)));
     }
     assert_eq!(desk.report("h8 g8 a1", "show --rule renju")["opening"], json!(null));
+}
+
+#[test]
+fn a_canonical_start_is_a_named_opening_and_two_more_stones() {
+    let desk = Desk::new();
+    desk.run("match random random --rule renju --start canonical --games 60 --max-moves 5 --seed 1 -o games.jsonl")
+        .done();
+    let games = desk.text("games.jsonl");
+    let states: Vec<_> = games.lines().map(|game| desk.report(game, "show")).collect();
+    assert!(states.iter().all(|state| state["ply"] == 5));
+    let codes: BTreeSet<&str> = states.iter().map(|state| state["opening"]["code"].as_str().unwrap()).collect();
+    assert!(codes.len() >= 13, "{codes:?}");
+    assert_eq!(desk.refusal("selfplay --games 1 --start canonical --stones 7").1, "usage");
 }
 
 #[test]

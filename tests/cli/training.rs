@@ -82,6 +82,21 @@ fn a_lead_for_black_moves_renju_scores_by_that_much() {
 }
 
 #[test]
+fn the_validation_games_undo_a_false_lead_for_black() {
+    let desk = Desk::new();
+    desk.run("selfplay --games 1500 --seed 1 --nodes 30 --top 1 --rule renju --max-moves 30 --split 20/80/0 -o d.csv")
+        .done();
+    let fitted = |flags: &str| {
+        let lines = desk.run(&format!("train d.csv --epochs 1 --learning-rate 0 --force --json {flags}")).done();
+        let report: serde_json::Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
+        report["black_lead"].as_i64().unwrap()
+    };
+    assert_eq!(fitted("--init built-in --black-lead 150 -o skewed.net"), 150);
+    let mended = fitted("--init skewed.net -o x.net") - fitted("--init built-in -o x.net");
+    assert!((-160..=-90).contains(&mended), "{mended}");
+}
+
+#[test]
 fn an_endless_row_and_a_bad_output_are_refused_before_the_work() {
     let desk = Desk::new();
     let table = desk.run("selfplay --games 1 --seed 1 --nodes 100").done();
