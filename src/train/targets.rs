@@ -44,12 +44,17 @@ impl Pending {
 #[derive(Clone, Copy, Debug)]
 pub struct Calibration {
     slope: f64,
-    pub black_lead: f64,
+    black_lead: f64,
 }
 
 impl Calibration {
     fn chance(self, [log_odds, side]: Evidence) -> f64 {
         1.0 / (1.0 + (-self.slope * log_odds - self.black_lead * side).exp())
+    }
+
+    /// Black's lead in the forecast's own log odds. A forecast that says next to nothing does not blow it up.
+    pub fn unscaled_lead(self) -> f64 {
+        self.black_lead / self.slope.max(0.25)
     }
 
     /// Fitted to the results of the rows that no random move followed.

@@ -203,7 +203,7 @@ impl<'a> Trainer<'a> {
             (evidence(pass.value_logit.into(), sample.mover), sample.value)
         };
         let cases: Vec<Case> = corpus.validation.iter().filter(|sample| sample.rule == Rule::Renju).map(case).collect();
-        (Calibration::fit(&cases).black_lead * f64::from(scale::ODDS)).round() as i32
+        (Calibration::fit(&cases).unscaled_lead() * f64::from(scale::ODDS)).round() as i32
     }
 
     /// Runs one epoch, telling `progress` the size of each batch. After a break only the last checkpoint is of use.
