@@ -105,7 +105,10 @@ pub fn analyze(game: &Game, question: &Question) -> Result<Findings, Error> {
             let decisions = analyst.decisions(node, &state, &question.moves, top, CANDIDATES.search);
             findings.candidates = decisions.into_iter().map(RatedMove::of).collect();
         }
-        None if !question.moves.is_empty() => drop(findings.rate_moves(&mut analyst, node, &question.moves, top)),
+        None if !question.moves.is_empty() => {
+            analyst.deepen_each(node, &question.moves, CANDIDATES.search);
+            findings.rate_moves(&mut analyst, node, &question.moves, top);
+        }
         None if findings.recall(&analyst, node, top, question.limits.nodes) => return Ok(findings),
         None => {
             let danger = findings.rate_moves(&mut analyst, node, &candidates(game, top), top);

@@ -44,4 +44,14 @@ mod tests {
         analyst.prove(node, Color::Black, WinKind::Vcf, Effort(1.0));
         assert_eq!(analyst.value(node), Value::Win(3));
     }
+
+    #[test]
+    fn named_moves_share_the_budget_equally_and_are_not_searched_again() {
+        let game: Game = "h8 i9 k5 g9 j9".parse().unwrap();
+        let mut analyst = Analyst::new(Limits::nodes(3000), Effort(1.0), &Weights::BuiltIn, None);
+        let (node, points) = (analyst.root(game.board().clone()), ["g10", "h10"].map(|name| name.parse().unwrap()));
+        analyst.deepen_each(node, &points, Effort(1.0));
+        analyst.search(node, &points, 2, Effort(1.0));
+        assert_eq!((analyst.questions, analyst.nodes / 100, analyst.leaders(node, &points, 2).len()), (2, 30, 2));
+    }
 }

@@ -13,8 +13,9 @@ const DECIDED: f64 = 0.97;
 impl Analyst {
     /// Estimates the best `top` of the moves that have no value of their own, among `only` if that is not empty.
     pub fn search(&mut self, node: NodeId, only: &[Point], top: usize, effort: Effort) {
-        if self.board(node).outcome().is_none() {
-            let request = Request { top, only: only.to_vec(), ..self.request(node, effort) };
+        let request = Request { top, only: only.to_vec(), ..self.request(node, effort) };
+        let has_moves = only.is_empty() || only.iter().any(|point| !request.except.contains(point));
+        if has_moves && self.board(node).outcome().is_none() {
             let analysis = self.engines[0].search(&self.tree[node].board, &request);
             self.take_estimates(node, only, analysis, effort);
         }
@@ -54,7 +55,16 @@ impl Analyst {
         self.deepen_both([Some(node), None], effort)
     }
 
-    /// The same for two positions at once.
+    /// Gives each move a search of its own, with an equal share of `effort`. The root of a search looks at more moves
+    /// than its other nodes do, so a reply that the policy hides is found sooner this way.
+    pub fn deepen_each(&mut self, node: NodeId, points: &[Point], effort: Effort) {
+        for &point in points {
+            let child = self.after(node, point);
+            self.deepen(child, effort / points.len());
+        }
+    }
+
+    /// [`Analyst::deepen`] for two positions at once.
     fn deepen_both(&mut self, [one, other]: [Option<NodeId>; 2], effort: Effort) -> bool {
         let job = |node: Option<NodeId>| {
             node.filter(|&node| self.searched(node) < effort).map(|node| (node, self.request(node, effort)))

@@ -49,6 +49,8 @@ const NARROW: f64 = 0.25;
 const NOTABLE_LOSS: f64 = 0.05;
 /// Once the prover has refuted this many rivals, a position is taken to have no better move than the one played.
 const MOST_REFUTED: usize = 16;
+/// So many rivals of one move may each be confirmed by a search of their own.
+const MOST_CONFIRMED: usize = 2;
 
 impl Hindsight {
     /// Works until no question is left. `allowed` has the points that the opening rule left to each of its stones.
@@ -171,7 +173,19 @@ impl Hindsight {
         let doubtful: Vec<usize> = (self.opening..self.plies()).rev().filter(is_doubtful).collect();
         let effort =
             *share.get_or_insert(Effort((ALL_THIRD_LOOKS / doubtful.len()).0.clamp(SECOND_LOOK.0, THIRD_LOOK.0)));
-        doubtful.into_iter().any(|index| self.compare(index, effort))
+        doubtful.into_iter().any(|index| self.confirm(index, effort))
+    }
+
+    /// The same as [`Hindsight::compare`], but the rival too is searched from the position after it, where the opponent
+    /// has the root's wider choice of replies.
+    fn confirm(&mut self, index: usize, effort: Effort) -> bool {
+        let (node, next) = (self.nodes[index], self.nodes[index + 1]);
+        let Some((rival, _)) = self.rival(index).filter(|_| self.analyst.ranked(node).len() <= MOST_CONFIRMED + 1)
+        else {
+            return self.compare(index, effort);
+        };
+        let after = self.analyst.after(node, rival);
+        self.analyst.compare([after, next], effort)
     }
 
     /// Whether a defence falls that would be recommended against a proven win.
