@@ -88,7 +88,7 @@ impl Engine {
         evaluator.reset(&position);
         let after = |&point: &Point| {
             position.play(Cell::of(point));
-            let value = evaluator.value(&position);
+            let value = evaluator.value(&mut position);
             position.undo();
             Score(-value)
         };

@@ -61,3 +61,24 @@ impl History {
         nudge(&mut self.neighbourhood[position.neighbourhood(cell) as usize % NEIGHBOURHOODS], 2 * bonus);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::rules::{Board, Rule};
+
+    fn position(moves: &str) -> Position {
+        let mut position = Position::new(&Board::new(Size::default(), Rule::Freestyle));
+        moves.split(' ').for_each(|name| position.play(Cell::of(name.parse().unwrap())));
+        position
+    }
+
+    #[test]
+    fn a_cut_off_counts_wherever_the_move_has_the_same_neighbourhood() {
+        let (mut history, cell) = (History::default(), Cell::of("i8".parse().unwrap()));
+        history.reward(&position("h8 a1"), cell, 100);
+        let found = ["h8 o15", "h8 l8", "h8 a1 o15"].map(|moves| history.in_neighbourhood(&position(moves), cell));
+        assert_eq!(found, [200, 0, 0]);
+    }
+}

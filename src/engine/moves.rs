@@ -6,7 +6,7 @@ use super::score::{DECISIVE, INFINITE, Value, win_at};
 use super::table::{Bound, Entry};
 use super::tuning::PLY;
 use super::worker::Worker;
-use crate::eval::{Surprise, Swing};
+use crate::eval::{Situation, Surprise, Swing};
 use crate::pattern::{Cell, Threat};
 
 /// A move with what decides how deeply it is searched.
@@ -43,7 +43,7 @@ impl Worker<'_> {
     }
 
     pub fn search_moves(&mut self, mut node: Node, info: &NodeInfo) -> Value {
-        let NodeInfo { tt_move, is_threatened, .. } = *info;
+        let (tt_move, is_threatened) = (info.tt_move, info.situation == Situation::Threatened);
         let widening = if is_threatened { self.tuning.prune_threatened } else { 0 };
         let limit = self.surprise_limit(node) + widening - self.futility(node, info);
         let mut picker = MovePicker::new(self, tt_move, is_threatened, limit);

@@ -5,7 +5,7 @@ use super::score::{DECISIVE, Value, win_at};
 use super::table::{Bound, Entry};
 use super::tuning::PLY;
 use super::worker::{MOST_PLIES, Worker};
-use crate::eval::{Estimate, Swing};
+use crate::eval::{Estimate, Situation, Swing};
 use crate::pattern::Cell;
 
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +41,7 @@ pub(super) struct NodeInfo {
     pub exchange: Exchange,
     pub upside: Swing,
     pub downside: Swing,
-    /// Whether the opponent is about to make an open four.
-    pub is_threatened: bool,
+    pub situation: Situation,
     /// Whether the static eval has risen since this side last moved.
     pub is_improving: bool,
 }
@@ -138,7 +137,7 @@ impl Worker<'_> {
     fn node_info(&mut self, ply: usize, entry: Option<Entry>) -> NodeInfo {
         let exchange = Exchange::of(&self.position);
         let correction = self.shared.corrections.of(exchange, &self.tuning);
-        let Estimate { value, upside, downside } = self.estimate();
+        let Estimate { value, upside, downside, situation } = self.estimate();
         let value = value + correction;
         // Smoothing: the position before gives a second opinion, with an error of its own.
         let most = self.tuning.smoothed_gap.max(0);
@@ -152,7 +151,7 @@ impl Worker<'_> {
             exchange,
             upside,
             downside,
-            is_threatened: self.position.winning_four(!self.position.to_move()).is_some(),
+            situation,
             is_improving: ply >= 2 && static_eval > self.static_evals[ply - 2],
         }
     }
@@ -203,10 +202,12 @@ impl Worker<'_> {
         }
         let curve = tuning.margin_curve * node.depth * node.depth / (4 * PLY * PLY);
         // Reverse futility pruning: so far above beta that no reply is likely to bring it back.
-        let margin = tuning.rfp_base
-            + tuning.rfp_slope * node.depth / PLY
-            + curve
-            + if info.is_threatened { tuning.rfp_threatened } else { 0 }
+        let danger = match info.situation {
+            Situation::Free => 0,
+            Situation::Threatened => tuning.rfp_threatened,
+            Situation::FacingVcf => tuning.rfp_facing_vcf,
+        };
+        let margin = tuning.rfp_base + tuning.rfp_slope * node.depth / PLY + curve + danger
             - if info.is_improving { tuning.rfp_improving } else { 0 };
         if eval - info.downside.scale(margin.max(0)) >= node.beta {
             return Some(eval);

@@ -6,7 +6,7 @@ use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
 use super::score::{DECISIVE, Value};
-use crate::eval::{Estimate, Swing};
+use crate::eval::{Estimate, Situation, Swing};
 use crate::pattern::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,16 +129,17 @@ impl Table<'_> {
     /// The stored estimate of a position, or else a new one, which is stored.
     #[inline]
     pub fn estimate_or(&self, hash: u64, estimate: impl FnOnce() -> Estimate) -> Estimate {
-        // From the low bits: value 16, upside 8, downside 8, key 32. The key is odd, so no empty slot matches it.
-        let (slot, key) = (&self.bucket(hash)[1][hash as usize % WAYS], hash as u32 | 1);
+        // From the low bits: value 16, upside 8, downside 8, situation 2, key 30. The key is odd, so no empty slot has it.
+        let (slot, key) = (&self.bucket(hash)[1][hash as usize % WAYS], hash as u32 >> 2 | 1);
         let word = slot.load(Relaxed);
-        if (word >> 32) as u32 == key {
+        if (word >> 34) as u32 == key {
             let [upside, downside] = [16, 24].map(|shift: u32| Swing(i32::from((word >> shift) as i8)));
-            return Estimate { value: Value::from(word as i16), upside, downside };
+            let situation = Situation::ALL[(word >> 32) as usize % 4 % Situation::ALL.len()];
+            return Estimate { value: Value::from(word as i16), upside, downside, situation };
         }
         let new = estimate();
         let swings = u64::from(new.upside.0 as u8) << 16 | u64::from(new.downside.0 as u8) << 24;
-        slot.store(u64::from(new.value as u16) | swings | u64::from(key) << 32, Relaxed);
+        slot.store(u64::from(new.value as u16) | swings | (new.situation as u64) << 32 | u64::from(key) << 34, Relaxed);
         new
     }
 
@@ -215,9 +216,10 @@ mod tests {
     fn an_estimate_is_made_once_and_serves_no_other_position() {
         let mut memory = TableMemory::new(64);
         let table = memory.begin_search();
-        let estimate = Estimate { value: -2999, upside: Swing(-48), downside: Swing(17) };
+        let estimate =
+            Estimate { value: -2999, upside: Swing(-48), downside: Swing(17), situation: Situation::FacingVcf };
         assert_eq!(table.estimate_or(0, || estimate), estimate);
         assert_eq!(table.estimate_or(0, Estimate::default), estimate);
-        assert_eq!(table.estimate_or(4, Estimate::default), Estimate::default());
+        assert_eq!(table.estimate_or(8, Estimate::default), Estimate::default());
     }
 }

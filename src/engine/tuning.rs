@@ -78,6 +78,8 @@ tuning! {
     rfp_slope = 70 by 18,
     /// How much wider that margin is when facing an open three.
     rfp_threatened = 185 by 50,
+    /// The same when facing a win by fours.
+    rfp_facing_vcf = 110 by 50,
     /// How much narrower it is when the static eval has risen since this side last moved.
     rfp_improving = 22 by 20,
     /// How much both margins grow with the square of the depth, in quarters.
@@ -115,7 +117,7 @@ tuning! {
     /// The most of a search's difference from the static eval that a correction learns from.
     correction_error = 400 by 100,
     /// What a static eval gives the side to move, beyond the network's value.
-    tempo = 10 by 14,
+    tempo = -5 by 14,
     /// Half the width of the first aspiration window.
     aspiration = 35 by 12,
     /// How much further down its list the root looks than other nodes.

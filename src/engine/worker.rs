@@ -88,7 +88,7 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn estimate(&mut self) -> Estimate {
         self.table.estimate_or(self.position.hash(), || {
-            let estimate = self.memory.evaluator.estimate(&self.position);
+            let estimate = self.memory.evaluator.estimate(&mut self.position);
             Estimate { value: estimate.value.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE), ..estimate }
         })
     }

@@ -4,6 +4,7 @@ use std::ops::Neg;
 
 use super::kernels::Kernels;
 use super::network::{Dense, HIDDEN, Head, scale};
+use super::situation::Situation;
 
 /// How far a search moves the value one way in one position of ten, in sixteenths of a doubling from [`scale::SWING`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,12 +32,13 @@ impl Neg for Swing {
     }
 }
 
-/// All three are for the side to move.
+/// All is for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Estimate {
     pub value: i32,
     pub upside: Swing,
     pub downside: Swing,
+    pub situation: Situation,
 }
 
 #[inline(always)]
@@ -46,12 +48,13 @@ fn output(kernels: impl Kernels, layer: &Dense<HIDDEN, 1>, hidden: &[i16; HIDDEN
 
 impl Estimate {
     #[inline(always)]
-    pub(super) fn read(kernels: impl Kernels, head: &Head, hidden: &[i16; HIDDEN]) -> Estimate {
+    pub(super) fn read(kernels: impl Kernels, head: &Head, hidden: &[i16; HIDDEN], situation: Situation) -> Estimate {
         let [upside, downside] = &head.swings;
         Estimate {
             value: output(kernels, &head.value, hidden, scale::SCORE),
             upside: Swing(output(kernels, upside, hidden, Swing::PER_BIT).clamp(-Swing::MOST, Swing::MOST)),
             downside: Swing(output(kernels, downside, hidden, Swing::PER_BIT).clamp(-Swing::MOST, Swing::MOST)),
+            situation,
         }
     }
 }

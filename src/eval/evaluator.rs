@@ -11,6 +11,7 @@ use super::policy::{LOGIT_PER_BIT, Policy, Surprise};
 use super::regions::{Tile, Tiling};
 use super::scalar::{Scalar, pool, pooled_share};
 use super::simd::Vectors;
+use super::situation::Situation;
 use crate::board::{Color, Direction, Size};
 use crate::pattern::{Cell, CellSet, Position, Turn};
 
@@ -32,8 +33,8 @@ pub enum Instructions {
 struct Frame {
     pooled: WeightRow,
     slots: Slots,
-    /// The last hidden layer, once the position has been valued.
-    hidden: Option<[i16; HIDDEN]>,
+    /// The last hidden layer and the head that it is in, once the position has been valued.
+    hidden: Option<([i16; HIDDEN], Situation)>,
     slots_used: usize,
     serial: u64,
 }
@@ -117,7 +118,7 @@ impl Evaluator {
         (self.frames[0], self.depth) = (root, 0);
     }
 
-    pub fn estimate(&mut self, position: &Position) -> Estimate {
+    pub fn estimate(&mut self, position: &mut Position) -> Estimate {
         match self.level {
             Some(level) => dispatch!(level, simd => self.estimate_with(Vectors(simd), position)),
             None => self.estimate_with(Scalar, position),
@@ -125,12 +126,12 @@ impl Evaluator {
     }
 
     /// The score for the side to move.
-    pub fn value(&mut self, position: &Position) -> i32 {
+    pub fn value(&mut self, position: &mut Position) -> i32 {
         self.estimate(position).value
     }
 
     /// Sets each move's logit.
-    pub fn rank(&mut self, position: &Position, moves: &mut [(Cell, i32)]) {
+    pub fn rank(&mut self, position: &mut Position, moves: &mut [(Cell, i32)]) {
         self.policy.cells.iter_mut().zip(&*moves).for_each(|(index, (cell, _))| *index = cell.index() as u16);
         self.policy.count = moves.len();
         match self.level {
@@ -144,7 +145,7 @@ impl Evaluator {
     #[inline]
     pub fn policy(
         &mut self,
-        position: &Position,
+        position: &mut Position,
         moves: &CellSet,
         bias: impl Fn(usize) -> i32,
         limit: Surprise,
@@ -158,7 +159,7 @@ impl Evaluator {
 
     /// Catches up with the position, and runs the head as far as its last hidden layer.
     #[inline(always)]
-    fn hidden(&mut self, kernels: impl Kernels, position: &Position) -> [i16; HIDDEN] {
+    fn hidden(&mut self, kernels: impl Kernels, position: &mut Position) -> ([i16; HIDDEN], Situation) {
         let turns = position.turns();
         self.depth = self.depth.min(turns.len());
         while self.depth > 0 && self.frames[self.depth].serial != turns[self.depth - 1].serial {
@@ -167,7 +168,7 @@ impl Evaluator {
         for turn in &turns[self.depth..] {
             self.advance(kernels, turn);
         }
-        let (head, frame) = (self.network.head(position), &mut self.frames[self.depth]);
+        let frame = &mut self.frames[self.depth];
         if let Some(hidden) = frame.hidden {
             return hidden;
         }
@@ -179,21 +180,23 @@ impl Evaluator {
         for input in &mut inputs {
             *input = input.cast_unsigned().min(POOLED_MAX.cast_unsigned()).cast_signed();
         }
+        let situation = Situation::of(position);
+        let head = self.network.head(mover, situation);
         let first = rectified(kernels.dense(&head.first, &inputs));
-        *frame.hidden.insert(rectified(kernels.dense(&head.second, &first)))
+        *frame.hidden.insert((rectified(kernels.dense(&head.second, &first)), situation))
     }
 
     #[inline(always)]
-    fn estimate_with(&mut self, kernels: impl Kernels, position: &Position) -> Estimate {
-        let hidden = self.hidden(kernels, position);
-        Estimate::read(kernels, self.network.head(position), &hidden)
+    fn estimate_with(&mut self, kernels: impl Kernels, position: &mut Position) -> Estimate {
+        let (hidden, situation) = self.hidden(kernels, position);
+        Estimate::read(kernels, self.network.head(position.to_move(), situation), &hidden, situation)
     }
 
     /// Sets the logits of the policy's list.
     #[inline(always)]
-    fn rank_with(&mut self, kernels: impl Kernels, position: &Position, bias: impl Fn(usize) -> i32) {
-        let (hidden, mover) = (self.hidden(kernels, position), position.to_move());
-        let mut weights = WeightRow(kernels.dense(&self.network.head(position).policy, &hidden)).seen_by(mover);
+    fn rank_with(&mut self, kernels: impl Kernels, position: &mut Position, bias: impl Fn(usize) -> i32) {
+        let ((hidden, situation), mover) = (self.hidden(kernels, position), position.to_move());
+        let mut weights = WeightRow(kernels.dense(&self.network.head(mover, situation).policy, &hidden)).seen_by(mover);
         let exponent = round_to_bytes(&mut weights);
         let (slots, Policy { cells, logits, count, .. }) = (&self.frames[self.depth].slots, &mut self.policy);
         let first = cells[0];
@@ -213,7 +216,7 @@ impl Evaluator {
     fn policy_with(
         &mut self,
         kernels: impl Kernels,
-        position: &Position,
+        position: &mut Position,
         moves: &CellSet,
         bias: impl Fn(usize) -> i32,
         limit: Surprise,
@@ -293,7 +296,7 @@ mod tests {
     use crate::pattern::tests::walk;
     use crate::rules::{Board, Rule};
 
-    fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Estimate, Vec<(Cell, i32)>) {
+    fn outputs(evaluator: &mut Evaluator, position: &mut Position) -> (Estimate, Vec<(Cell, i32)>) {
         let mut moves: Vec<(Cell, i32)> = position.free().iter().map(|cell| (cell, 0)).collect();
         let estimate = evaluator.estimate(position);
         evaluator.rank(position, &mut moves);
@@ -308,10 +311,10 @@ mod tests {
             favouring.favour_black(-35);
             let mut evaluators = [plain, favouring.into()].map(|network| Evaluator::new(network, Instructions::Vector));
             walk(rule, 1, |board, _| {
-                let position = Position::new(board);
+                let mut position = Position::new(board);
                 let [before, after] = evaluators.each_mut().map(|evaluator| {
                     evaluator.reset(&position);
-                    evaluator.value(&position)
+                    evaluator.value(&mut position)
                 });
                 let wanted = if position.to_move() == Color::Black { gain } else { -gain };
                 assert!((after - before - wanted).abs() <= 1, "{rule}: {before} and {after}");
@@ -333,10 +336,10 @@ mod tests {
                 });
                 visits += 1;
                 if visits % 3 == 0 {
-                    let (fresh, mut scalar) =
+                    let (mut fresh, mut scalar) =
                         (Position::new(board), Evaluator::new(network.clone(), Instructions::Scalar));
                     scalar.reset(&fresh);
-                    assert_eq!(outputs(running, position), outputs(&mut scalar, &fresh), "{rule} {seed}");
+                    assert_eq!(outputs(running, position), outputs(&mut scalar, &mut fresh), "{rule} {seed}");
                 }
             });
         }

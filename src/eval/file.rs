@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
-use super::network::{Dense, HALF, HIDDEN, INPUTS, LINEAR, Network, ORIENTATIONS, Situation, WIDTH};
+use super::network::{Dense, HALF, HIDDEN, INPUTS, LINEAR, Network, ORIENTATIONS, WIDTH};
+use super::situation::Situation;
 use crate::pattern::Window;
 use crate::rules::Rule;
 
@@ -40,7 +41,7 @@ pub struct Architecture {
     swings: usize,
     /// The head's inputs from regions: all of them, or 0.
     energies: usize,
-    /// With 1, every situation has the same head.
+    /// A situation past these has the first head.
     heads: usize,
     /// The row for a knight's move, or 0 for none.
     knight_rows: usize,
@@ -140,10 +141,8 @@ trait Transfer {
                 head.swings[..architecture.swings].iter_mut().for_each(|swing| self.dense(swing, &hidden, &one));
                 self.dense(&mut head.policy, &hidden, &channels);
             }
-            if architecture.heads == 1 {
-                let only = side.heads[0].clone();
-                side.heads.fill(only);
-            }
+            let (stored, lacking) = side.heads.split_at_mut(architecture.heads);
+            lacking.iter_mut().for_each(|head| head.clone_from(&stored[0]));
         }
     }
 }
@@ -271,6 +270,16 @@ mod tests {
         bytes.shorts(&mut [128, 64, 32, 2, 2]);
         bytes.network(&mut network.clone(), Architecture::of([128, 64, 32, 2, 2, 0, 1, 0]));
         assert_eq!(bytes.len(), 273_507, "the length that the second version gave these sizes");
+        assert_eq!(read(&sealed(bytes)), Ok(vec![network]));
+    }
+
+    #[test]
+    fn a_file_with_two_heads_gives_the_first_to_the_third_situation() {
+        let (mut network, mut bytes) = (tables::network(Rule::Freestyle), [MAGIC, b"3", &[0]].concat());
+        network.sides[0].heads[Situation::Threatened as usize].value.bias[0] = 7;
+        let architecture = Architecture { heads: 2, ..Architecture::CURRENT };
+        bytes.shorts(&mut architecture.sizes().map(|size| size as i16));
+        bytes.network(&mut network.clone(), architecture);
         assert_eq!(read(&sealed(bytes)), Ok(vec![network]));
     }
 

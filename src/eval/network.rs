@@ -1,7 +1,8 @@
 //! The quantised network's parameters. `docs/engine.md` describes the design.
 
+use super::situation::Situation;
 use crate::board::{Color, Direction};
-use crate::pattern::{Position, Window};
+use crate::pattern::Window;
 use crate::rules::Rule;
 
 /// Channels for each point. The first half is about one colour and the second about the other.
@@ -105,23 +106,6 @@ pub struct Head {
     pub policy: Dense<HIDDEN, WIDTH>,
 }
 
-/// What the side to move faces. Each situation has a head of its own, which adds capacity and costs no time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Situation {
-    Free,
-    /// The opponent has a point that makes an open or double four.
-    Threatened,
-}
-
-impl Situation {
-    pub const ALL: [Situation; 2] = [Situation::Free, Situation::Threatened];
-
-    #[inline(always)]
-    pub fn of(position: &Position) -> Situation {
-        if position.open_fours(!position.to_move()).is_empty() { Situation::Free } else { Situation::Threatened }
-    }
-}
-
 /// What belongs to one colour: its rows, and the heads for its turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Side {
@@ -179,8 +163,8 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn head(&self, position: &Position) -> &Head {
-        &self.side(position.to_move()).heads[Situation::of(position) as usize]
+    pub fn head(&self, mover: Color, situation: Situation) -> &Head {
+        &self.side(mover).heads[situation as usize]
     }
 
     /// Adds `score` to Black's values and takes it from White's. Colours that share a side cannot differ, and stay level.

@@ -218,6 +218,8 @@ impl<S: Simd> Kernels for Vectors<S> {
         const CHAINS: usize = 4;
         const { assert!(O.is_multiple_of(SHORTS) && I.is_multiple_of(SHORTS) && I <= INPUTS) };
         let (simd, mut outputs) = (self.0, [0; O]);
+        // In narrower registers so many sums would spill.
+        let chains = if S::i16s::LEN == SHORTS { CHAINS } else { CHAINS / 2 };
         let mut pairs = [0; INPUTS / 2];
         for vector in 0..I / SHORTS {
             self.load(inputs, vector).bitcast::<i32x16<S>>().store_slice(&mut pairs[vector * 16..][..16]);
@@ -226,9 +228,9 @@ impl<S: Simd> Kernels for Vectors<S> {
         let pairs = std::hint::black_box(&pairs);
         for vector in 0..O / SHORTS {
             let mut sums = [[simd.splat_i32x16(0); 2]; CHAINS];
-            for round in 0..I / 2 / CHAINS {
-                for (chain, sums) in sums.iter_mut().enumerate() {
-                    let pair = round * CHAINS + chain;
+            for round in 0..I / 2 / chains {
+                for (chain, sums) in sums[..chains].iter_mut().enumerate() {
+                    let pair = round * chains + chain;
                     let both: i16x32<S> = simd.splat_i32x16(pairs[pair]).bitcast();
                     for (half, sum) in sums.iter_mut().enumerate() {
                         let weights = self.load(layer.weights(), (pair * O / SHORTS + vector) * 2 + half);

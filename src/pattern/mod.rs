@@ -1,6 +1,7 @@
 //! The fast, incremental form of the rules: what a stone would make on each empty point.
 
 mod cell;
+mod fours;
 mod lines;
 mod position;
 mod shape;
@@ -11,6 +12,7 @@ mod threats;
 mod window;
 
 pub use cell::{Cell, CellSet};
+pub use fours::{Host, QuickVcf, Vcf};
 pub use lines::{Lines, Star, halves_of};
 pub use position::{Position, Turn};
 pub use shape::{Shape, ShapeTable};

@@ -93,10 +93,13 @@ impl Threats {
 
     #[inline]
     pub fn set(&mut self, cell: Cell, lines: LineThreats) {
-        let threat = self.total(lines);
+        let (before, threat) = (self.total(self.at(cell)), self.total(lines));
         self.by_cell[cell.index()] = lines;
         self.fours.set(cell, threat >= Threat::Four);
-        self.open_fours.set(cell, threat == Threat::OpenFour);
-        self.fives.set(cell, threat == Threat::Five);
+        // Most changes are between a plain four and nothing.
+        if before.max(threat) > Threat::Four {
+            self.open_fours.set(cell, threat == Threat::OpenFour);
+            self.fives.set(cell, threat == Threat::Five);
+        }
     }
 }

@@ -70,15 +70,15 @@ impl<'a> Searcher<'a> {
     }
 
     /// The network, and its score for the side to move.
-    pub fn evaluate(&mut self) -> (&mut Evaluator, &Position, i32) {
+    pub fn evaluate(&mut self) -> (&mut Evaluator, &mut Position, i32) {
         let Shared { board, weights, .. } = self.shared;
         let evaluator = self.evaluator.get_or_insert_with(|| {
             let mut evaluator = Evaluator::new(weights.network(board.rule()), Instructions::default());
             evaluator.reset(&Position::new(board));
             evaluator
         });
-        let score = evaluator.value(&self.position);
-        (evaluator, &self.position, score)
+        let score = evaluator.value(&mut self.position);
+        (evaluator, &mut self.position, score)
     }
 
     /// Plays a cell, or passes.

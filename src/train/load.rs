@@ -126,7 +126,8 @@ impl Loader {
             }
             (self.expected, self.position) = (board.to_vec(), Position::new(&Board::set_up(grid, rule, mover)));
         }
-        let (stone_count, situation) = ((stones.len() - first_stone as usize) as u16, Situation::of(&self.position));
+        let (stone_count, situation) =
+            ((stones.len() - first_stone as usize) as u16, Situation::of(&mut self.position));
         if let Some(index) = played {
             self.expected[index] = if mover == Color::Black { b'X' } else { b'O' };
             stones.push(Stone::new(index, mover));

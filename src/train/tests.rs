@@ -32,7 +32,7 @@ fn scattered(rule: Rule, seed: u64) -> (Board, Sample, Vec<Stone>) {
         rule,
         size,
         mover: board.to_move(),
-        situation: Situation::of(&Position::new(&board)),
+        situation: Situation::of(&mut Position::new(&board)),
         value: 0.8,
         searched: None,
         policy,
@@ -105,13 +105,13 @@ fn the_engines_integers_follow_the_float_model() {
     {
         let (layout, network) = (Layout::new(&[rule]), Weights::BuiltIn.network(rule));
         let ((board, sample, stones), place) = (scattered(rule, seed), &layout.networks[0]);
-        let (mut model, mut pass, position) = (vec![0.0; layout.model_length], Pass::new(), Position::new(&board));
+        let (mut model, mut pass, mut position) = (vec![0.0; layout.model_length], Pass::new(), Position::new(&board));
         from_network(place, &network, &mut model);
         assert!(to_network(place, &model) == *network);
         dispatch!(Level::baseline(), simd => pass.forward(simd, place, &model, &sample, &stones));
         let mut evaluator = Evaluator::new(network, Instructions::Vector);
         evaluator.reset(&position);
-        let gap = evaluator.value(&position) as f32 - pass.value_logit * scale::ODDS as f32;
+        let gap = evaluator.value(&mut position) as f32 - pass.value_logit * scale::ODDS as f32;
         assert!(gap.abs() < 5.0, "{rule} {seed}: {gap}");
     }
 }
@@ -131,10 +131,10 @@ fn each_swing_is_what_one_search_in_ten_exceeds() {
     for _ in 0..150 {
         assert!(trainer.epoch(|_| ControlFlow::Continue(())).is_continue());
     }
-    let (mut evaluator, position) =
+    let (mut evaluator, mut position) =
         (Evaluator::new(trainer.networks().remove(0).into(), Instructions::Vector), Position::new(&board));
     evaluator.reset(&position);
-    let estimate = evaluator.estimate(&position);
+    let estimate = evaluator.estimate(&mut position);
     let [upside, downside] = [estimate.upside, estimate.downside].map(|swing| swing.scale(scale::SWING));
     assert!((330..480).contains(&upside) && (60..105).contains(&downside), "{upside} {downside}");
 }
