@@ -94,9 +94,13 @@ impl Analyst {
         std::iter::successors(Some(node), next).last().filter(|&last| !self.value(last).is_proven())
     }
 
-    /// Searches the ends of the best lines from two positions equally deeply. Returns whether either needed it.
-    pub fn compare(&mut self, nodes: [NodeId; 2], effort: Effort) -> bool {
-        self.deepen_both(nodes.map(|node| self.source(node)), effort)
+    /// A step towards searching the ends of the best lines from `nodes` equally deeply: the first two that need it are
+    /// searched, one by each engine. Returns whether any did.
+    pub fn compare(&mut self, nodes: &[NodeId], effort: Effort) -> bool {
+        let mut due = nodes.iter().filter_map(|&node| self.source(node)).filter(|&end| self.searched(end) < effort);
+        let first = due.next();
+        let second = due.find(|&end| Some(end) != first);
+        self.deepen_both([first, second], effort)
     }
 
     /// A step of best-first minimax from each of two positions: the best line is played on by a ply. A long attack

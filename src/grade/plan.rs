@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::hindsight::Hindsight;
 use super::mark::Thresholds;
 use super::story::{HOPELESS, Suspect, suspects};
-use crate::analyst::{Effort, REAL_CHANCE};
+use crate::analyst::{Effort, NodeId, REAL_CHANCE};
 use crate::board::Point;
 use crate::solver::{Status, WinKind};
 
@@ -32,9 +32,8 @@ const FULL_PROOF: Effort = Effort(8.0);
 /// A defence that is recommended against a proven win is the first thing that a reader puts to the prover.
 const DEFENCE_PROOF: Effort = Effort(20.0);
 pub(super) const NARROW_DEFENCE_PROOF: Effort = Effort(48.0);
-/// For a win that is shown. One of more plies than [`SHORT_WIN`] gets more, as far as the game's total goes.
+/// For a win that is shown. One of more plies than [`SHORT_WIN`] gets a share of the second figure too.
 const SHORTENING: Effort = Effort(4.0);
-const LONG_SHORTENING: Effort = Effort(44.0);
 const ALL_SHORTENING: Effort = Effort(60.0);
 const SHORT_WIN: usize = 11;
 
@@ -104,7 +103,7 @@ impl Hindsight {
 
     /// Searches the best move and the one played equally deeply. Returns whether either needed it.
     fn compare(&mut self, index: usize, effort: Effort) -> bool {
-        self.analyst.compare([self.nodes[index], self.nodes[index + 1]], effort)
+        self.analyst.compare(&self.nodes[index..=index + 1], effort)
     }
 
     /// Does the work on which a move's grade rests.
@@ -173,19 +172,17 @@ impl Hindsight {
         let doubtful: Vec<usize> = (self.opening..self.plies()).rev().filter(is_doubtful).collect();
         let effort =
             *share.get_or_insert(Effort((ALL_THIRD_LOOKS / doubtful.len()).0.clamp(SECOND_LOOK.0, THIRD_LOOK.0)));
-        doubtful.into_iter().any(|index| self.confirm(index, effort))
+        let lines: Vec<NodeId> =
+            doubtful.into_iter().flat_map(|index| [self.after_rival(index), self.nodes[index + 1]]).collect();
+        self.analyst.compare(&lines, effort)
     }
 
-    /// The same as [`Hindsight::compare`], but the rival too is searched from the position after it, where the opponent
-    /// has the root's wider choice of replies.
-    fn confirm(&mut self, index: usize, effort: Effort) -> bool {
-        let (node, next) = (self.nodes[index], self.nodes[index + 1]);
-        let Some((rival, _)) = self.rival(index).filter(|_| self.analyst.ranked(node).len() <= MOST_CONFIRMED + 1)
-        else {
-            return self.compare(index, effort);
-        };
-        let after = self.analyst.after(node, rival);
-        self.analyst.compare([after, next], effort)
+    /// Where a move's rival is searched: after it, as the move played is, since a root looks at more replies than other
+    /// nodes do. With too many rivals, before it.
+    fn after_rival(&mut self, index: usize) -> NodeId {
+        let node = self.nodes[index];
+        let rival = self.rival(index).filter(|_| self.analyst.ranked(node).len() <= MOST_CONFIRMED + 1);
+        rival.map_or(node, |(rival, _)| self.analyst.after(node, rival))
     }
 
     /// Whether a defence falls that would be recommended against a proven win.
@@ -219,7 +216,7 @@ impl Hindsight {
         };
         let is_long = |index: usize| self.analyst.win(self.nodes[index]).is_some_and(|win| win.line.len() > SHORT_WIN);
         let long: Vec<usize> = shown.into_iter().filter(|&index| is_told(index) && is_long(index)).collect();
-        let share = Effort((ALL_SHORTENING / long.len()).0.min(LONG_SHORTENING.0));
+        let share = ALL_SHORTENING / long.len();
         long.into_iter().for_each(|index| self.analyst.shorten(self.nodes[index], share));
     }
 }
