@@ -110,6 +110,8 @@ fn weigh(game: &mut Hindsight, turn: &OpeningTurn, next: Option<&OpeningTurn>) -
     match (turn.kind, turn.action) {
         (ActionKind::Place, _) => return Some(leveling(at_choice(game, next?)?, None)),
         (ActionKind::Choose, Action::Choice(choice)) => return Some(choosing(choice, at_choice(game, turn)?)),
+        // A record without its offers does not say what White could have kept.
+        (ActionKind::Select, _) if turn.before.offers().is_empty() => return None,
         _ if turn.ply != BEFORE_OFFERS => return None,
         _ => {}
     }

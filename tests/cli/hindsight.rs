@@ -194,6 +194,15 @@ fn a_fifth_move_is_graded_among_the_offers() {
 }
 
 #[test]
+fn a_fifth_move_has_no_grade_where_the_record_lacks_the_offers() {
+    let game = "(;SZ[15]SW[False]5A[];B[hh];W[hg];B[ig];W[gi];B[ih])";
+    let report = Desk::new().report(game, "check --nodes 2k");
+    let selection = decision(&report, "select");
+    assert_eq!(json!([selection["label"], selection["best"], selection["comment"]]), json!(["opening", null, null]));
+    assert_eq!(json!([report["grades"][4]["best"], report["players"]["white"]["opening_errors"]]), json!(["i8", 0]));
+}
+
+#[test]
 fn one_offer_after_a_weak_fourth_stone_is_too_few() {
     let report = opened("--rule renju --opening soosyrv-8", "h8 h9 i9 white a1 declare:1 white");
     let (declared, chosen) = (decision(&report, "declare"), decision(&report, "choose"));
