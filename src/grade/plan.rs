@@ -214,9 +214,15 @@ impl Hindsight {
             let after = (index < self.plies()).then(|| self.chance(index + 1));
             before.into_iter().chain(after).any(|chance| chance >= REAL_CHANCE / 2.0)
         };
-        let is_long = |index: usize| self.analyst.win(self.nodes[index]).is_some_and(|win| win.line.len() > SHORT_WIN);
-        let long: Vec<usize> = shown.into_iter().filter(|&index| is_told(index) && is_long(index)).collect();
-        let share = ALL_SHORTENING / long.len();
-        long.into_iter().for_each(|index| self.analyst.shorten(self.nodes[index], share));
+        let plies = |index: usize| self.analyst.win(self.nodes[index]).map_or(0, |win| win.line.len());
+        let mut long: Vec<usize> =
+            shown.into_iter().filter(|&index| is_told(index) && plies(index) > SHORT_WIN).collect();
+        // The longest has the most to gain, so it comes last and gets what the others leave.
+        long.sort_by_key(|&index| plies(index));
+        let before = self.analyst.spent();
+        for (done, &index) in long.iter().enumerate() {
+            let left = ALL_SHORTENING - (self.analyst.spent() - before);
+            self.analyst.shorten(self.nodes[index], left / (long.len() - done));
+        }
     }
 }
