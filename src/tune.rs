@@ -45,10 +45,10 @@ impl Estimate {
         )
     }
 
-    /// Each constant moved by `distance` steps along its sign, and never below 0.
+    /// Each constant moved by `distance` steps along its sign.
     fn moved(&self, signs: &[f64], distance: f64) -> Estimate {
         let steps = Tuning::STEPS.iter().zip(signs).map(|(&(_, step), sign)| f64::from(step) * sign);
-        Estimate(self.0.iter().zip(steps).map(|(value, step)| (value + distance * step).max(0.0)).collect())
+        Estimate(self.0.iter().zip(steps).map(|(value, step)| value + distance * step).collect())
     }
 
     fn rounded(&self, mut tuning: Tuning) -> Tuning {
@@ -140,6 +140,12 @@ mod tests {
         let miss = |engine: &Engine| (engine.tuning.lmr_rank - 60).abs();
         let tuned = spsa(800).fit(1, |[first, second], _, _| (miss(second) - miss(first)).signum(), |_| ());
         assert!((tuned.lmr_rank - 60).abs() <= 2, "{tuned:?}");
+    }
+
+    #[test]
+    fn level_games_leave_every_constant_as_it_was_even_below_zero() {
+        let start = Tuning { tempo: -20, ..Tuning::default() };
+        assert_eq!(Spsa { start, ..spsa(8) }.fit(1, |_, _, _| 0, |_| ()), start);
     }
 
     #[test]
