@@ -3,11 +3,10 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::correction::Corrections;
 use super::history::History;
-use super::table::{Bound, DEEPEST, Entry, TableMemory};
+use super::table::{Entry, TableMemory};
 use super::worker::{Memory, Shared, Worker};
-use super::{Analysis, Request, Score, Tuning};
+use super::{Adviser, Analysis, Request, Score, Tuning};
 use crate::board::Point;
 use crate::eval::{Evaluator, Instructions, Weights};
 use crate::pattern::{Cell, Position};
@@ -19,7 +18,6 @@ pub struct Engine {
     pub instructions: Instructions,
     weights: Weights,
     table: TableMemory,
-    corrections: Corrections,
     rule: Rule,
     memories: Vec<Memory>,
 }
@@ -27,14 +25,12 @@ pub struct Engine {
 impl Engine {
     pub fn new(weights: Weights, table_bytes: usize) -> Engine {
         let (tuning, instructions, table) = (Tuning::default(), Instructions::default(), TableMemory::new(table_bytes));
-        let (corrections, rule) = Default::default();
-        Engine { tuning, instructions, weights, table, corrections, rule, memories: Vec::new() }
+        Engine { tuning, instructions, weights, table, rule: Rule::default(), memories: Vec::new() }
     }
 
     /// Forgets earlier searches, so that the next gives what a new engine would.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.corrections = Corrections::default();
         self.memories.iter_mut().for_each(|memory| memory.history = History::default());
     }
 
@@ -50,22 +46,26 @@ impl Engine {
 
     /// Searches a game that is not over.
     pub fn search(&mut self, board: &Board, request: &Request) -> Analysis {
+        self.search_advised(board, request, None)
+    }
+
+    /// The same, dropping each best move that `adviser` refutes.
+    pub fn search_advised(&mut self, board: &Board, request: &Request, adviser: Option<Adviser<'_>>) -> Analysis {
         let (started, threads) = (Instant::now(), request.threads.max(1));
         self.prepare(board.rule(), threads);
-        let (table, corrections) = (self.table.begin_search(), &self.corrections);
         let (finished, nodes) = (AtomicBool::new(false), AtomicU64::new(0));
-        let shared = Shared { table, corrections, request, started, finished, nodes };
+        let shared =
+            &Shared { table: self.table.begin_search(), request, tuning: self.tuning, started, finished, nodes };
         let (main, helpers) = self.memories[..threads].split_at_mut(1);
-        let (shared, tuning) = (&shared, self.tuning);
-        let mut worker = Worker::new(shared, tuning, Position::new(board), &mut main[0]);
+        let mut worker = Worker::new(shared, 0, board, &mut main[0]);
         let ranking = std::thread::scope(|scope| {
-            let help = |(depth_offset, memory)| {
-                let search = move || Worker::new(shared, tuning, Position::new(board), memory).deepen(depth_offset);
+            let help = |(thread, memory)| {
+                let search = move || Worker::new(shared, thread, board, memory).deepen(None);
                 // A helper that the system will not start is not missed.
                 std::thread::Builder::new().spawn_scoped(scope, search).ok()
             };
             let running: Vec<_> = (1..).zip(helpers).filter_map(help).collect();
-            let own = worker.deepen(0);
+            let own = worker.deepen(adviser);
             shared.finished.store(true, Relaxed);
             let others = running.into_iter().filter_map(|helper| helper.join().ok());
             others.fold(own, |kept, other| if other.outranks(&kept) { other } else { kept })
@@ -76,9 +76,7 @@ impl Engine {
 
     /// Stores a proven result, which later searches then need not find.
     pub fn learn(&mut self, board: &Board, Score(value): Score, best: Option<Point>) {
-        let bound = if value > 0 { Bound::Lower } else { Bound::Upper };
-        let entry = Entry { best: best.map(Cell::of), value, depth: DEEPEST, bound };
-        self.table.current().store(Position::new(board).hash(), 0, entry);
+        self.table.current().store(Position::new(board).hash(), 0, Entry::proven(value, best.map(Cell::of)));
     }
 
     /// The network's score for the mover after each of the empty `points`, without search.

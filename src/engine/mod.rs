@@ -1,8 +1,8 @@
 //! The search: alpha-beta, guided and pruned by the network. It finds good moves but proves nothing.
 
-mod correction;
 mod driver;
 mod history;
+mod lessons;
 mod locality;
 mod moves;
 mod node;
@@ -16,6 +16,6 @@ mod vcf;
 mod worker;
 
 pub use driver::Engine;
-pub use request::{Analysis, Candidate, Limits, Observer, Request};
+pub use request::{Advice, Adviser, Analysis, Candidate, Limits, Observer, Request};
 pub use score::Score;
 pub use tuning::Tuning;

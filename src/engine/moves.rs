@@ -80,7 +80,7 @@ impl Worker<'_> {
         };
         let entry = Entry { best: best_move, value: best, depth: node.depth, bound };
         if entry.settles(info.static_eval) && !self.stopped {
-            self.shared.corrections.learn(info.exchange, best - info.static_eval, node.depth, &self.tuning);
+            self.table.lessons.correct(info.exchange, best - info.static_eval, node.depth, &self.tuning);
         }
         self.store(node, entry);
         best

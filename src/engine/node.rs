@@ -1,6 +1,6 @@
 //! One node of the principal variation search, up to the point where its moves are tried.
 
-use super::correction::Exchange;
+use super::lessons::Exchange;
 use super::score::{DECISIVE, Value, win_at};
 use super::table::{Bound, Entry};
 use super::tuning::PLY;
@@ -68,7 +68,7 @@ impl Worker<'_> {
         }
         let entry = self.table.probe(self.position.hash(), ply);
         if let Some(entry) = entry {
-            let is_final = entry.value.abs() >= DECISIVE && entry.settles(0);
+            let is_final = entry.is_final();
             let is_enough = match node.is_pv() {
                 // Standing pat would overwrite a known result with an estimate.
                 true => is_final && node.depth <= 0,
@@ -136,7 +136,7 @@ impl Worker<'_> {
     #[inline]
     fn node_info(&mut self, ply: usize, entry: Option<Entry>) -> NodeInfo {
         let exchange = Exchange::of(&self.position);
-        let correction = self.shared.corrections.of(exchange, &self.tuning);
+        let correction = self.table.lessons.correction(exchange, &self.tuning);
         let Estimate { value, upside, downside, situation } = self.estimate();
         let value = value + correction;
         // Smoothing: the position before gives a second opinion, with an error of its own.

@@ -84,10 +84,15 @@ impl MovePicker {
     /// Rewards the move that cut off, and blames those that were tried before it.
     #[inline]
     pub fn learn(&self, worker: &mut Worker<'_>, best: Cell, bonus: i32) {
-        for &(tried, _) in worker.moves[self.first..self.next].iter().filter(|&&(tried, _)| tried != best) {
-            worker.memory.history.reward(&worker.position, tried, -bonus);
+        let Worker { position, memory, moves, table, .. } = worker;
+        let mut reward = |cell: Cell, bonus: i32| {
+            memory.history.reward(position, cell, bonus);
+            table.lessons.reward(position, cell, bonus);
+        };
+        for &(tried, _) in moves[self.first..self.next].iter().filter(|&&(tried, _)| tried != best) {
+            reward(tried, -bonus);
         }
-        worker.memory.history.reward(&worker.position, best, bonus);
+        reward(best, bonus);
     }
 
     #[inline]
@@ -111,7 +116,7 @@ impl Worker<'_> {
     /// Appends those of `cells` whose surprise is within `limit` to the stack of moves.
     #[inline]
     pub fn push_moves(&mut self, cells: &CellSet, limit: Surprise) {
-        let Worker { position, memory, moves, tuning, locality, .. } = self;
+        let Worker { position, memory, moves, tuning, locality, table, .. } = self;
         let [butterfly, continuation] = memory.history.of_moves(position);
         let follow_ups = locality.of_moves(position);
         let (butterfly_weight, continuation_weight) = (tuning.history_weight, tuning.continuation_weight);
@@ -131,7 +136,7 @@ impl Worker<'_> {
                 surprise = trusted + (surprise - trusted) / 4;
             }
             if surprise <= near_limit {
-                let gain = memory.history.in_neighbourhood(position, cell) * tuning.neighbourhood_weight / HISTORY_MAX;
+                let gain = table.lessons.history(position, cell) * tuning.neighbourhood_weight / HISTORY_MAX;
                 surprise = (surprise - gain).max(0);
             }
             if surprise <= limit {

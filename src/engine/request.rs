@@ -33,7 +33,7 @@ impl Limits {
         let by_time = self.time.map(|time| (time.as_micros() as u64).saturating_mul(2 * threads as u64));
         let by_depth = self.depth.map(|depth| 200 << depth.min(30));
         let nodes = [self.nodes, by_time, by_depth].into_iter().flatten().min().unwrap_or(u64::MAX);
-        nodes.saturating_mul(12).clamp(16 << 10, 128 << 20) as usize
+        nodes.saturating_mul(16).clamp(16 << 10, 128 << 20) as usize
     }
 }
 
@@ -46,6 +46,18 @@ impl fmt::Debug for Observer {
         f.write_str("Observer")
     }
 }
+
+/// What a prover found out about the best move so far.
+#[derive(Clone, Debug, Default)]
+pub struct Advice {
+    /// They count against the search's limit.
+    pub nodes: u64,
+    /// The opponent's proven win after that move, played out against the toughest defence. Empty without one.
+    pub refutation: Vec<Point>,
+}
+
+/// Is asked after each finished iteration, on the thread that asked for the search.
+pub type Adviser<'a> = &'a mut dyn FnMut(&Analysis) -> Advice;
 
 #[derive(Clone, Debug)]
 pub struct Request {

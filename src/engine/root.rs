@@ -7,9 +7,10 @@ use super::moves::RankedMove;
 use super::node::Node;
 use super::picker::UNLIMITED;
 use super::score::{DECISIVE, INFINITE, Score, Value, win_at};
+use super::table::Entry;
 use super::tuning::PLY;
 use super::worker::Worker;
-use super::{Analysis, Candidate, Request};
+use super::{Advice, Adviser, Analysis, Candidate, Request};
 use crate::board::Move;
 use crate::pattern::{Cell, CellSet, Threat};
 
@@ -24,6 +25,8 @@ struct RootMove {
     cell: Cell,
     surprise: i32,
     value: Value,
+    /// Whether `value` is a loss that the adviser has proved, which the search might not see.
+    is_refuted: bool,
 }
 
 /// The best moves so far, and the depth that they were searched to.
@@ -45,23 +48,33 @@ impl Ranking {
 }
 
 impl Worker<'_> {
-    /// `depth_offset` makes a helper thread skip depths, so that threads do not all search one tree.
-    pub fn deepen(&mut self, depth_offset: u32) -> Ranking {
+    pub fn deepen(&mut self, mut adviser: Option<Adviser<'_>>) -> Ranking {
         let moves = self.root_moves();
         let limits = self.shared.request.limits;
         let mut ranking = Ranking { top: self.shared.request.top.clamp(1, moves.len().max(1)), moves, depth: 0 };
         let is_forced = ranking.moves.iter().filter(|root| root.surprise < IGNORES_THREAT).count() == 1;
         let (mut decided, mut steady) = (0, 0);
         let depths = 1..=limits.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST);
-        for depth in depths.filter(|depth| depth_offset == 0 || (depth + depth_offset).is_multiple_of(2)) {
+        // A helper skips every other depth, so that threads do not all search one tree.
+        let thread = self.thread;
+        for depth in depths.filter(|depth| thread == 0 || (depth + thread).is_multiple_of(2)) {
             let Some(before) = ranking.moves.first().copied() else { break };
             self.iterate(&mut ranking, depth);
             if self.stopped {
                 break;
             }
             ranking.depth = depth;
-            if depth_offset == 0 {
-                self.report_progress(&ranking);
+            if let Some(observer) = self.shared.request.observer.as_ref().filter(|_| thread == 0) {
+                observer.0(&self.progress(&ranking));
+            }
+            if let Some(adviser) = &mut adviser
+                && let advice = adviser(&self.progress(&ranking))
+                && let Some(loss) = self.take_advice(ranking.moves[0].cell, &advice)
+            {
+                // Any other move that the next iteration has time for then replaces it.
+                ranking.moves[0] = RootMove { value: loss, is_refuted: true, ..ranking.moves[0] };
+                ranking.moves[..ranking.top].sort_by_key(|root| Reverse(root.value));
+                continue;
             }
             let best = ranking.moves[0];
             decided = if best.value.abs() >= DECISIVE { decided + 1 } else { 0 };
@@ -109,7 +122,8 @@ impl Worker<'_> {
             self.sort_moves(0);
             moves.extend(self.moves.drain(..).map(|(cell, surprise)| {
                 let is_five = self.position.threat(cell, mover) == Threat::Five;
-                RootMove { cell, surprise: surprise + penalty, value: if is_five { win_at(1) } else { value } }
+                let value = if is_five { win_at(1) } else { value };
+                RootMove { cell, surprise: surprise + penalty, value, is_refuted: false }
             }));
         }
         self.recall_win(&mut moves);
@@ -119,7 +133,7 @@ impl Worker<'_> {
     /// Puts first a win that an earlier search stored, which the policy may rank too low to be found again.
     fn recall_win(&self, moves: &mut [RootMove]) {
         let stored = self.table.probe(self.position.hash(), 0);
-        if let Some(entry) = stored.filter(|entry| entry.value >= DECISIVE && entry.settles(DECISIVE))
+        if let Some(entry) = stored.filter(|entry| entry.value > 0 && entry.is_final())
             && let Some(index) = moves.iter().position(|root| Some(root.cell) == entry.best)
         {
             moves[index].value = entry.value;
@@ -182,6 +196,7 @@ impl Worker<'_> {
             let rank = if index < ranking.top { 0 } else { index as i32 };
             let value = match self.position.threat(root.cell, mover) {
                 Threat::Five => win_at(1),
+                _ if root.is_refuted => root.value,
                 _ => {
                     self.search_move(node, RankedMove { cell: root.cell, surprise: root.surprise, rank, is_threatened })
                 }
@@ -209,10 +224,26 @@ impl Worker<'_> {
         (found, best)
     }
 
-    fn report_progress(&mut self, ranking: &Ranking) {
-        let Some(observer) = &self.shared.request.observer else { return };
+    fn progress(&mut self, ranking: &Ranking) -> Analysis {
         let (nodes, time) = (self.shared.nodes.load(Relaxed), self.shared.started.elapsed());
-        observer.0(&Analysis { candidates: self.lines(ranking, false), depth: ranking.depth, nodes, time });
+        Analysis { candidates: self.lines(ranking, false), depth: ranking.depth, nodes, time }
+    }
+
+    /// Counts the adviser's work, and stores each position of its refutation. Returns the value of `best`, if it loses.
+    fn take_advice(&mut self, best: Cell, Advice { nodes, refutation }: &Advice) -> Option<Value> {
+        self.shared.nodes.fetch_add(*nodes, Relaxed);
+        self.check_limits();
+        // A foul counts as if the five followed it.
+        let plies = refutation.len() | 1;
+        self.position.play(best);
+        for (ply, cell) in refutation.iter().copied().map(Cell::of).enumerate() {
+            let win = win_at(plies - ply);
+            let value = if ply.is_multiple_of(2) { win } else { -win };
+            self.table.store(self.position.hash(), 0, Entry::proven(value, Some(cell)));
+            self.position.play(cell);
+        }
+        self.position.rewind(0);
+        (!refutation.is_empty()).then_some(-win_at(plies + 1))
     }
 
     pub fn candidates(&mut self, ranking: &Ranking) -> Vec<Candidate> {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
+use super::lessons::{Lesson, Lessons};
 use super::score::{DECISIVE, Value};
 use crate::eval::{Estimate, Situation, Swing};
 use crate::pattern::Cell;
@@ -25,6 +26,17 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// A win or loss that may be faster, and that no estimate replaces.
+    pub fn proven(value: Value, best: Option<Cell>) -> Entry {
+        Entry { best, value, depth: DEEPEST, bound: if value > 0 { Bound::Lower } else { Bound::Upper } }
+    }
+
+    /// Whether the position is known to be won, or known to be lost.
+    #[inline]
+    pub fn is_final(self) -> bool {
+        self.value.abs() >= DECISIVE && self.settles(0)
+    }
+
     /// Whether the true value is known to lie on the same side of `threshold` as this one.
     #[inline]
     pub fn settles(self, threshold: Value) -> bool {
@@ -38,7 +50,7 @@ const DEPTH_SHIFT: u32 = 26;
 const BOUND_SHIFT: u32 = 35;
 const AGE_SHIFT: u32 = 37;
 const KEY_SHIFT: u32 = 41;
-pub const DEEPEST: i32 = 511;
+const DEEPEST: i32 = 511;
 
 const WAYS: usize = 4;
 
@@ -47,21 +59,27 @@ type Bucket = [[AtomicU64; WAYS]; 2];
 
 /// A table of at least this size is laid in huge pages.
 const HUGE_PAGE: usize = 2 << 20;
+/// The lessons take one part in this many, since a long search would swamp any fixed number of them.
+const PARTS: usize = 4;
+/// Lessons last for a whole game, so even the smallest table has this many bytes of them.
+const LEAST_LESSON_BYTES: usize = 128 << 10;
 
-/// The memory of a table, which outlives one search.
+/// The memory of a table, which outlives one search: its buckets, and then its lessons.
 #[derive(Debug)]
-pub struct TableMemory {
+pub(super) struct TableMemory {
     /// `None` if the system gave none. The search then makes do with `spare`.
     pages: Option<MmapMut>,
-    spare: [Bucket; 1],
+    spare: ([Bucket; 1], [Lesson; 1]),
+    bucket_bytes: usize,
     bytes: usize,
     age: u64,
 }
 
 /// The table as one search sees it.
 #[derive(Clone, Copy, Debug)]
-pub struct Table<'a> {
+pub(super) struct Table<'a> {
     buckets: &'a [Bucket],
+    pub lessons: Lessons<'a>,
     age: u64,
 }
 
@@ -91,12 +109,14 @@ fearless_simd::kernel!(
 
 impl TableMemory {
     pub fn new(bytes: usize) -> TableMemory {
-        let bytes = (bytes / size_of::<Bucket>()).max(1) * size_of::<Bucket>();
+        let part = (bytes / PARTS / size_of::<Bucket>()).max(1) * size_of::<Bucket>();
+        let bucket_bytes = (PARTS - 1) * part;
+        let bytes = bucket_bytes + part.max(LEAST_LESSON_BYTES);
         let pages = MmapMut::map_anon(if bytes < HUGE_PAGE { bytes } else { bytes.next_multiple_of(HUGE_PAGE) }).ok();
         // Probes land anywhere, so with small pages nearly each one misses the TLB.
         #[cfg(target_os = "linux")]
         let _ = pages.as_ref().map(|pages| pages.advise(memmap2::Advice::HugePage));
-        TableMemory { pages, spare: Default::default(), bytes, age: 0 }
+        TableMemory { pages, spare: Default::default(), bucket_bytes, bytes, age: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -110,8 +130,12 @@ impl TableMemory {
     }
 
     pub fn current(&mut self) -> Table<'_> {
-        let buckets = self.pages.as_mut().and_then(|pages| <[Bucket]>::mut_from_bytes(&mut pages[..self.bytes]).ok());
-        Table { buckets: buckets.unwrap_or(&mut self.spare), age: self.age }
+        let parts = self.pages.as_mut().and_then(|pages| {
+            let (buckets, lessons) = pages[..self.bytes].split_at_mut(self.bucket_bytes);
+            <[Bucket]>::mut_from_bytes(buckets).ok().zip(<[Lesson]>::mut_from_bytes(lessons).ok())
+        });
+        let (buckets, lessons) = parts.unwrap_or((&mut self.spare.0, &mut self.spare.1));
+        Table { buckets, lessons: Lessons { all: lessons, thread: 0 }, age: self.age }
     }
 }
 

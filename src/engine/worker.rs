@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::correction::Corrections;
 use super::history::History;
 use super::locality::Locality;
 use super::score::{LARGEST_ESTIMATE, Value};
@@ -11,6 +10,7 @@ use super::table::Table;
 use super::{Request, Tuning};
 use crate::eval::{Estimate, Evaluator};
 use crate::pattern::{Cell, Position};
+use crate::rules::Board;
 
 pub(super) const MOST_PLIES: usize = 160;
 const NODES_BETWEEN_CHECKS: u64 = 512;
@@ -18,8 +18,8 @@ const NODES_BETWEEN_CHECKS: u64 = 512;
 /// What all threads of one search see.
 pub(super) struct Shared<'a> {
     pub table: Table<'a>,
-    pub corrections: &'a Corrections,
     pub request: &'a Request,
+    pub tuning: Tuning,
     pub started: Instant,
     pub finished: AtomicBool,
     pub nodes: AtomicU64,
@@ -34,6 +34,8 @@ pub(super) struct Memory {
 
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
+    /// 0 for the thread that asked for the search. The others are its helpers.
+    pub thread: u32,
     pub table: Table<'a>,
     pub tuning: Tuning,
     pub locality: Locality,
@@ -49,12 +51,15 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared<'a>, tuning: Tuning, position: Position, memory: &'a mut Memory) -> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>, thread: u32, board: &Board, memory: &'a mut Memory) -> Worker<'a> {
+        let (position, tuning, mut table) = (Position::new(board), shared.tuning, shared.table);
         memory.evaluator.reset(&position);
+        table.lessons.thread = thread;
         let moves = Vec::with_capacity(1024);
         Worker {
             shared,
-            table: shared.table,
+            thread,
+            table,
             tuning,
             locality: Locality::new(&tuning),
             position,

@@ -7,7 +7,7 @@ mod classic;
 mod level;
 mod mover;
 mod opener;
-mod short_wins;
+mod proving;
 mod skill;
 mod stage;
 mod start;

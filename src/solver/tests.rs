@@ -256,7 +256,8 @@ fn an_idle_four_is_taken_out() {
     assert_eq!(without_idle_fours(&mut position, &[key], 3), None);
 }
 
-/// It takes long enough for the engine to be asked, and for the garbage collector to run.
+/// It takes long enough for the engine to be asked, and for the garbage collector to run. The proof's size depends on
+/// the engine's proposals, and is too large in about a third of this position's mirror images.
 #[test]
 fn an_opening_is_proved_with_quiet_moves_in_little_memory() {
     let board = set_up(Rule::Freestyle, "h8 i9 i10 j7 k10", "h9 g7 i8 j8 l9", Color::Black);

@@ -105,6 +105,6 @@ fn solve_plays_its_line_out_and_admits_what_it_does_not_know() {
 #[test]
 fn the_bench_fingerprint_holds_for_vector_and_scalar_code() {
     for flags in ["", "--scalar"] {
-        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 86842);
+        assert_eq!(Desk::new().report("", &format!("bench --depth 8 {flags}"))["nodes"], 73550);
     }
 }
