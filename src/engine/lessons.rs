@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 use super::Tuning;
 use super::history::{HISTORY_MAX, MOST_BONUS, with_gravity};
+use super::prefetch::prefetch;
 use super::score::Value;
 use super::tuning::PLY;
 use crate::pattern::{Cell, Position, Turn};
@@ -52,7 +53,7 @@ impl Lessons<'_> {
         &self.all[(((key >> 32) * self.all.len() as u64) >> 32) as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn history_of(&self, position: &Position, cell: Cell) -> &AtomicI16 {
         &self.at(position.neighbourhood(cell) ^ u64::from(self.thread).reverse_bits())[0]
     }
@@ -71,6 +72,12 @@ impl Lessons<'_> {
     #[inline]
     fn corrections(&self, Exchange(keys): Exchange) -> [&AtomicI16; 2] {
         keys.map(|key: u64| &self.at(key)[1])
+    }
+
+    /// Starts the loads that [`Lessons::correction`] will need.
+    #[inline]
+    pub fn prefetch(&self, exchange: Exchange) {
+        self.corrections(exchange).into_iter().for_each(|entry| prefetch(entry, |entry| entry.load(Relaxed)));
     }
 
     /// What to add to the network's value.

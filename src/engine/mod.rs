@@ -7,6 +7,7 @@ mod locality;
 mod moves;
 mod node;
 mod picker;
+mod prefetch;
 mod request;
 mod root;
 mod score;

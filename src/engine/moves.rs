@@ -46,7 +46,7 @@ impl Worker<'_> {
         let (tt_move, is_threatened) = (info.tt_move, info.situation == Situation::Threatened);
         let widening = if is_threatened { self.tuning.prune_threatened } else { 0 };
         let limit = self.surprise_limit(node) + widening - self.futility(node, info);
-        let mut picker = MovePicker::new(self, tt_move, is_threatened, limit);
+        let mut picker = MovePicker::new(self, tt_move, info.situation, limit);
         let (first_alpha, mut best, mut best_move, mut rank) = (node.alpha, -INFINITE, None, 0);
         while best < node.beta && !self.stopped {
             // A loss is claimed only after every move has been tried.

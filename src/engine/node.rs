@@ -66,6 +66,8 @@ impl Worker<'_> {
         if node.alpha >= fastest_win || node.beta <= fastest_loss {
             return node.alpha.clamp(fastest_loss, fastest_win);
         }
+        let exchange = Exchange::of(&self.position);
+        self.table.lessons.prefetch(exchange);
         let entry = self.table.probe(self.position.hash(), ply);
         if let Some(entry) = entry {
             let is_final = entry.is_final();
@@ -81,7 +83,7 @@ impl Worker<'_> {
         if let Some(cell) = entry.and_then(|entry| entry.best).filter(|_| node.depth > 0) {
             self.prefetch(cell);
         }
-        let info = self.node_info(ply, entry);
+        let info = self.node_info(ply, entry, exchange);
         if node.depth <= 0 {
             return self.leaf(node, &info);
         }
@@ -134,11 +136,9 @@ impl Worker<'_> {
     }
 
     #[inline]
-    fn node_info(&mut self, ply: usize, entry: Option<Entry>) -> NodeInfo {
-        let exchange = Exchange::of(&self.position);
-        let correction = self.table.lessons.correction(exchange, &self.tuning);
+    fn node_info(&mut self, ply: usize, entry: Option<Entry>, exchange: Exchange) -> NodeInfo {
         let Estimate { value, upside, downside, situation } = self.estimate();
-        let value = value + correction;
+        let value = value + self.table.lessons.correction(exchange, &self.tuning);
         // Smoothing: the position before gives a second opinion, with an error of its own.
         let most = self.tuning.smoothed_gap.max(0);
         let gap = (-self.static_evals[ply.saturating_sub(1)] - value).clamp(-most, most);

@@ -2,7 +2,7 @@
 
 use super::history::HISTORY_MAX;
 use super::worker::Worker;
-use crate::eval::Surprise;
+use crate::eval::{Situation, Surprise};
 use crate::pattern::{Cell, CellSet, Shape};
 
 /// A limit that lets every move through.
@@ -24,7 +24,7 @@ enum Stage {
 pub(super) struct MovePicker {
     stage: Stage,
     tt_move: Option<Cell>,
-    is_threatened: bool,
+    situation: Situation,
     limit: Surprise,
     first: usize,
     next: usize,
@@ -32,9 +32,9 @@ pub(super) struct MovePicker {
 
 impl MovePicker {
     #[inline]
-    pub fn new(worker: &Worker<'_>, tt_move: Option<Cell>, is_threatened: bool, limit: Surprise) -> MovePicker {
+    pub fn new(worker: &Worker<'_>, tt_move: Option<Cell>, situation: Situation, limit: Surprise) -> MovePicker {
         let first = worker.moves.len();
-        MovePicker { stage: Stage::TtMove, tt_move, is_threatened, limit, first, next: first }
+        MovePicker { stage: Stage::TtMove, tt_move, situation, limit, first, next: first }
     }
 
     /// The next move within the limit.
@@ -47,8 +47,8 @@ impl MovePicker {
             }
         }
         if self.stage == Stage::Rank {
-            let cells = worker.sensible_moves(self.is_threatened);
-            worker.push_moves(&cells, self.limit);
+            let cells = worker.sensible_moves(self.situation);
+            worker.push_moves(self.situation, &cells, self.limit);
             worker.moves[self.first..].iter().for_each(|&(cell, _)| worker.prefetch(cell));
             worker.sort_moves(self.first);
             self.stage = Stage::Likely;
@@ -68,8 +68,8 @@ impl MovePicker {
             return None;
         }
         let tried: CellSet = worker.moves[self.first..].iter().map(|&(cell, _)| cell).collect();
-        let cells = worker.sensible_moves(self.is_threatened);
-        worker.push_moves(&cells, UNLIMITED);
+        let cells = worker.sensible_moves(self.situation);
+        worker.push_moves(self.situation, &cells, UNLIMITED);
         worker.moves.extract_if(self.next.., |&mut (cell, _)| tried.contains(cell)).for_each(drop);
         worker.sort_moves(self.next);
         self.next(worker)
@@ -104,8 +104,8 @@ impl MovePicker {
 impl Worker<'_> {
     /// Facing an open three, only its defences and own fours; otherwise the points near stones.
     #[inline]
-    pub fn sensible_moves(&mut self, is_threatened: bool) -> CellSet {
-        if !is_threatened {
+    pub fn sensible_moves(&mut self, situation: Situation) -> CellSet {
+        if situation != Situation::Threatened {
             return self.position.surroundings();
         }
         let mut cells = self.position.three_defences();
@@ -115,7 +115,7 @@ impl Worker<'_> {
 
     /// Appends those of `cells` whose surprise is within `limit` to the stack of moves.
     #[inline]
-    pub fn push_moves(&mut self, cells: &CellSet, limit: Surprise) {
+    pub fn push_moves(&mut self, situation: Situation, cells: &CellSet, limit: Surprise) {
         let Worker { position, memory, moves, tuning, locality, table, .. } = self;
         let [butterfly, continuation] = memory.history.of_moves(position);
         let follow_ups = locality.of_moves(position);
@@ -130,19 +130,22 @@ impl Worker<'_> {
         // The neighbourhood history costs too much to ask of every move, so only those near the limit get it.
         let near_limit = limit + tuning.neighbourhood_reach;
         let threat_limit = near_limit.max(trusted + 4 * (limit - trusted));
-        for (cell, mut surprise) in memory.evaluator.policy(position, cells, bias, threat_limit).moves() {
+        let first = moves.len();
+        for (cell, mut surprise) in memory.evaluator.policy(position, situation, cells, bias, threat_limit).moves() {
             let is_threat = || position.shapes(cell, position.to_move()).iter().any(|&shape| shape >= Shape::OpenThree);
             if surprise > trusted && is_threat() {
                 surprise = trusted + (surprise - trusted) / 4;
             }
             if surprise <= near_limit {
-                let gain = table.lessons.history(position, cell) * tuning.neighbourhood_weight / HISTORY_MAX;
-                surprise = (surprise - gain).max(0);
-            }
-            if surprise <= limit {
                 moves.push((cell, surprise));
             }
         }
+        // No branch waits for a history here, so their cache misses overlap.
+        for (cell, surprise) in &mut moves[first..] {
+            let gain = table.lessons.history(position, *cell) * tuning.neighbourhood_weight / HISTORY_MAX;
+            *surprise = (*surprise - gain).max(0);
+        }
+        moves.extract_if(first.., |&mut (_, surprise)| surprise > limit).for_each(drop);
     }
 
     /// Sorts the stack of moves from `first` on, the lowest key first.

@@ -12,6 +12,7 @@ use super::tuning::PLY;
 use super::worker::Worker;
 use super::{Advice, Adviser, Analysis, Candidate, Request};
 use crate::board::Move;
+use crate::eval::{Estimate, Situation};
 use crate::pattern::{Cell, CellSet, Threat};
 
 const DEEPEST: u32 = 60;
@@ -112,13 +113,13 @@ impl Worker<'_> {
         if only.is_empty() && legal.iter().count() < wanted {
             legal = allowed(free);
         }
-        let value = self.estimate().value;
+        let Estimate { value, situation, .. } = self.estimate();
         self.static_evals[0] = value;
         let (pressing, idle): (Vec<Cell>, Vec<Cell>) =
             legal.iter().partition(|&cell| urgent.as_ref().is_none_or(|urgent| urgent.contains(cell)));
         let mut moves = Vec::new();
         for (cells, penalty) in [(pressing, 0), (idle, IGNORES_THREAT)] {
-            self.push_moves(&cells.into_iter().collect(), UNLIMITED);
+            self.push_moves(situation, &cells.into_iter().collect(), UNLIMITED);
             self.sort_moves(0);
             moves.extend(self.moves.drain(..).map(|(cell, surprise)| {
                 let is_five = self.position.threat(cell, mover) == Threat::Five;
@@ -155,7 +156,7 @@ impl Worker<'_> {
             return Some(self.position.open_fours(mover).iter().chain([cell]).collect());
         }
         self.position.winning_four(!mover)?;
-        let answers = self.sensible_moves(true);
+        let answers = self.sensible_moves(Situation::Threatened);
         Some(if answers.is_empty() { self.position.open_fours(!mover).clone() } else { answers })
     }
 

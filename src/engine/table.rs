@@ -6,6 +6,7 @@ use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
 use super::lessons::{Lesson, Lessons};
+use super::prefetch::prefetch;
 use super::score::{DECISIVE, Value};
 use crate::eval::{Estimate, Situation, Swing};
 use crate::pattern::Cell;
@@ -99,14 +100,6 @@ fn depth_of(word: u64) -> i32 {
     (word >> DEPTH_SHIFT) as i32 & DEEPEST
 }
 
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn prefetch_slot(sse2: Sse2, slot: &AtomicU64) {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(slot.as_ptr().cast_const().cast());
-    }
-);
-
 impl TableMemory {
     pub fn new(bytes: usize) -> TableMemory {
         let part = (bytes / PARTS / size_of::<Bucket>()).max(1) * size_of::<Bucket>();
@@ -170,12 +163,7 @@ impl Table<'_> {
     /// Starts the load that a probe will need.
     #[inline]
     pub fn prefetch(&self, hash: u64) {
-        let slot = &self.entries(hash)[0];
-        #[cfg(target_arch = "x86_64")]
-        if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-            return prefetch_slot(sse2, slot);
-        }
-        std::hint::black_box(slot.load(Relaxed));
+        prefetch(&self.entries(hash)[0], |slot| slot.load(Relaxed));
     }
 
     #[inline]

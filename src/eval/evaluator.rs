@@ -135,8 +135,8 @@ impl Evaluator {
         self.policy.cells.iter_mut().zip(&*moves).for_each(|(index, (cell, _))| *index = cell.index() as u16);
         self.policy.count = moves.len();
         match self.level {
-            Some(level) => dispatch!(level, simd => self.rank_with(Vectors(simd), position, |_| 0)),
-            None => self.rank_with(Scalar, position, |_| 0),
+            Some(level) => dispatch!(level, simd => self.rank_with(Vectors(simd), position, None, |_| 0)),
+            None => self.rank_with(Scalar, position, None, |_| 0),
         }
         moves.iter_mut().zip(&self.policy.logits).for_each(|(ranked, &logit)| ranked.1 = logit);
     }
@@ -146,20 +146,29 @@ impl Evaluator {
     pub fn policy(
         &mut self,
         position: &mut Position,
+        situation: Situation,
         moves: &CellSet,
         bias: impl Fn(usize) -> i32,
         limit: Surprise,
     ) -> &Policy {
         match self.level {
-            Some(level) => dispatch!(level, simd => self.policy_with(Vectors(simd), position, moves, bias, limit)),
-            None => self.policy_with(Scalar, position, moves, bias, limit),
+            Some(level) => {
+                dispatch!(level, simd => self.policy_with(Vectors(simd), position, situation, moves, bias, limit))
+            }
+            None => self.policy_with(Scalar, position, situation, moves, bias, limit),
         }
         &self.policy
     }
 
-    /// Catches up with the position, and runs the head as far as its last hidden layer.
+    /// Catches up with the position, and runs the head as far as its last hidden layer. A `known` situation spares
+    /// the search for a threat.
     #[inline(always)]
-    fn hidden(&mut self, kernels: impl Kernels, position: &mut Position) -> ([i16; HIDDEN], Situation) {
+    fn hidden(
+        &mut self,
+        kernels: impl Kernels,
+        position: &mut Position,
+        known: Option<Situation>,
+    ) -> ([i16; HIDDEN], Situation) {
         let turns = position.turns();
         self.depth = self.depth.min(turns.len());
         while self.depth > 0 && self.frames[self.depth].serial != turns[self.depth - 1].serial {
@@ -180,7 +189,7 @@ impl Evaluator {
         for input in &mut inputs {
             *input = input.cast_unsigned().min(POOLED_MAX.cast_unsigned()).cast_signed();
         }
-        let situation = Situation::of(position);
+        let situation = known.unwrap_or_else(|| Situation::of(position));
         let head = self.network.head(mover, situation);
         let first = rectified(kernels.dense(&head.first, &inputs));
         *frame.hidden.insert((rectified(kernels.dense(&head.second, &first)), situation))
@@ -188,14 +197,20 @@ impl Evaluator {
 
     #[inline(always)]
     fn estimate_with(&mut self, kernels: impl Kernels, position: &mut Position) -> Estimate {
-        let (hidden, situation) = self.hidden(kernels, position);
+        let (hidden, situation) = self.hidden(kernels, position, None);
         Estimate::read(kernels, self.network.head(position.to_move(), situation), &hidden, situation)
     }
 
     /// Sets the logits of the policy's list.
     #[inline(always)]
-    fn rank_with(&mut self, kernels: impl Kernels, position: &mut Position, bias: impl Fn(usize) -> i32) {
-        let ((hidden, situation), mover) = (self.hidden(kernels, position), position.to_move());
+    fn rank_with(
+        &mut self,
+        kernels: impl Kernels,
+        position: &mut Position,
+        known: Option<Situation>,
+        bias: impl Fn(usize) -> i32,
+    ) {
+        let ((hidden, situation), mover) = (self.hidden(kernels, position, known), position.to_move());
         let mut weights = WeightRow(kernels.dense(&self.network.head(mover, situation).policy, &hidden)).seen_by(mover);
         let exponent = round_to_bytes(&mut weights);
         let (slots, Policy { cells, logits, count, .. }) = (&self.frames[self.depth].slots, &mut self.policy);
@@ -217,12 +232,13 @@ impl Evaluator {
         &mut self,
         kernels: impl Kernels,
         position: &mut Position,
+        situation: Situation,
         moves: &CellSet,
         bias: impl Fn(usize) -> i32,
         limit: Surprise,
     ) {
         self.policy.list(moves);
-        self.rank_with(kernels, position, bias);
+        self.rank_with(kernels, position, Some(situation), bias);
         self.policy.keep_within(kernels, limit);
     }
 
