@@ -54,12 +54,7 @@ impl Prover {
     pub fn new(budget: Budget) -> Prover {
         let limits = Limits { depth: None, ..budget.limits };
         let limits = if limits.is_unlimited() { Limits::nodes(USUAL_NODES) } else { limits };
-        Prover {
-            budget,
-            memory: Solver::USUAL_MEMORY,
-            query: Query { proves_shortest: true, ..Query::new(limits) },
-            first_moves: FirstMoves::Any,
-        }
+        Prover { budget, memory: Solver::USUAL_MEMORY, query: Query::new(limits), first_moves: FirstMoves::Any }
     }
 
     /// Looks for this kind of win, which includes the narrower kinds.

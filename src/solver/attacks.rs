@@ -80,8 +80,8 @@ impl Searcher<'_> {
         let is_new = |edge: &Edge| edge.cell.is_some_and(|cell| !listed.contains(cell));
         let (mut edges, base) = self.rated(horizon, &likely);
         edges.retain(is_new);
-        let mut unlikely = if horizon.tries_every_attack { base * TUNING.idle_attack } else { DISPROVEN };
-        if edges.is_empty() && horizon.tries_every_attack {
+        let mut unlikely = if horizon.counts_attacks() { DISPROVEN } else { base * TUNING.idle_attack };
+        if edges.is_empty() && !horizon.counts_attacks() {
             let free = self.position.free();
             if free.iter().any(|cell| self.position.shapes(cell, attacker) != [Shape::Dead; 4]) {
                 edges

@@ -46,7 +46,7 @@ impl Searcher<'_> {
                 Some(Node::new(self.replies(&zone, TUNING.defence).chain([pass]).collect(), PROVEN))
             }
             AfterPass::NoVcf if !horizon.allows_quiet_moves() => None,
-            AfterPass::NoVcf | AfterPass::Unknown => self.quiet_node(horizon),
+            AfterPass::NoVcf | AfterPass::Unknown => (!horizon.counts_attacks()).then(|| self.quiet_node(horizon)),
         };
         match node {
             // Most moves threaten nothing and are never entered again, so they are not stored.
@@ -77,21 +77,18 @@ impl Searcher<'_> {
     }
 
     /// The node after a move with no threat in plain sight. Its only edge is the pass, until that is proven.
-    fn quiet_node(&mut self, horizon: Horizon) -> Option<Node> {
+    fn quiet_node(&mut self, horizon: Horizon) -> Node {
         let is_known = self
             .shared
             .table
             .with_win(hash_after_pass(&mut self.position), horizon.unbounded().after_pass(), |_| ())
             .is_some();
-        if !horizon.tries_every_attack && (horizon.counts_attacks() || !is_known) {
-            return None;
-        }
         let (replies, weight) = match horizon.allows_quiet_moves() {
             true => (TUNING.quiet_replies, TUNING.quiet_pass_weight),
             false => (TUNING.hidden_replies, TUNING.hidden_pass_weight),
         };
         let unlisted = if is_known { TUNING.defence } else { replies * difficulty(-self.evaluate().2) };
-        Some(Node::new(vec![Edge::new(None, TUNING.defence, weight)], unlisted))
+        Node::new(vec![Edge::new(None, TUNING.defence, weight)], unlisted)
     }
 
     /// Lists the replies, now that the pass is proven to lose.

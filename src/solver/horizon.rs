@@ -16,28 +16,22 @@ pub struct Horizon {
     attacks: u8,
     /// The kinds are the orders of a lambda search: the defender's pass must lose to the kind below.
     pub kind: WinKind,
-    /// Whether unlikely attacks are tried too in the end. Only then is a failure a proof.
-    pub tries_every_attack: bool,
 }
 
 impl Horizon {
     pub const WIDEST: Horizon = Horizon::of(WinKind::Any);
 
     pub const fn of(kind: WinKind) -> Horizon {
-        Horizon { plies: Plies::MAX, attacks: UNLIMITED, kind, tries_every_attack: true }
+        Horizon { plies: Plies::MAX, attacks: UNLIMITED, kind }
     }
 
     pub fn within_plies(self, plies: Plies) -> Horizon {
-        Horizon { plies, tries_every_attack: self.is_fours_only(), ..self }
+        // Only fours win in under four plies, and they are then listed in full.
+        Horizon { plies, kind: if plies < 4 && !self.counts_attacks() { WinKind::Vcf } else { self.kind }, ..self }
     }
 
     pub fn within_attacks(self, attacks: u8) -> Horizon {
-        Horizon { attacks, tries_every_attack: false, ..self }
-    }
-
-    pub fn with_every_attack(self) -> Horizon {
-        // Only fours win in under four plies, and they are then listed in full.
-        Horizon { kind: if self.plies < 4 { WinKind::Vcf } else { self.kind }, tries_every_attack: true, ..self }
+        Horizon { attacks, ..self }
     }
 
     pub fn without_quiet_moves(self) -> Horizon {
@@ -53,6 +47,7 @@ impl Horizon {
         self == self.unbounded()
     }
 
+    /// Such a search leaves out the unlikely attacks, so its failure proves nothing.
     pub fn counts_attacks(self) -> bool {
         self.attacks != UNLIMITED
     }
@@ -71,8 +66,7 @@ impl Horizon {
     }
 
     pub fn after_reply(self) -> Horizon {
-        let next = Horizon { plies: self.plies.saturating_sub((self.plies != Plies::MAX).into()), ..self };
-        if self.tries_every_attack { next.with_every_attack() } else { next }
+        self.within_plies(self.plies.saturating_sub((self.plies != Plies::MAX).into()))
     }
 
     pub fn after_attack(self) -> Horizon {
@@ -86,7 +80,7 @@ impl Horizon {
 
     /// The key of a position's node under this horizon.
     pub fn key(self, hash: u64) -> u64 {
-        let flags = 1 << 60 | u64::from(self.tries_every_attack) << 32;
+        let flags = 1 << 60 | u64::from(!self.counts_attacks()) << 32;
         hash ^ mix(flags | u64::from(self.plies) << 16 | u64::from(self.attacks) << 8 | self.kind as u64)
     }
 }

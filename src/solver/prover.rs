@@ -110,7 +110,7 @@ impl Solver {
         let Some((graph, whole)) = gather(&mut driver.searcher, won, query) else { return no_win(Status::Unknown) };
         // With no whole proof to keep short, the line is all that is left to improve.
         let query = &Query { wants_proof: whole.is_ok(), ..query.clone() };
-        let (graph, shortest) = driver.shortest_win(Horizon::of(query.kind.unwrap_or(won.kind)), graph, query);
+        let (graph, shortest) = driver.shorten(Horizon::of(query.kind.unwrap_or(won.kind)), graph, query);
         win(graph, whole, shortest)
     }
 

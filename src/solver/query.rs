@@ -103,8 +103,6 @@ pub struct Query {
     pub limits: Limits,
     /// The most nodes spent in vain on a shorter win, which also gets no more than half of the limits.
     pub shortening_nodes: u64,
-    /// Whether to go on and prove that no shorter win exists.
-    pub proves_shortest: bool,
     /// Whether the answer to every defence is wanted, and not only the main line.
     pub wants_proof: bool,
 }
@@ -112,7 +110,7 @@ pub struct Query {
 impl Query {
     /// Asks for the shortest VCF that can be found, and failing that the shortest VCT.
     pub fn new(limits: Limits) -> Query {
-        Query { kind: None, limits, shortening_nodes: u64::MAX, proves_shortest: false, wants_proof: false }
+        Query { kind: None, limits, shortening_nodes: u64::MAX, wants_proof: false }
     }
 
     pub fn first_win(kind: Option<WinKind>, limits: Limits) -> Query {

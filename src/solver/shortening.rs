@@ -1,11 +1,11 @@
 //! Making a proven win shorter.
 //!
-//! Each of the attacker's positions along the main line is searched for a win two plies shorter, with twice the nodes in
-//! each round. Those near the end are soon settled, which takes idle fours out of the line that is shown.
+//! The root and each of the attacker's positions along the main line are searched for a win two plies shorter, with twice
+//! the nodes in each round. Those near the end are soon settled, which takes idle fours out of the line that is shown.
 
 use super::driver::Driver;
 use super::graph::ProofGraph;
-use super::horizon::Horizon;
+use super::horizon::{Horizon, Plies};
 use super::node::{NodeKind, Value};
 use super::query::{Query, WinKind};
 use super::searcher::Searcher;
@@ -15,10 +15,10 @@ use super::vcf::without_idle_fours;
 /// The nodes of the first round's first try.
 const FIRST_TRY_NODES: u64 = 1024;
 
-/// A stage gives up when one part in this many of the limits has brought no shorter win: half of them in all.
-fn patience_parts(query: &Query) -> u64 {
-    if query.proves_shortest { 4 } else { 2 }
-}
+/// The shortening gives up when one part in this many of the limits has brought no shorter win.
+const PATIENCE_PARTS: u64 = 2;
+/// No win is two plies shorter than one of this length.
+const SHORTEST_WIN: Plies = 2;
 
 /// What came of some tries, from the least to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,28 +29,6 @@ enum Gain {
 }
 
 impl Driver<'_> {
-    /// The shortest win that the query asks for, and whether it is proven to be the shortest.
-    pub fn shortest_win(&mut self, horizon: Horizon, graph: ProofGraph, query: &Query) -> (ProofGraph, bool) {
-        let mut graph = self.shorten(horizon, graph, query);
-        while query.proves_shortest
-            && let Some(value) = self.try_every_attack(horizon, &graph, query)
-        {
-            let plies = graph.plies(&self.searcher.position);
-            if !value.is_proven() {
-                return (graph, true);
-            }
-            let Some(shorter) = self
-                .extract_beside(horizon, &graph, query)
-                .filter(|shorter| shorter.plies(&self.searcher.position) < plies)
-            else {
-                break;
-            };
-            drop(graph);
-            graph = self.shorten(horizon, shorter, query);
-        }
-        (graph, false)
-    }
-
     /// The proof that the table now holds, in the memory that `other` leaves.
     fn extract_beside(&mut self, horizon: Horizon, other: &ProofGraph, query: &Query) -> Option<ProofGraph> {
         let mut graph = ProofGraph::new(self.searcher.shared.proof_bytes.saturating_sub(other.bytes()));
@@ -59,16 +37,16 @@ impl Driver<'_> {
         extracted.ok().map(|_| graph)
     }
 
-    /// The shortest proof that can be found under `horizon`, starting from `best`.
-    fn shorten(&mut self, horizon: Horizon, mut best: ProofGraph, query: &Query) -> ProofGraph {
+    /// The shortest proof that can be found under `horizon`, starting from `best`, and whether none is shorter.
+    pub fn shorten(&mut self, horizon: Horizon, mut best: ProofGraph, query: &Query) -> (ProofGraph, bool) {
         let limit = &self.searcher.shared.limit;
         // A shorter win after a pass has another zone, whose new replies can make the proof longer for a while.
-        let (mut longer, mut nodes) = (None, FIRST_TRY_NODES);
-        limit.begin_stage(patience_parts(query), query.shortening_nodes);
+        let (mut longer, mut nodes, mut floor) = (None, FIRST_TRY_NODES, SHORTEST_WIN);
+        limit.begin_stage(PATIENCE_PARTS, query.shortening_nodes);
         while limit.nodes_left().is_some() {
             let plies = best.plies(&self.searcher.position);
             self.win_in = Some(plies.into());
-            match self.try_along(horizon, longer.as_ref().unwrap_or(&best), nodes) {
+            match self.try_along(horizon, longer.as_ref().unwrap_or(&best), nodes, &mut floor) {
                 Gain::Exhausted => break,
                 Gain::NotYet => nodes = nodes.saturating_mul(2),
                 Gain::Shortened => {
@@ -76,47 +54,43 @@ impl Driver<'_> {
                     let Some(graph) = self.extract_beside(horizon, &best, query) else { break };
                     let new_plies = graph.plies(&self.searcher.position);
                     if new_plies < plies {
-                        limit.begin_stage(patience_parts(query), query.shortening_nodes);
+                        limit.begin_stage(PATIENCE_PARTS, query.shortening_nodes);
                     }
                     if new_plies <= plies { best = graph } else { longer = Some(graph) }
                 }
             }
         }
-        best
+        let is_shortest = best.plies(&self.searcher.position) <= floor;
+        (best, is_shortest)
     }
 
-    /// Searches with every attack for a win two plies shorter than `graph`'s. Only this search's failure is a proof.
-    fn try_every_attack(&mut self, horizon: Horizon, graph: &ProofGraph, query: &Query) -> Option<Value> {
-        let plies = graph.plies(&self.searcher.position);
-        if plies <= 2 {
-            return Some(Value::DISPROVEN);
-        }
-        self.searcher.shared.limit.begin_stage(patience_parts(query), u64::MAX);
-        self.run_stage(horizon.within_plies(plies - 2).with_every_attack())
-    }
-
-    /// Tries the positions of the main line in turn, until one gains.
-    fn try_along(&mut self, horizon: Horizon, graph: &ProofGraph, nodes: u64) -> Gain {
-        let is_attack = self.searcher.node_kind() == NodeKind::Or;
-        let here = if is_attack { self.try_here(horizon, nodes) } else { Gain::Exhausted };
+    /// Tries the positions of the main line in turn, until one gains. `floor` is the least length that the root's win
+    /// can have, as far as is proven.
+    fn try_along(&mut self, horizon: Horizon, graph: &ProofGraph, nodes: u64, floor: &mut Plies) -> Gain {
+        let here = self.try_here(horizon, nodes, floor);
         let Some(next) = graph.main_move(&mut self.searcher.position).filter(|_| here != Gain::Shortened) else {
             return here;
         };
         // A gain further down must be matched in every other branch, so it gets less.
         let nodes = if here == Gain::NotYet { nodes / 2 } else { nodes };
         self.searcher.make(next);
-        let below = self.try_along(if next.is_some() { horizon } else { horizon.after_pass() }, graph, nodes);
+        let below = self.try_along(if next.is_some() { horizon } else { horizon.after_pass() }, graph, nodes, floor);
         self.searcher.unmake();
         here.max(below)
     }
 
-    fn try_here(&mut self, horizon: Horizon, nodes: u64) -> Gain {
-        let Some(won) = self.searcher.known_win(horizon).filter(|won| won.plies > 3) else { return Gain::Exhausted };
+    fn try_here(&mut self, horizon: Horizon, nodes: u64, floor: &mut Plies) -> Gain {
+        let is_root = self.searcher.position.turns().is_empty();
+        let is_due = |won: &Value| won.plies > SHORTEST_WIN && (is_root || self.searcher.node_kind() == NodeKind::Or);
+        let Some(won) = self.searcher.known_win(horizon).filter(is_due) else { return Gain::Exhausted };
         if self.searcher.drop_idle_fours(horizon, won) {
             return Gain::Shortened;
         }
         let limit = &self.searcher.shared.limit;
         let value = limit.try_with(nodes, || self.run_stage(horizon.within_plies(won.plies - 2)));
+        if is_root && value == Some(Value::DISPROVEN) {
+            *floor = won.plies;
+        }
         value.map_or(Gain::NotYet, |value| if value.is_proven() { Gain::Shortened } else { Gain::Exhausted })
     }
 }

@@ -220,7 +220,7 @@ fn shortest_and_complete_agree_with_brute_force() {
         boards(7, 13, 120).map(|board| (WinKind::Vct, board)).chain(boards(7, 8, 80).map(|board| (WinKind::Any, board)))
     {
         let (query, context) = (
-            Query { proves_shortest: true, ..query(kind, 5_000_000) },
+            Query { shortening_nodes: u64::MAX, ..query(kind, 5_000_000) },
             format!("{} {}", board.rule(), board.grid().text()),
         );
         let solution = solver().solve_all(&board, &query, &mut |_| {}).0;
@@ -239,10 +239,20 @@ fn shortest_and_complete_agree_with_brute_force() {
     assert!(long_wins > 10 && cooked > 10, "{long_wins} long wins, {cooked} with several keys");
 }
 
+/// A search of the likely attacks alone finds no win here in under 23 plies.
+#[test]
+fn shortening_finds_a_win_whose_threats_are_hidden() {
+    let mut board = Board::new(Size::default(), Rule::Renju);
+    let moves = "h8 h7 j6 i7 k7 i5 j8 i9 i8 k8 i6 k6 g10 h9 j9 j7 f7 f8 e8 f9 e9 e10 g8 g6 j11 i11 k12 j12 l13 i10 m12";
+    moves.split(' ').for_each(|name| board.play(name.parse::<Point>().unwrap().into()).unwrap());
+    let solution = solver().shorten(&board, Color::White, WinKind::Vct, Limits::nodes(4_000_000));
+    assert_eq!(solution.line.len() | 1, 21, "{solution:?}");
+}
+
 #[test]
 fn a_spent_budget_proves_no_win_the_shortest_or_the_only_one() {
     let board = set_up(Rule::Freestyle, "h8 i8 h9 i10", "a1 a3 a5 o15", Color::Black);
-    let query = Query { proves_shortest: true, ..query(WinKind::Vct, 1000) };
+    let query = Query { shortening_nodes: u64::MAX, ..query(WinKind::Vct, 1000) };
     let solution = solver().solve_all(&board, &query, &mut |_| {}).0;
     assert_eq!((solution.status, solution.shortest, solution.complete), (Status::Win, false, Some(false)));
 }
