@@ -32,10 +32,12 @@ const FULL_PROOF: Effort = Effort(8.0);
 /// A defence that is recommended against a proven win is the first thing that a reader puts to the prover.
 const DEFENCE_PROOF: Effort = Effort(20.0);
 pub(super) const NARROW_DEFENCE_PROOF: Effort = Effort(48.0);
-/// For a win that is shown. One of more plies than [`SHORT_WIN`] gets a share of the second figure too.
+/// For a win that is shown. An error's comment quotes it, and it then gets the second figure for each ply from
+/// [`SHORT_WIN`] to [`LONG_WIN`]: a longer win has more to lose, and each step is harder to find.
 const SHORTENING: Effort = Effort(4.0);
-const ALL_SHORTENING: Effort = Effort(60.0);
+const SHORTENING_PER_PLY: Effort = Effort(6.0);
 const SHORT_WIN: usize = 11;
+const LONG_WIN: usize = 27;
 
 /// A win is looked for in passing with this much chance, and in full with that much if a grade rests on it.
 const HOPEFUL: f64 = 0.6;
@@ -198,31 +200,20 @@ impl Hindsight {
     }
 
     /// Shortens the wins that the report will show: those that a move gave up or allowed.
-    pub fn shorten_wins(&mut self) {
-        let is_shown = |&index: &usize| {
-            let is_allowed = index > 0 && self.rival(index - 1).is_some();
-            self.value(index).is_win() && (is_allowed || (index < self.plies() && !self.played(index).is_win()))
-        };
-        let shown: Vec<usize> = (0..=self.plies()).rev().filter(is_shown).collect();
-        for &index in &shown {
-            self.analyst.prove(self.nodes[index], self.mover(index), WinKind::Vct, QUICK_PROOF);
-            self.analyst.shorten(self.nodes[index], SHORTENING);
-        }
-        // A win is told only where the other side had a real chance, before it or after.
-        let is_told = |index: usize| {
-            let before = index.checked_sub(1).map(|before| self.chance(before));
-            let after = (index < self.plies()).then(|| self.chance(index + 1));
-            before.into_iter().chain(after).any(|chance| chance >= REAL_CHANCE / 2.0)
-        };
-        let plies = |index: usize| self.analyst.win(self.nodes[index]).map_or(0, |win| win.line.len());
-        let mut long: Vec<usize> =
-            shown.into_iter().filter(|&index| is_told(index) && plies(index) > SHORT_WIN).collect();
-        // The longest has the most to gain, so it comes last and gets what the others leave.
-        long.sort_by_key(|&index| plies(index));
-        let before = self.analyst.spent();
-        for (done, &index) in long.iter().enumerate() {
-            let left = ALL_SHORTENING - (self.analyst.spent() - before);
-            self.analyst.shorten(self.nodes[index], left / (long.len() - done));
+    pub fn shorten_wins(&mut self, thresholds: Thresholds) {
+        for index in (0..=self.plies()).rev() {
+            let allowing = index.checked_sub(1).filter(|&before| self.rival(before).is_some());
+            let missing = Some(index).filter(|&index| index < self.plies() && !self.played(index).is_win());
+            if !self.value(index).is_win() || allowing.or(missing).is_none() {
+                continue;
+            }
+            let node = self.nodes[index];
+            self.analyst.prove(node, self.mover(index), WinKind::Vct, QUICK_PROOF);
+            self.analyst.shorten(node, SHORTENING);
+            if allowing.into_iter().chain(missing).any(|at| thresholds.label(self.loss(at)).is_error()) {
+                let plies = self.analyst.win(node).map_or(0, |win| win.line.len());
+                self.analyst.shorten(node, SHORTENING_PER_PLY * (plies.clamp(SHORT_WIN, LONG_WIN) - SHORT_WIN) as f64);
+            }
         }
     }
 }

@@ -111,7 +111,7 @@ pub(super) fn grade_first(
         hindsight.study(&allowed, thresholds, progress).continue_value()?;
     }
     let decisions = decisions(record, &mut hindsight, thresholds);
-    hindsight.shorten_wins();
+    hindsight.shorten_wins(thresholds);
     let findings: Vec<Vec<Finding>> = (0..plies).map(|index| findings(&mut hindsight, index)).collect();
     let mut grades: Vec<Grade> =
         (0..plies).map(|index| judge(&hindsight, index, &findings[index], thresholds)).collect();
