@@ -67,8 +67,7 @@ impl Engine {
             let running: Vec<_> = (1..).zip(helpers).filter_map(help).collect();
             let own = worker.deepen(adviser);
             shared.finished.store(true, Relaxed);
-            let others = running.into_iter().filter_map(|helper| helper.join().ok());
-            others.fold(own, |kept, other| if other.outranks(&kept) { other } else { kept })
+            own.or_better_of(running.into_iter().filter_map(|helper| helper.join().ok()))
         });
         let nodes = shared.nodes.load(Relaxed);
         Analysis { candidates: worker.candidates(&ranking), depth: ranking.depth, nodes, time: started.elapsed() }

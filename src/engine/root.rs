@@ -38,13 +38,16 @@ pub(super) struct Ranking {
 }
 
 impl Ranking {
-    /// Whether this thread's answer should replace another's: a faster win, or else a deeper search.
-    pub fn outranks(&self, other: &Ranking) -> bool {
+    /// The answer of the thread with the fastest win, or else the deepest search. Only this thread heard the adviser, so
+    /// a helper's best move may be one that was refuted.
+    pub fn or_better_of(self, helpers: impl Iterator<Item = Ranking>) -> Ranking {
+        let refuted: CellSet = self.moves.iter().filter(|root| root.is_refuted).map(|root| root.cell).collect();
         let merit = |ranking: &Ranking| {
-            let value = ranking.moves.first().map_or(0, |best| best.value);
-            (value.max(DECISIVE), value.abs() >= DECISIVE, ranking.depth)
+            let best = ranking.moves.first()?;
+            Some((best.value.max(DECISIVE), !best.is_refuted, best.value.abs() >= DECISIVE, ranking.depth))
         };
-        merit(self) > merit(other)
+        let sound = helpers.filter(|helper| helper.moves.first().is_some_and(|best| !refuted.contains(best.cell)));
+        sound.fold(self, |kept, helper| if merit(&helper) > merit(&kept) { helper } else { kept })
     }
 }
 
@@ -289,5 +292,33 @@ impl Worker<'_> {
 
     fn quiet_win_by_fours(&mut self) -> Option<Cell> {
         self.uncounted(|worker| worker.vcf(0)).map(|(cell, _)| cell)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const REFUTED: Value = -win_at(10);
+
+    fn ranking(depth: u32, moves: &[(usize, Value)]) -> Ranking {
+        let root = |&(index, value): &(usize, Value)| RootMove {
+            cell: Cell::at(index),
+            surprise: 0,
+            value,
+            is_refuted: value == REFUTED,
+        };
+        Ranking { moves: moves.iter().map(root).collect(), top: 1, depth }
+    }
+
+    #[test]
+    fn a_deeper_thread_or_a_win_prevails_unless_its_move_was_refuted() {
+        let chosen = |own: &[(usize, Value)], depth: u32, best: (usize, Value)| {
+            ranking(9, own).or_better_of([ranking(depth, &[best])].into_iter()).moves[0].cell.index()
+        };
+        assert_eq!([8, 10].map(|depth| chosen(&[(40, 0)], depth, (41, 0))), [40, 41]);
+        assert_eq!(chosen(&[(40, 0)], 8, (41, win_at(9))), 41);
+        assert_eq!(chosen(&[(40, 0), (41, REFUTED)], 10, (41, 50)), 40);
+        assert_eq!(chosen(&[(40, REFUTED), (41, 0)], 8, (41, 0)), 41);
     }
 }
