@@ -8,7 +8,7 @@ fearless_simd::kernel!(
     }
 );
 
-/// Where there is no instruction for it, a `load` that nothing waits for does nearly as well.
+/// Where there is no instruction for it, a `load` that nothing waits for stands in.
 #[inline]
 pub(super) fn prefetch<T, Word>(slot: &T, load: impl FnOnce(&T) -> Word) {
     #[cfg(target_arch = "x86_64")]
